@@ -1,0 +1,1 @@
+//! SIMD kernels, and the scalar maths that both engines call.

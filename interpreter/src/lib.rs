@@ -1,0 +1,1 @@
+//! The reference and fast engines for StableHLO.

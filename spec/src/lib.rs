@@ -1,0 +1,1 @@
+//! The StableHLO spec as Markdown, and the rule labels derived from it.

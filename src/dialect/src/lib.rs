@@ -1,0 +1,1 @@
+//! StableHLO's IR, readers, printer and verifier.

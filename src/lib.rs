@@ -1,0 +1,1 @@
+//! A verifier, interpreter and conformance oracle for StableHLO.

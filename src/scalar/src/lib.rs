@@ -1,0 +1,1 @@
+//! StableHLO's element types and their number formats.
