@@ -1,1 +1,69 @@
 //! The StableHLO spec as Markdown, and the rule labels derived from it.
+
+use std::fmt;
+
+include!(concat!(env!("OUT_DIR"), "/generated.rs"));
+
+/// A Markdown file of the spec.
+#[derive(Debug)]
+pub struct Page {
+    /// Relative to `spec/`.
+    pub path: &'static str,
+    pub text: &'static str,
+}
+
+/// When a broken rule shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Check {
+    Error,
+    /// The official verifier accepts a violation.
+    Warning,
+    RunTime,
+    /// It cannot be broken without breaking another rule first.
+    Implied,
+}
+
+/// A labelled rule. It displays as its diagnostic code, such as `infeed.C3`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rule {
+    /// An op's name, or the name that a chapter gives its rules.
+    pub scope: &'static str,
+    pub label: &'static str,
+    pub check: Check,
+    pub text: &'static str,
+    pub page: &'static str,
+}
+
+impl Rule {
+    pub fn find(code: &str) -> Option<&'static Rule> {
+        let (scope, label) = code.rsplit_once('.')?;
+        RULES.iter().copied().find(|rule| rule.scope == scope && rule.label == label)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.scope, self.label)
+    }
+}
+
+impl Page {
+    pub fn find(path: &str) -> Option<&'static Page> {
+        PAGES.iter().find(|page| page.path == path)
+    }
+
+    /// The op that this page describes, if it is not a chapter.
+    pub fn op(&self) -> Option<&'static str> {
+        self.path.strip_prefix("ops/")?.strip_suffix(".md")
+    }
+
+    /// The contents of each fence marked `mlir KIND`, such as `mlir program`.
+    pub fn fences(&self, kind: &str) -> Vec<&'static str> {
+        let opening = format!("```mlir {kind}\n");
+        self.text
+            .split(&opening)
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once("```")?.0))
+            .collect()
+    }
+}

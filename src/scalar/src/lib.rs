@@ -1,1 +1,12 @@
 //! StableHLO's element types and their number formats.
+//!
+//! Elements are stored little-endian, one to a byte at least: `i1` as 0 or 1, narrow signed integers sign-extended,
+//! narrow unsigned integers zero-extended, and narrow floats as their codes.
+
+mod float;
+mod number;
+mod scalar;
+
+pub use float::{FloatFormat, Specials};
+pub use number::Number;
+pub use scalar::{Class, Scalar};
