@@ -1,4 +1,9 @@
 //! SIMD kernels, and the scalar maths that both engines call.
 
+pub mod copy;
 pub mod parallel;
+mod scratch;
 pub mod simd;
+#[cfg(test)]
+mod testing;
+pub mod view;

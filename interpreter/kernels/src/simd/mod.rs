@@ -3,7 +3,17 @@
 //! A level changes speed and never a result: the same operations run in the same order on each.
 #![allow(unsafe_code)]
 
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 use std::sync::OnceLock;
+
+#[cfg(test)]
+pub(crate) use vector::PortableWide;
+pub(crate) use vector::{Accumulator, Isa, Portable, Vector, prefetch};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::{Avx2, Avx512};
 
 /// The instruction sets that code is compiled for, slowest first.
 #[doc(hidden)]
@@ -109,8 +119,8 @@ fn has_avx512() -> bool {
 
 /// Compiles a function once for each level, and defines in its place `fn name(Level) -> fn(arguments) -> result`.
 ///
-/// The body sees the constant `VECTOR_BYTES`, the width of a register. What it calls must be `#[inline(always)]`
-/// to be compiled for the level too. A type parameter has exactly one bound.
+/// The body sees the type `Target`, an [`Isa`], and the constant `VECTOR_BYTES`, the width of a register. What it
+/// calls must be `#[inline(always)]` to be compiled for the level too. A type parameter has exactly one bound.
 macro_rules! multiversion {
     (
         $(#[$attribute:meta])*
@@ -122,21 +132,21 @@ macro_rules! multiversion {
         #[inline]
         $visibility fn $name$(<$($generic: $bound),*>)?(level: $crate::simd::Level) -> fn($($type),*) $(-> $result)? {
             fn portable$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
-                $crate::simd::with_vector_bytes!(16, $body)
+                $crate::simd::with_isa!(Portable, $body)
             }
             #[cfg(test)]
             fn wide$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
-                $crate::simd::with_vector_bytes!(64, $body)
+                $crate::simd::with_isa!(PortableWide, $body)
             }
             #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt")]
             fn avx2$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
-                $crate::simd::with_vector_bytes!(32, $body)
+                $crate::simd::with_isa!(Avx2, $body)
             }
             #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
             fn avx512$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
-                $crate::simd::with_vector_bytes!(64, $body)
+                $crate::simd::with_isa!(Avx512, $body)
             }
             let chosen: unsafe fn($($type),*) $(-> $result)? = match level.instruction_set() {
                 $crate::simd::InstructionSet::Portable => portable$(::<$($generic),*>)?,
@@ -155,15 +165,17 @@ macro_rules! multiversion {
     };
 }
 
-macro_rules! with_vector_bytes {
-    ($bytes:literal, $body:block) => {{
+macro_rules! with_isa {
+    ($isa:ident, $body:block) => {{
         #[allow(dead_code)]
-        const VECTOR_BYTES: usize = $bytes;
+        type Target = $crate::simd::$isa;
+        #[allow(dead_code)]
+        const VECTOR_BYTES: usize = <Target as $crate::simd::Isa>::VECTOR_BYTES;
         $body
     }};
 }
 
-pub(crate) use {multiversion, with_vector_bytes};
+pub(crate) use {multiversion, with_isa};
 
 #[cfg(test)]
 mod tests {

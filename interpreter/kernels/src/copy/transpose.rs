@@ -1,0 +1,54 @@
+//! The transpose of one block that fits in the cache.
+
+use crate::simd::{Isa, Level, multiversion};
+
+const SQUARE: usize = 8;
+/// Two squares each way use whole cache lines on both sides, before a large stride can evict them.
+const GROUP: usize = 2 * SQUARE;
+
+/// Sets `to[row * to_stride + column] = from[column * from_stride + row]`.
+///
+/// # Safety
+/// All those elements are valid, and the two blocks are apart.
+pub(crate) unsafe fn transpose<T: Copy>(
+    level: Level,
+    from: *const T,
+    from_stride: isize,
+    to: *mut T,
+    to_stride: isize,
+    rows: usize,
+    columns: usize,
+) {
+    by_squares::<T>(level)(from, from_stride, to, to_stride, rows, columns);
+}
+
+multiversion! {
+    fn by_squares<T: Copy>(from: *const T, from_stride: isize, to: *mut T, to_stride: isize, rows: usize, columns: usize) {
+        let corner = |row: usize, column: usize| {
+            let (row, column) = (row as isize, column as isize);
+            (from.wrapping_offset(column * from_stride + row), to.wrapping_offset(row * to_stride + column))
+        };
+        if rows < SQUARE || columns < SQUARE {
+            for column in 0..columns {
+                for row in 0..rows {
+                    let (from, to) = corner(row, column);
+                    // SAFETY: `transpose` is the only caller, and vouches for the block.
+                    unsafe { *to = *from };
+                }
+            }
+            return;
+        }
+        for top in (0..rows).step_by(GROUP) {
+            for left in (0..columns).step_by(GROUP) {
+                for row in (top..rows.min(top + GROUP)).step_by(SQUARE) {
+                    for column in (left..columns.min(left + GROUP)).step_by(SQUARE) {
+                        // The last square overlaps the one before it.
+                        let (from, to) = corner(row.min(rows - SQUARE), column.min(columns - SQUARE));
+                        // SAFETY: the square is inside the block, for which `transpose` vouches.
+                        unsafe { Target::transpose_square(from, from_stride, to, to_stride) };
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Explicit vectors, for the few kernels whose registers cannot be left to the compiler.
+
+use bytemuck::Pod;
+
+/// The vector types of one instruction set.
+pub(crate) trait Isa {
+    const VECTOR_BYTES: usize;
+    type F32: Vector<f32>;
+    type F64: Vector<f64>;
+    type U32: Vector<u32>;
+    type U64: Vector<u64>;
+
+    /// Transposes a square of 8 by 8 elements. Strides count elements.
+    ///
+    /// # Safety
+    /// The processor has this instruction set, and both squares are valid and apart.
+    #[inline(always)]
+    unsafe fn transpose_square<T: Copy>(
+        from: *const T,
+        from_stride: isize,
+        to: *mut T,
+        to_stride: isize,
+    ) {
+        // SAFETY: passed on from the caller.
+        unsafe { transpose_by_element(from, from_stride, to, to_stride) }
+    }
+}
+
+/// # Safety
+/// Both squares of 8 by 8 elements are valid and apart.
+#[inline(always)]
+pub(super) unsafe fn transpose_by_element<T: Copy>(
+    from: *const T,
+    from_stride: isize,
+    to: *mut T,
+    to_stride: isize,
+) {
+    for row in 0..8 {
+        for column in 0..8 {
+            // SAFETY: both elements are inside their squares.
+            unsafe {
+                *to.offset(row * to_stride + column) = *from.offset(column * from_stride + row)
+            };
+        }
+    }
+}
+
+/// A type in which products are summed.
+pub(crate) trait Accumulator: Pod + Send + Sync {
+    type Vector<I: Isa>: Vector<Self>;
+
+    /// `self + a * b`: rounded once for a float, wrapping for an integer.
+    fn add_product(self, a: Self, b: Self) -> Self;
+
+    /// The same value, or the canonical NaN in place of any NaN.
+    fn canonical(self) -> Self;
+}
+
+macro_rules! accumulators {
+    ($($float:ty => $floats:ident, $nan:literal;)* | $($integer:ty => $integers:ident;)*) => {
+        $(impl Accumulator for $float {
+            type Vector<I: Isa> = I::$floats;
+
+            #[inline(always)]
+            fn add_product(self, a: Self, b: Self) -> Self {
+                a.mul_add(b, self)
+            }
+
+            #[inline(always)]
+            fn canonical(self) -> Self {
+                // Chosen between integers, since the optimiser may treat all NaNs as alike.
+                Self::from_bits(if self.abs().to_bits() > Self::INFINITY.to_bits() { $nan } else { self.to_bits() })
+            }
+        })*
+        $(impl Accumulator for $integer {
+            type Vector<I: Isa> = I::$integers;
+
+            #[inline(always)]
+            fn add_product(self, a: Self, b: Self) -> Self {
+                self.wrapping_add(a.wrapping_mul(b))
+            }
+
+            #[inline(always)]
+            fn canonical(self) -> Self {
+                self
+            }
+        })*
+    };
+}
+
+accumulators! {
+    f32 => F32, 0x7FC0_0000;
+    f64 => F64, 0x7FF8_0000_0000_0000;
+    |
+    u32 => U32;
+    u64 => U64;
+}
+
+/// One register of accumulators. Every method needs the instruction set of its type, and valid pointers.
+pub(crate) trait Vector<T>: Copy {
+    const LANES: usize;
+    unsafe fn splat(value: T) -> Self;
+    unsafe fn load(from: *const T) -> Self;
+    /// Reads only the first `count` lanes; the others are zero.
+    unsafe fn load_first(from: *const T, count: usize) -> Self;
+    unsafe fn store(self, to: *mut T);
+    /// Writes only the first `count` lanes.
+    unsafe fn store_first(self, to: *mut T, count: usize);
+    unsafe fn add_product(self, a: Self, b: Self) -> Self;
+    unsafe fn canonical(self) -> Self;
+}
+
+impl<T: Accumulator, const N: usize> Vector<T> for [T; N] {
+    const LANES: usize = N;
+
+    #[inline(always)]
+    unsafe fn splat(value: T) -> Self {
+        [value; N]
+    }
+
+    #[inline(always)]
+    unsafe fn load(from: *const T) -> Self {
+        // SAFETY: the caller vouches for N elements.
+        unsafe { *from.cast() }
+    }
+
+    #[inline(always)]
+    unsafe fn load_first(from: *const T, count: usize) -> Self {
+        // SAFETY: the caller vouches for `count` elements.
+        std::array::from_fn(
+            |lane| if lane < count { unsafe { *from.add(lane) } } else { T::zeroed() },
+        )
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut T) {
+        // SAFETY: the caller vouches for N elements.
+        unsafe { *to.cast() = self }
+    }
+
+    #[inline(always)]
+    unsafe fn store_first(self, to: *mut T, count: usize) {
+        // SAFETY: the caller vouches for `count` elements.
+        unsafe { to.copy_from_nonoverlapping(self.as_ptr(), count.min(N)) }
+    }
+
+    #[inline(always)]
+    unsafe fn add_product(mut self, a: Self, b: Self) -> Self {
+        for lane in 0..N {
+            self[lane] = self[lane].add_product(a[lane], b[lane]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    unsafe fn canonical(mut self) -> Self {
+        for lane in &mut self {
+            *lane = lane.canonical();
+        }
+        self
+    }
+}
+
+/// Vectors as plain arrays, of `WORDS` 32-bit or `PAIRS` 64-bit lanes.
+pub(crate) struct Arrays<const WORDS: usize, const PAIRS: usize>;
+
+pub(crate) type Portable = Arrays<4, 2>;
+#[cfg(test)]
+pub(crate) type PortableWide = Arrays<16, 8>;
+
+impl<const WORDS: usize, const PAIRS: usize> Isa for Arrays<WORDS, PAIRS> {
+    const VECTOR_BYTES: usize = 4 * WORDS;
+    type F32 = [f32; WORDS];
+    type F64 = [f64; PAIRS];
+    type U32 = [u32; WORDS];
+    type U64 = [u64; PAIRS];
+}
+
+/// Hints that the cache line at `address` is needed soon. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 processor has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
