@@ -1,1 +1,8 @@
 //! StableHLO's IR, readers, printer and verifier.
+
+pub mod diagnostic;
+pub mod ir;
+pub mod limits;
+pub mod ops;
+pub mod suggest;
+pub mod verify;

@@ -1,0 +1,199 @@
+//! Flat arenas of ops, blocks and values. Nothing here points at its parent, and nothing drops recursively.
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Attribute, Location, Name, NamedAttribute, Span, Type};
+use crate::limits::Limit;
+
+#[derive(Clone, Debug, Default)]
+pub struct Operation {
+    /// The full name, such as `stablehlo.add`.
+    pub name: Name,
+    /// Where the name stands.
+    pub span: Span,
+    pub operands: SmallVec<[Operand; 2]>,
+    pub results: SmallVec<[ValueId; 2]>,
+    /// Properties and discardable attributes alike; no name comes twice.
+    pub attributes: Vec<NamedAttribute>,
+    pub regions: SmallVec<[RegionId; 2]>,
+    pub successors: SmallVec<[BlockId; 2]>,
+    pub location: Option<LocationId>,
+    /// A reader has reported this op and kept what it could of it; the verifier adds nothing about it.
+    pub damaged: bool,
+}
+
+impl Operation {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.named_attribute(name).map(|named| &named.value)
+    }
+
+    pub fn named_attribute(&self, name: &str) -> Option<&NamedAttribute> {
+        self.attributes.iter().find(|named| named.name == name)
+    }
+
+    pub fn symbol_name(&self) -> Option<&str> {
+        self.attribute("sym_name")?.as_str()
+    }
+
+    pub fn operand_values(
+        &self,
+    ) -> impl ExactSizeIterator<Item = ValueId> + DoubleEndedIterator + Clone + '_ {
+        self.operands.iter().map(|operand| operand.value)
+    }
+}
+
+/// One use of a value.
+#[derive(Clone, Copy, Debug)]
+pub struct Operand {
+    pub value: ValueId,
+    /// Where the `%name` stands.
+    pub span: Span,
+    /// Where the using op spells the type, if it does.
+    pub type_span: Span,
+}
+
+/// An op's result or a block's argument.
+#[derive(Clone, Copy, Debug)]
+pub struct Value {
+    pub ty: TypeId,
+    /// Where the defining `%name` stands, if it has one.
+    pub span: Span,
+    pub type_span: Span,
+    /// Only arguments have a location of their own.
+    pub location: Option<LocationId>,
+}
+
+impl Value {
+    /// A value with no place in the source.
+    pub fn of_type(ty: TypeId) -> Value {
+        Value { ty, span: Span::UNKNOWN, type_span: Span::UNKNOWN, location: None }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    pub blocks: SmallVec<[BlockId; 2]>,
+    /// Where the opening brace stands.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub arguments: Vec<ValueId>,
+    pub ops: Vec<OpId>,
+}
+
+macro_rules! arenas {
+    ($($id:ident => $field:ident: $entity:ident, $add:ident;)*) => {
+        /// The entities of one program. Its root is a `builtin.module` op, which a reader returns.
+        #[derive(Clone, Debug, Default)]
+        pub struct Module {
+            $($field: Vec<$entity>,)*
+            types: Vec<Type>,
+            type_ids: FxHashMap<Type, TypeId>,
+        }
+
+        $(
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+            pub struct $id(u32);
+
+            impl $id {
+                /// For tables that run parallel to the arena.
+                pub fn index(self) -> usize {
+                    self.0 as usize
+                }
+            }
+
+            impl Module {
+                pub fn $add(&mut self, entity: $entity) -> $id {
+                    self.$field.push(entity);
+                    $id(self.$field.len() as u32 - 1)
+                }
+            }
+
+            impl Index<$id> for Module {
+                type Output = $entity;
+
+                fn index(&self, id: $id) -> &$entity {
+                    &self.$field[id.index()]
+                }
+            }
+
+            impl IndexMut<$id> for Module {
+                fn index_mut(&mut self, id: $id) -> &mut $entity {
+                    &mut self.$field[id.index()]
+                }
+            }
+        )*
+    };
+}
+
+arenas! {
+    OpId => ops: Operation, add_op;
+    ValueId => values: Value, add_value;
+    RegionId => regions: Region, add_region;
+    BlockId => blocks: Block, add_block;
+    LocationId => locations: Location, add_location;
+}
+
+/// Equal types have equal ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeId(u32);
+
+impl Index<TypeId> for Module {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.types[id.0 as usize]
+    }
+}
+
+impl Module {
+    pub fn intern(&mut self, ty: Type) -> Result<TypeId, Limit> {
+        ty.check_limits()?;
+        let types = &mut self.types;
+        Ok(*self.type_ids.entry(ty).or_insert_with_key(|ty| {
+            types.push(ty.clone());
+            TypeId(types.len() as u32 - 1)
+        }))
+    }
+
+    pub fn type_of(&self, value: ValueId) -> &Type {
+        &self[self[value].ty]
+    }
+
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn region_count(&self) -> usize {
+        self.regions.len()
+    }
+
+    pub fn entry_block(&self, region: RegionId) -> Option<&Block> {
+        self[region].blocks.first().map(|&block| &self[block])
+    }
+
+    /// The ops that stand directly in the regions of `op`, in order.
+    pub fn children(&self, op: OpId) -> impl DoubleEndedIterator<Item = OpId> + '_ {
+        let blocks = self[op].regions.iter().flat_map(|&region| &self[region].blocks);
+        blocks.flat_map(|&block| &self[block].ops).copied()
+    }
+
+    /// `op` and everything nested in it, in the order of the text.
+    pub fn walk(&self, op: OpId) -> impl Iterator<Item = OpId> + '_ {
+        let mut pending = vec![op];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(self.children(next).rev());
+            Some(next)
+        })
+    }
+}

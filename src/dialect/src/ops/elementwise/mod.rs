@@ -1,0 +1,8 @@
+//! The elementwise ops.
+
+use crate::verify::Definition;
+
+#[derive(Clone, Debug)]
+pub enum ElementwiseOp {}
+
+pub(crate) static DEFINITIONS: &[Definition] = &[];

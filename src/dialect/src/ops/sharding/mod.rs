@@ -1,0 +1,8 @@
+//! The sharding ops.
+
+use crate::verify::Definition;
+
+#[derive(Clone, Debug)]
+pub enum ShardingOp {}
+
+pub(crate) static DEFINITIONS: &[Definition] = &[];

@@ -1,0 +1,153 @@
+//! The declarative half of an op: what shared code checks before the op's own verifier runs.
+
+use spec::Rule;
+
+use super::{AttributeKind, RawOp, Report, TypeClass, Verdict};
+
+/// An operand or result, or a run of them.
+///
+/// A wrong type is reported under the I-label that the op's spec page gives to `name`, if it gives one.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub name: &'static str,
+    pub class: TypeClass,
+    /// Several variadic slots share the values equally.
+    pub variadic: bool,
+    pub rule: Option<&'static Rule>,
+}
+
+impl Slot {
+    pub const fn one(name: &'static str, class: TypeClass) -> Slot {
+        Slot { name, class, variadic: false, rule: None }
+    }
+
+    pub const fn many(name: &'static str, class: TypeClass) -> Slot {
+        Slot { name, class, variadic: true, rule: None }
+    }
+
+    /// Reports a wrong type under this rule instead.
+    pub const fn rule(self, rule: &'static Rule) -> Slot {
+        Slot { rule: Some(rule), ..self }
+    }
+}
+
+/// An attribute that an op knows. It finds its I-label as a `Slot` does.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    pub kind: AttributeKind,
+    pub required: bool,
+    pub rule: Option<&'static Rule>,
+}
+
+impl Field {
+    pub const fn required(name: &'static str, kind: AttributeKind) -> Field {
+        Field { name, kind, required: true, rule: None }
+    }
+
+    pub const fn optional(name: &'static str, kind: AttributeKind) -> Field {
+        Field { name, kind, required: false, rule: None }
+    }
+
+    pub const fn rule(self, rule: &'static Rule) -> Field {
+        Field { rule: Some(rule), ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Definition {
+    /// The full name, such as `stablehlo.add`.
+    pub name: &'static str,
+    pub operands: &'static [Slot],
+    pub results: &'static [Slot],
+    pub attributes: &'static [Field],
+    /// Each has exactly one block that ends in a terminator, unless `free_regions` is set.
+    pub regions: &'static [&'static str],
+    /// The last region may come any number of times, or not at all.
+    pub variadic_regions: bool,
+    /// The op's verifier judges the blocks of its regions itself.
+    pub free_regions: bool,
+    pub terminated_by: Option<&'static str>,
+    pub is_terminator: bool,
+    /// Its regions cannot see outer values.
+    pub isolated: bool,
+    /// Its rules depend on the values of operands, so a run verifies it again even when all types are static.
+    pub reads_operand_values: bool,
+    pub verify: fn(&RawOp, &mut Report) -> Verdict,
+}
+
+impl Definition {
+    /// An op with no operands, results, attributes or regions.
+    pub const fn new(name: &'static str, verify: fn(&RawOp, &mut Report) -> Verdict) -> Definition {
+        Definition {
+            name,
+            operands: &[],
+            results: &[],
+            attributes: &[],
+            regions: &[],
+            variadic_regions: false,
+            free_regions: false,
+            terminated_by: None,
+            is_terminator: false,
+            isolated: false,
+            reads_operand_values: false,
+            verify,
+        }
+    }
+
+    pub const fn operands(self, operands: &'static [Slot]) -> Definition {
+        Definition { operands, ..self }
+    }
+
+    pub const fn results(self, results: &'static [Slot]) -> Definition {
+        Definition { results, ..self }
+    }
+
+    pub const fn attributes(self, attributes: &'static [Field]) -> Definition {
+        Definition { attributes, ..self }
+    }
+
+    pub const fn regions(self, regions: &'static [&'static str]) -> Definition {
+        Definition { regions, ..self }
+    }
+
+    pub const fn variadic_regions(self, regions: &'static [&'static str]) -> Definition {
+        Definition { regions, variadic_regions: true, ..self }
+    }
+
+    pub const fn free_regions(self, regions: &'static [&'static str]) -> Definition {
+        Definition { regions, free_regions: true, ..self }
+    }
+
+    pub const fn terminated_by(self, terminator: &'static str) -> Definition {
+        Definition { terminated_by: Some(terminator), ..self }
+    }
+
+    pub const fn terminator(self) -> Definition {
+        Definition { is_terminator: true, ..self }
+    }
+
+    pub const fn isolated(self) -> Definition {
+        Definition { isolated: true, ..self }
+    }
+
+    pub const fn reads_operand_values(self) -> Definition {
+        Definition { reads_operand_values: true, ..self }
+    }
+
+    /// The rule with `label` on this op's spec page, for a verifier that serves several ops.
+    pub fn rule(&self, label: &str) -> Option<&'static Rule> {
+        self.rules().find(|rule| rule.label == label)
+    }
+
+    /// The I-label that this op's spec page gives to the input `name`.
+    pub(super) fn input_rule(&self, name: &str) -> Option<&'static Rule> {
+        self.rules()
+            .find(|rule| rule.label.starts_with('I') && rule.text.split('`').nth(1) == Some(name))
+    }
+
+    fn rules(&self) -> impl Iterator<Item = &'static Rule> {
+        let page = self.name.strip_prefix("stablehlo.");
+        spec::RULES.iter().copied().filter(move |rule| Some(rule.scope) == page)
+    }
+}
