@@ -4,9 +4,11 @@
 //! narrow unsigned integers zero-extended, and narrow floats as their codes.
 
 mod float;
+mod function;
 mod number;
 mod scalar;
 
 pub use float::{FloatFormat, Specials};
+pub use function::{Binary, Comparison, Direction, Predicate, Unary};
 pub use number::Number;
 pub use scalar::{Class, Scalar};

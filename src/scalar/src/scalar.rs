@@ -106,6 +106,11 @@ impl Scalar {
         matches!(self.class(), Class::Float)
     }
 
+    /// A float of 16 bits or fewer, which is stored as its code.
+    pub const fn is_narrow_float(self) -> bool {
+        self.is_float() && self.bits() <= 16
+    }
+
     pub const fn is_complex(self) -> bool {
         matches!(self.class(), Class::Complex)
     }

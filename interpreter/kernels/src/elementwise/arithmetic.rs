@@ -1,0 +1,264 @@
+//! Kernels whose operands have one type: vector loops for the ops that have them, and plain loops for the rest.
+
+use bytemuck::Pod;
+use num_complex::Complex;
+use scalar::Scalar;
+
+use super::loops::{map, with_integer_storage, with_real_storage, with_storage, zip};
+use super::{Function, Kernel, Loop, Setting, Stage, convert};
+use crate::math::{
+    Binary, Comparison, Direction, Element, Float, Native, Predicate, Unary, codes, single,
+};
+use crate::simd::{Level, multiversion};
+
+/// A value that a loop is compiled for.
+trait Constant<T> {
+    const VALUE: T;
+}
+
+/// The loop `$kernel` compiled for `$value`, if that is one of the listed variants.
+macro_rules! specialized {
+    ($kernel:ident $(<$type:ty>)?, $($rest:tt)+) => {
+        specialized!(@match $kernel::<$($type,)? Fixed>, Fixed, $($rest)+)
+    };
+    (@match $kernel:expr, $fixed:ident, $level:expr, $value:expr, $enum:ident: $($variant:ident)+) => {
+        match $value {
+            $($enum::$variant => {
+                struct $fixed;
+                impl Constant<$enum> for $fixed {
+                    const VALUE: $enum = $enum::$variant;
+                }
+                Some($kernel($level))
+            })+
+            #[allow(unreachable_patterns)]
+            _ => None,
+        }
+    };
+}
+
+/// Runs an `f32` kernel on a narrow float type.
+fn through_f32<const N: usize>(level: Level, scalar: Scalar, kernel: Kernel<N>) -> Kernel<N> {
+    let writes_floats = kernel.main.setting.to == Scalar::F32;
+    Kernel {
+        before: Some(convert::stage(level, scalar, Scalar::F32)),
+        after: writes_floats.then(|| convert::stage(level, Scalar::F32, scalar)),
+        ..kernel
+    }
+}
+
+pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
+    let vector = match scalar {
+        Scalar::F32 => float_unary::<f32>(level, op)
+            .or_else(|| specialized!(circular, level, op, Unary: Sine Cosine Tan))
+            .or_else(|| {
+                specialized!(unary_loop<f32>, level, op, Unary: Rsqrt Cbrt Exponential ExponentialMinusOne Log
+                    LogPlusOne Logistic Tanh Erf Erfc)
+            }),
+        Scalar::F64 => float_unary::<f64>(level, op),
+        Scalar::C64 | Scalar::C128 if op == Unary::Abs => {
+            let run = if scalar == Scalar::C64 { modulus::<f32> } else { modulus::<f64> };
+            return Stage::new(run, scalar, scalar.part(), Function::Fixed).into();
+        }
+        Scalar::C64 => specialized!(unary_loop<Complex<f32>>, level, op, Unary: Negate Conj),
+        Scalar::C128 => specialized!(unary_loop<Complex<f64>>, level, op, Unary: Negate Conj),
+        _ if scalar.is_narrow_float() => match op {
+            Unary::Abs | Unary::Negate if scalar.size() == 2 => {
+                specialized!(sign_of_half, level, op, Unary: Abs Negate)
+            }
+            Unary::Abs | Unary::Negate | Unary::Conj => None,
+            _ => return through_f32(level, scalar, unary(level, op, Scalar::F32)),
+        },
+        _ => with_integer_storage!(scalar, T => {
+            specialized!(unary_loop<T>, level, op, Unary: Abs Negate Sign Square Not Popcnt CountLeadingZeros)
+        }),
+    };
+    let run = vector.unwrap_or(with_storage!(scalar, T => plain_unary::<T>));
+    Stage::new(run, scalar, scalar, Function::Unary(op)).into()
+}
+
+fn float_unary<T: Native>(level: Level, op: Unary) -> Option<Loop<1>> {
+    specialized!(unary_loop<T>, level, op, Unary: Abs Negate Sign Square Ceil Floor RoundNearestAfz RoundNearestEven Sqrt)
+}
+
+pub(super) fn binary(level: Level, op: Binary, scalar: Scalar) -> Kernel<2> {
+    let vector = match scalar {
+        Scalar::F32 => float_binary::<f32>(level, op)
+            .or_else(|| specialized!(binary_loop<f32>, level, op, Binary: Power Atan2)),
+        Scalar::F64 => float_binary::<f64>(level, op),
+        Scalar::C64 => {
+            specialized!(binary_loop<Complex<f32>>, level, op, Binary: Add Subtract Multiply)
+        }
+        Scalar::C128 => specialized!(binary_loop<Complex<f64>>, level, op, Binary: Add Subtract),
+        _ if scalar.is_narrow_float() => match op {
+            Binary::NextAfter => None,
+            _ => return through_f32(level, scalar, binary(level, op, Scalar::F32)),
+        },
+        _ => integer_binary(level, op, scalar),
+    };
+    let run = vector.unwrap_or(with_storage!(scalar, T => plain_binary::<T>));
+    Stage::new(run, scalar, scalar, Function::Binary(op)).into()
+}
+
+fn float_binary<T: Native>(level: Level, op: Binary) -> Option<Loop<2>> {
+    specialized!(binary_loop<T>, level, op, Binary: Add Subtract Multiply Divide Maximum Minimum)
+}
+
+fn integer_binary(level: Level, op: Binary, scalar: Scalar) -> Option<Loop<2>> {
+    fn signless<T: Native>(level: Level, op: Binary) -> Option<Loop<2>> {
+        specialized!(binary_loop<T>, level, op, Binary: Add Subtract Multiply And Or Xor ShiftLeft
+            ShiftRightArithmetic ShiftRightLogical)
+    }
+    let shared = match scalar.size() {
+        // A narrow integer is extended to its byte, by its sign or by zeros.
+        1 if scalar.is_signed() => signless::<i8>(level, op),
+        1 => signless::<u8>(level, op),
+        2 => signless::<u16>(level, op),
+        4 => signless::<u32>(level, op),
+        _ => signless::<u64>(level, op),
+    };
+    shared.or_else(|| with_integer_storage!(scalar, T => specialized!(binary_loop<T>, level, op, Binary: Maximum Minimum)))
+}
+
+pub(super) fn predicate(level: Level, predicate: Predicate, scalar: Scalar) -> Kernel<1> {
+    let run = match scalar {
+        Scalar::F32 => predicate_loop::<f32>(level),
+        Scalar::F64 => predicate_loop::<f64>(level),
+        _ => return through_f32(level, scalar, self::predicate(level, predicate, Scalar::F32)),
+    };
+    Stage::new(run, scalar, Scalar::I1, Function::Predicate(predicate)).into()
+}
+
+pub(super) fn compare(level: Level, comparison: Comparison, scalar: Scalar) -> Kernel<2> {
+    let Comparison { direction, total_order } = comparison;
+    let vector = match scalar {
+        Scalar::F32 if total_order => {
+            specialized!(total_order_loop, level, direction, Direction: Eq Ne Lt Le Gt Ge)
+        }
+        _ if scalar.is_complex() || (scalar.is_float() && total_order) => None,
+        _ if scalar.is_narrow_float() => {
+            return through_f32(level, scalar, compare(level, comparison, Scalar::F32));
+        }
+        _ => {
+            with_real_storage!(scalar, T => specialized!(compare_loop<T>, level, direction, Direction: Eq Ne Lt Le Gt Ge))
+        }
+    };
+    let run = vector.unwrap_or(with_storage!(scalar, T => plain_compare::<T>));
+    Stage::new(run, scalar, Scalar::I1, Function::Compare(comparison)).into()
+}
+
+pub(super) fn select(level: Level, scalar: Scalar) -> Kernel<3> {
+    let run = match scalar {
+        Scalar::C64 => select_loop::<[u32; 2]>(level),
+        Scalar::C128 => select_loop::<[u64; 2]>(level),
+        _ => match scalar.size() {
+            1 => select_loop::<u8>(level),
+            2 => select_loop::<u16>(level),
+            4 => select_loop::<u32>(level),
+            _ => select_loop::<u64>(level),
+        },
+    };
+    Stage::new(run, scalar, scalar, Function::Fixed).into()
+}
+
+pub(super) fn clamp(level: Level, scalar: Scalar) -> Kernel<3> {
+    let run = match scalar {
+        Scalar::C64 => clamp_loop::<Complex<f32>>(Level::PORTABLE),
+        Scalar::C128 => clamp_loop::<Complex<f64>>(Level::PORTABLE),
+        _ if scalar.is_narrow_float() => {
+            return through_f32(level, scalar, clamp(level, Scalar::F32));
+        }
+        _ => with_real_storage!(scalar, T => clamp_loop::<T>(level)),
+    };
+    Stage::new(run, scalar, scalar, Function::Fixed).into()
+}
+
+multiversion! {
+    fn unary_loop<T: Native, Op: Constant<Unary>>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let bits = setting.from.bits();
+        map!(operands, out, |x: T| -> T { T::unary(Op::VALUE, bits, x) })
+    }
+}
+
+multiversion! {
+    fn circular<Op: Constant<Unary>>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let mut moderate = true;
+        map!(operands, out, |x: f32| -> f32 {
+            moderate &= single::is_moderate(x);
+            single::circular(Op::VALUE, x)
+        });
+        if !moderate {
+            plain_unary::<f32>(setting, operands, out);
+        }
+    }
+}
+
+multiversion! {
+    fn sign_of_half<Op: Constant<Unary>>(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        // `f16` and `bf16` keep their signs alike.
+        let change = if Op::VALUE == Unary::Abs { codes::abs } else { codes::negate };
+        map!(operands, out, |x: u16| -> u16 { change(codes::F16, x.into()) as u16 })
+    }
+}
+
+multiversion! {
+    fn binary_loop<T: Native, Op: Constant<Binary>>(setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
+        let bits = setting.from.bits();
+        zip!(operands, out, |a: T, b: T| -> T { T::binary(Op::VALUE, bits, a, b) })
+    }
+}
+
+multiversion! {
+    fn predicate_loop<T: Float>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let Function::Predicate(predicate) = setting.function else { unreachable!() };
+        map!(operands, out, |x: T| -> u8 { predicate.holds(x.into()).into() })
+    }
+}
+
+multiversion! {
+    fn compare_loop<T: Native, Op: Constant<Direction>>(_setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
+        let comparison = Comparison { direction: Op::VALUE, total_order: false };
+        zip!(operands, out, |a: T, b: T| -> u8 { T::compare(comparison, a, b).into() })
+    }
+}
+
+multiversion! {
+    fn total_order_loop<Op: Constant<Direction>>(_setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
+        let comparison = Comparison { direction: Op::VALUE, total_order: true };
+        zip!(operands, out, |a: f32, b: f32| -> u8 { Native::compare(comparison, a, b).into() })
+    }
+}
+
+multiversion! {
+    fn select_loop<T: Pod>(_setting: &Setting, operands: [&[u8]; 3], out: &mut [u8]) {
+        zip!(operands, out, |choice: u8, a: T, b: T| -> T { std::hint::select_unpredictable(choice != 0, a, b) })
+    }
+}
+
+multiversion! {
+    fn clamp_loop<T: Native>(setting: &Setting, operands: [&[u8]; 3], out: &mut [u8]) {
+        let bits = setting.from.bits();
+        zip!(operands, out, |min: T, x: T, max: T| -> T { T::clamp_between(bits, min, x, max) })
+    }
+}
+
+fn plain_unary<T: Element>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+    let Function::Unary(op) = setting.function else { unreachable!() };
+    map!(operands, out, |x: T| -> T { T::unary(op, setting.from, x) })
+}
+
+fn plain_binary<T: Element>(setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
+    let Function::Binary(op) = setting.function else { unreachable!() };
+    zip!(operands, out, |a: T, b: T| -> T { T::binary(op, setting.from, a, b) })
+}
+
+fn plain_compare<T: Element>(setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
+    let Function::Compare(comparison) = setting.function else { unreachable!() };
+    zip!(operands, out, |a: T, b: T| -> u8 { T::compare(comparison, setting.from, a, b).into() })
+}
+
+fn modulus<T: Pod>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8])
+where
+    Complex<T>: Element,
+{
+    map!(operands, out, |z: Complex<T>| -> T { Element::unary(Unary::Abs, setting.from, z).re })
+}

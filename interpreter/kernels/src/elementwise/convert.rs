@@ -1,0 +1,215 @@
+//! Kernels for `convert` and `reduce_precision`.
+
+use bytemuck::Pod;
+use scalar::Scalar;
+
+use super::loops::{map, with_real_storage, with_storage};
+use super::{Function, Kernel, Loop, Setting, Stage};
+use crate::math::{Comparison, Direction, Element, Float, Native, codes, narrow, unused_bits};
+use crate::simd::{Level, multiversion};
+
+pub(super) fn kernel(level: Level, from: Scalar, to: Scalar) -> Kernel<1> {
+    // Passing through a float that holds the operand exactly still rounds only once.
+    let exact = match from {
+        _ if from.is_complex() || to.is_complex() => None,
+        _ if from.is_narrow_float() => Some(Scalar::F32),
+        _ if from.is_float() || !to.is_narrow_float() => None,
+        _ if from.size() <= 2 => Some(Scalar::F32),
+        _ => (from.size() == 4).then_some(Scalar::F64),
+    };
+    match exact {
+        Some(exact) if exact != to => Kernel {
+            before: Some(stage(level, from, exact)),
+            main: stage(level, exact, to),
+            after: None,
+        },
+        _ => stage(level, from, to).into(),
+    }
+}
+
+/// One loop from one type to another.
+pub(super) fn stage(level: Level, from: Scalar, to: Scalar) -> Stage<1> {
+    let run: Loop<1> = match (from, to) {
+        (Scalar::BF16, Scalar::F32) => from_bf16(level),
+        (Scalar::F16, Scalar::F32) => from_f16(level),
+        (_, Scalar::F32) if from.is_narrow_float() => from_byte_float(level),
+        (Scalar::F32, Scalar::BF16) => to_bf16(level),
+        (Scalar::F32, Scalar::F16) => to_f16(level),
+        (Scalar::F32, _) if to.is_narrow_float() => to_narrow_float::<f32, u8>(level),
+        (Scalar::F64, Scalar::BF16 | Scalar::F16) => to_narrow_float::<f64, u16>(level),
+        (Scalar::F64, _) if to.is_narrow_float() => to_narrow_float::<f64, u8>(level),
+        _ if [from, to].iter().any(|scalar| scalar.is_complex() || scalar.is_narrow_float()) => {
+            with_storage!(to, T => plain::<T>)
+        }
+        (_, Scalar::I1) => with_real_storage!(from, T => to_boolean::<T>(level)),
+        _ => with_real_storage!(from, T => with_real_storage!(to, U => cast::<T, U>(level))),
+    };
+    Stage::new(run, from, to, Function::Fixed)
+}
+
+pub(super) fn reduce_precision(
+    level: Level,
+    scalar: Scalar,
+    exponent_bits: u32,
+    mantissa_bits: u32,
+) -> Kernel<1> {
+    let run = match scalar {
+        Scalar::F32 => reduce_single(level),
+        _ => with_real_storage!(scalar, T => plain_reduce::<T>),
+    };
+    Stage::new(run, scalar, scalar, Function::ReducePrecision { exponent_bits, mantissa_bits })
+        .into()
+}
+
+/// A conversion from `T` to an element type of `bits` bits that is stored as `Self`.
+trait CastFrom<T>: Pod {
+    fn cast_from(x: T, bits: u32) -> Self;
+}
+
+macro_rules! casts {
+    ($($to:ty)*) => {$(
+        casts!(@wrap $to: i8 i16 i32 i64 u8 u16 u32 u64);
+        casts!(@saturate $to: f32 f64);
+        casts!(@round $to: f32 f64);
+    )*};
+    (@wrap $to:ty: $($from:ty)*) => {$(
+        impl CastFrom<$from> for $to {
+            #[inline(always)]
+            fn cast_from(x: $from, bits: u32) -> Self {
+                let unused = unused_bits(Self::BITS, bits);
+                (x as Self) << unused >> unused
+            }
+        }
+    )*};
+    (@saturate $to:ty: $($from:ty)*) => {$(
+        impl CastFrom<$from> for $to {
+            #[inline(always)]
+            fn cast_from(x: $from, bits: u32) -> Self {
+                let unused = unused_bits(Self::BITS, bits);
+                (x as Self).max(Self::MIN >> unused).min(Self::MAX >> unused)
+            }
+        }
+    )*};
+    (@round $from:ty: $($to:ty)*) => {$(
+        impl CastFrom<$from> for $to {
+            #[inline(always)]
+            fn cast_from(x: $from, _: u32) -> Self {
+                x as Self
+            }
+        }
+    )*};
+}
+
+casts!(i8 i16 i32 i64 u8 u16 u32 u64);
+
+impl<T: Float, U: Float> CastFrom<T> for U {
+    #[inline(always)]
+    fn cast_from(x: T, _: u32) -> Self {
+        U::rounded(x.into())
+    }
+}
+
+multiversion! {
+    fn cast<T: Pod, U: CastFrom<T>>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let bits = setting.to.bits();
+        map!(operands, out, |x: T| -> U { U::cast_from(x, bits) })
+    }
+}
+
+multiversion! {
+    fn to_boolean<T: Native>(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let differs = Comparison { direction: Direction::Ne, total_order: false };
+        map!(operands, out, |x: T| -> u8 { T::compare(differs, x, T::zeroed()).into() })
+    }
+}
+
+multiversion! {
+    fn from_bf16(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        map!(operands, out, |code: u16| -> f32 { f32::from_bits(u32::from(code) << 16).canonical() })
+    }
+}
+
+multiversion! {
+    fn to_bf16(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        map!(operands, out, |x: f32| -> u16 {
+            if x.is_nan() { codes::BF16.nan_code() as u16 } else { shift_to_nearest(x.to_bits(), 16) as u16 }
+        })
+    }
+}
+
+/// The mantissa bits that `f32` has beyond those of `f16`.
+const F16_SHIFT: u32 = codes::F32.mantissa_bits - codes::F16.mantissa_bits;
+/// What to add to the bits of a normal `f16`, once shifted, to get those of an `f32`.
+const F16_REBIAS: u32 = ((codes::F32.bias - codes::F16.bias) as u32) << codes::F32.mantissa_bits;
+const F16_INFINITY: u32 = codes::F16.max_code() as u32 + 1;
+const F16_LEAST_NORMAL: f32 = 1.0 / (1 << 14) as f32;
+
+multiversion! {
+    fn from_f16(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        map!(operands, out, |code: u16| -> f32 {
+            let (sign, magnitude) = (u32::from(code & 0x8000) << 16, u32::from(code & 0x7FFF));
+            let normal = f32::from_bits((magnitude << F16_SHIFT) + F16_REBIAS);
+            let size = if normal < F16_LEAST_NORMAL { 2.0 * normal - F16_LEAST_NORMAL } else { normal };
+            let size = if magnitude == F16_INFINITY { f32::INFINITY } else { size };
+            f32::from_bits(if magnitude > F16_INFINITY { codes::F32.nan_code() as u32 } else { size.to_bits() | sign })
+        })
+    }
+}
+
+multiversion! {
+    fn to_f16(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        map!(operands, out, |x: f32| -> u16 {
+            // The neighbours of one half are as far apart as the subnormals of `f16`, so the sum rounds to one.
+            let subnormal = (x.abs() + 0.5).to_bits().wrapping_sub(0.5_f32.to_bits());
+            let normal = shift_to_nearest(x.abs().to_bits().wrapping_sub(F16_REBIAS), F16_SHIFT).min(F16_INFINITY);
+            let code = (x.to_bits() >> 16 & 0x8000) | if x.abs() < F16_LEAST_NORMAL { subnormal } else { normal };
+            if x.is_nan() { codes::F16.nan_code() as u16 } else { code as u16 }
+        })
+    }
+}
+
+/// Shifts right and rounds, ties to even.
+#[inline(always)]
+fn shift_to_nearest(bits: u32, shift: u32) -> u32 {
+    bits.wrapping_add((1 << (shift - 1)) - 1 + (bits >> shift & 1)) >> shift
+}
+
+multiversion! {
+    fn from_byte_float(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let Some(format) = setting.from.float_format() else { unreachable!() };
+        map!(operands, out, |code: u8| -> f32 { narrow::widen(format, code.into()).canonical() })
+    }
+}
+
+multiversion! {
+    fn to_narrow_float<T: Float, Code: CastFrom<u64>>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let Some(format) = setting.to.float_format() else { unreachable!() };
+        map!(operands, out, |x: T| -> Code { Code::cast_from(format.encode(x.into()), 8) })
+    }
+}
+
+multiversion! {
+    fn reduce_single(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let Function::ReducePrecision { exponent_bits, mantissa_bits } = setting.function else { unreachable!() };
+        map!(operands, out, |code: u32| -> u32 {
+            codes::reduce_precision(codes::F32, code.into(), exponent_bits, mantissa_bits) as u32
+        })
+    }
+}
+
+fn plain_reduce<T: Element>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+    let Function::ReducePrecision { exponent_bits, mantissa_bits } = setting.function else {
+        unreachable!()
+    };
+    map!(operands, out, |x: T| -> T {
+        T::reduce_precision(setting.from, x, exponent_bits, mantissa_bits)
+    })
+}
+
+fn plain<T: Element>(setting: &Setting, [operand]: [&[u8]; 1], out: &mut [u8]) {
+    for (out, x) in
+        bytemuck::cast_slice_mut(out).iter_mut().zip(operand.chunks_exact(setting.from.size()))
+    {
+        *out = T::from_number(setting.to, setting.from.read(x));
+    }
+}

@@ -1,0 +1,119 @@
+//! One interface to the ops on every stored element.
+
+use bytemuck::Pod;
+use num_complex::Complex;
+use scalar::{Number, Scalar};
+
+use super::{Binary, Comparison, Native, Predicate, Unary, codes, narrow};
+
+/// A Rust type that stores elements. `scalar` says which element type it holds: a `u8` may be a boolean, an
+/// unsigned integer or the code of a narrow float.
+///
+/// An op must [accept](Unary::accepts) `scalar`; one that does not panics.
+pub trait Element: Pod {
+    /// `abs` of a complex number has a zero imaginary part.
+    fn unary(op: Unary, scalar: Scalar, x: Self) -> Self;
+
+    fn binary(op: Binary, scalar: Scalar, a: Self, b: Self) -> Self;
+
+    fn compare(comparison: Comparison, scalar: Scalar, a: Self, b: Self) -> bool;
+
+    fn clamp_between(scalar: Scalar, min: Self, x: Self, max: Self) -> Self {
+        Self::binary(Binary::Minimum, scalar, Self::binary(Binary::Maximum, scalar, x, min), max)
+    }
+
+    fn test(predicate: Predicate, scalar: Scalar, x: Self) -> bool {
+        predicate.holds(Self::to_number(scalar, x).parts().0)
+    }
+
+    /// Rounds a float to a format with fewer bits. Any other element stays as it is.
+    fn reduce_precision(
+        scalar: Scalar,
+        mut x: Self,
+        exponent_bits: u32,
+        mantissa_bits: u32,
+    ) -> Self {
+        if let Some(format) = scalar.float_format() {
+            let bytes = bytemuck::bytes_of_mut(&mut x);
+            let code = codes::reduce_precision(
+                format,
+                scalar.read_code(bytes),
+                exponent_bits,
+                mantissa_bits,
+            );
+            bytes.copy_from_slice(&code.to_le_bytes()[..size_of::<Self>()]);
+        }
+        x
+    }
+
+    /// The first half of `convert`: the exact value.
+    fn to_number(scalar: Scalar, x: Self) -> Number {
+        scalar.read(bytemuck::bytes_of(&x))
+    }
+
+    /// The second half of `convert`. It rounds once; an integer wraps, and a float saturates, into an integer type.
+    fn from_number(scalar: Scalar, number: Number) -> Self {
+        let mut element = Self::zeroed();
+        scalar.write(fit(scalar, number), bytemuck::bytes_of_mut(&mut element));
+        element
+    }
+}
+
+fn fit(scalar: Scalar, number: Number) -> Number {
+    match (scalar.integer_range(), number) {
+        _ if scalar.is_boolean() => Number::Integer((number.parts().0 != 0.0).into()),
+        (Some((least, greatest)), Number::Float(value) | Number::Complex(value, _)) => {
+            Number::Integer((value as i128).clamp(least, greatest))
+        }
+        _ => number,
+    }
+}
+
+macro_rules! native_elements {
+    ($($type:ty),*) => {$(
+        impl Element for $type {
+            fn unary(op: Unary, scalar: Scalar, x: Self) -> Self {
+                Native::unary(op, scalar.bits(), x)
+            }
+
+            fn binary(op: Binary, scalar: Scalar, a: Self, b: Self) -> Self {
+                Native::binary(op, scalar.bits(), a, b)
+            }
+
+            fn compare(comparison: Comparison, _: Scalar, a: Self, b: Self) -> bool {
+                Native::compare(comparison, a, b)
+            }
+        }
+    )*};
+}
+
+native_elements!(i8, i16, i32, i64, u32, u64, f32, f64, Complex<f32>, Complex<f64>);
+
+macro_rules! integers_or_codes {
+    ($($type:ty),*) => {$(
+        impl Element for $type {
+            fn unary(op: Unary, scalar: Scalar, x: Self) -> Self {
+                match scalar.float_format() {
+                    Some(format) => narrow::unary(op, format, x.into()) as Self,
+                    None => Native::unary(op, scalar.bits(), x),
+                }
+            }
+
+            fn binary(op: Binary, scalar: Scalar, a: Self, b: Self) -> Self {
+                match scalar.float_format() {
+                    Some(format) => narrow::binary(op, format, a.into(), b.into()) as Self,
+                    None => Native::binary(op, scalar.bits(), a, b),
+                }
+            }
+
+            fn compare(comparison: Comparison, scalar: Scalar, a: Self, b: Self) -> bool {
+                match scalar.float_format() {
+                    Some(format) => narrow::compare(comparison, format, a.into(), b.into()),
+                    None => Native::compare(comparison, a, b),
+                }
+            }
+        }
+    )*};
+}
+
+integers_or_codes!(u8, u16);
