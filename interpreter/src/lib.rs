@@ -1,1 +1,18 @@
 //! The reference and fast engines for StableHLO.
+
+mod executable;
+mod feed;
+mod process;
+mod reference;
+mod settings;
+mod tensor;
+mod value;
+
+pub use executable::Executable;
+pub use feed::{Feeds, Infeed, Outfeed};
+pub use settings::{Engine, Interrupt, Observer, Settings};
+pub use tensor::{Layout, Sizes, Tensor};
+pub use value::{Value, Values};
+
+/// A run ends at its first fault. The diagnostic's kind keeps "invalid", "bad data" and "cannot judge" apart.
+pub type Result<T> = std::result::Result<T, dialect::diagnostic::Diagnostic>;

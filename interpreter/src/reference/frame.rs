@@ -1,0 +1,96 @@
+//! Runs a region op by op, with its values in a map.
+
+use dialect::ir::{OpId, RegionId, ValueId};
+use dialect::verify::VerifiedModule;
+use rustc_hash::FxHashMap;
+
+use super::{Regions, execute};
+use crate::process::Process;
+use crate::{Result, Value, Values};
+
+/// The values of one call of a function.
+#[derive(Default)]
+struct Frame(FxHashMap<ValueId, Value>);
+
+pub(crate) fn run_isolated(
+    process: &mut Process,
+    region: RegionId,
+    arguments: Values,
+) -> Result<Values> {
+    Frame::default().run_region(process, region, arguments)
+}
+
+impl Frame {
+    fn run_region(
+        &mut self,
+        process: &mut Process,
+        region: RegionId,
+        arguments: Values,
+    ) -> Result<Values> {
+        let (module, lifetimes) = (process.module(), process.run.executable.lifetimes());
+        let block = module.entry_block(region).expect("a verified region has a block");
+        let (&terminator, ops) = block.ops.split_last().expect("a verified block has a terminator");
+        self.0.extend(block.arguments.iter().copied().zip(arguments));
+        for &id in ops {
+            process.poll().map_err(|fault| fault.in_op(module, id))?;
+            let operands = self.operands(module, id);
+            let results = execute(process, self, id, operands)?;
+            self.0.extend(module[id].results.iter().copied().zip(results));
+            self.forget(lifetimes.ending_at(id));
+        }
+        let results = self.operands(module, terminator);
+        self.forget(lifetimes.ending_at(terminator));
+        Ok(results)
+    }
+
+    fn operands(&self, module: &VerifiedModule, id: OpId) -> Values {
+        module[id].operand_values().map(|value| self.0[&value].clone()).collect()
+    }
+
+    fn forget(&mut self, values: &[ValueId]) {
+        for value in values {
+            self.0.remove(value);
+        }
+    }
+}
+
+impl Regions for Frame {
+    fn run(
+        &mut self,
+        process: &mut Process,
+        op: OpId,
+        index: usize,
+        arguments: Values,
+    ) -> Result<Values> {
+        self.run_region(process, process.module()[op].regions[index], arguments)
+    }
+}
+
+/// For each op, the values of its own block that nothing uses after it. A real model would not fit otherwise.
+pub(crate) struct Lifetimes(Vec<Vec<ValueId>>);
+
+impl Lifetimes {
+    pub(crate) fn of(module: &VerifiedModule) -> Lifetimes {
+        let mut last_users: FxHashMap<ValueId, OpId> = FxHashMap::default();
+        for user in module.walk(module.root()) {
+            last_users.extend(module[user].results.iter().map(|&result| (result, user)));
+            for value in module[user].operand_values() {
+                // A use inside a region counts for the op that holds the region.
+                let Some(home) = module.definer(value).map(|definer| module.parent(definer)) else {
+                    continue;
+                };
+                let mut holders = std::iter::successors(Some(user), |&op| module.parent(op));
+                last_users.extend(
+                    holders.find(|&op| module.parent(op) == home).map(|holder| (value, holder)),
+                );
+            }
+        }
+        let mut ending = vec![Vec::new(); module.op_count()];
+        last_users.into_iter().for_each(|(value, op)| ending[op.index()].push(value));
+        Lifetimes(ending)
+    }
+
+    fn ending_at(&self, op: OpId) -> &[ValueId] {
+        &self.0[op.index()]
+    }
+}
