@@ -23,6 +23,7 @@ pub use definition::{Definition, Field, Slot};
 pub use raw_op::{Attr, Integers, RawOp, RawRegion, TensorValue, Typed};
 pub use report::{Draft, Report, Reported};
 pub use symbols::Callee;
+pub(crate) use type_class::axis_flaw;
 pub use type_class::{TypeClass, elements};
 pub use unregistered::unregistered_op;
 pub use verified::{Refined, RunTimeOperand, VerifiedModule};

@@ -165,7 +165,7 @@ fn parameter_flaw(quantized: &Quantized) -> Option<String> {
     ))
 }
 
-fn axis_flaw(quantized: &Quantized, shape: &Shape) -> Option<String> {
+pub(crate) fn axis_flaw(quantized: &Quantized, shape: &Shape) -> Option<String> {
     let dimension = quantized.dimension?;
     match usize::try_from(dimension).ok().and_then(|axis| shape.get(axis)) {
         None => Some(format!(

@@ -1,0 +1,59 @@
+//! `select` and `clamp`, in which an operand of rank 0 may serve every element.
+
+use spec::{Rule, rule};
+
+use super::ElementwiseOp;
+use super::agreement::{Bounds, Port, one_baseline, one_element, one_shape};
+use super::compare::BOOLEANS;
+use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict};
+
+const fn tensor(name: &'static str) -> Slot {
+    Slot::one(name, TypeClass::TENSOR)
+}
+
+pub(super) const SELECT: Definition = Definition::new("stablehlo.select", verify_select)
+    .operands(&[Slot::one("pred", BOOLEANS), tensor("on_true"), tensor("on_false")])
+    .results(&[tensor("result")]);
+
+pub(super) const CLAMP: Definition = Definition::new("stablehlo.clamp", verify_clamp)
+    .operands(&[tensor("min"), tensor("operand"), tensor("max")])
+    .results(&[tensor("result")]);
+
+fn verify_select(op: &RawOp, report: &mut Report) -> Verdict {
+    let [pred, on_true, on_false] = [0, 1, 2].map(|index| Port::operand(op, index));
+    let values = [on_true, on_false, Port::result(op)];
+    scalar_or_shaped_like(rule::select::C1, on_true, pred, report);
+    if one_baseline(rule::select::C2, &values, report) {
+        one_element(rule::select::same_quantization, &values[..2], PartialEq::eq, report);
+    }
+    one_shape(rule::select::C2, &values, Bounds::OfAll, report);
+    report.finish(ElementwiseOp::Select)
+}
+
+fn verify_clamp(op: &RawOp, report: &mut Report) -> Verdict {
+    let [min, operand, max] = [0, 1, 2].map(|index| Port::operand(op, index));
+    let result = Port::result(op);
+    scalar_or_shaped_like(rule::clamp::C1, operand, min, report);
+    scalar_or_shaped_like(rule::clamp::C2, operand, max, report);
+    if one_baseline(rule::clamp::C3, &[operand, min, max], report) {
+        one_baseline(rule::clamp::C4, &[operand, result], report);
+    }
+    one_shape(rule::clamp::C4, &[operand, result], Bounds::OfResultAndFirst, report);
+    report.finish(ElementwiseOp::Clamp)
+}
+
+fn scalar_or_shaped_like(rule: &'static Rule, model: Port, found: Port, report: &mut Report) {
+    let Some((wanted, tensor)) = model.ranked().zip(found.ranked()) else { return };
+    if tensor.rank() != 0 && !tensor.shape.is_compatible_with(&wanted.shape) {
+        let or_shape =
+            if wanted.rank() == 0 { String::new() } else { format!(" or shape {}", wanted.shape) };
+        let message = format!(
+            "expected `{}` to have rank 0{or_shape}, found shape {}",
+            found.name, tensor.shape
+        );
+        report
+            .error(rule, found.span, message)
+            .label(model.span, format!("`{}` has shape {}", model.name, wanted.shape))
+            .emit();
+    }
+}
