@@ -2,10 +2,14 @@
 
 pub mod copy;
 pub mod elementwise;
+pub mod indexing;
 pub mod math;
 pub mod parallel;
+pub mod product;
 mod scratch;
 pub mod simd;
+pub mod sort;
 #[cfg(test)]
 mod testing;
 pub mod view;
+pub mod window;

@@ -2,6 +2,7 @@
 
 use proptest::prelude::any;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use scalar::{Number, Scalar};
 
 use crate::parallel::with_eager_threads;
 use crate::scratch::Scratch;
@@ -82,6 +83,29 @@ impl Random {
             (1..len).for_each(|last| order.swap(last, self.below(last + 1)));
         }
         order
+    }
+
+    /// A value of a real type. About one float in `rarity` is a NaN with a payload, an infinity, a zero or tiny.
+    pub(crate) fn number(&mut self, scalar: Scalar, rarity: usize, element: &mut [u8]) {
+        if !scalar.is_float() {
+            return scalar.write(
+                Number::Integer(
+                    if scalar.is_boolean() { self.next() & 1 } else { self.next() }.into(),
+                ),
+                element,
+            );
+        }
+        let special = [f64::INFINITY, f64::NEG_INFINITY, 0.0, -0.0, 1e-40, f64::NAN];
+        let value = if self.one_in(rarity) {
+            self.pick(&special)
+        } else {
+            self.next() as i64 as f64 / 2e18
+        };
+        scalar.write(Number::Float(value), element);
+        if value.is_nan() && scalar.size() > 1 {
+            element[0] |= 1;
+            element[scalar.size() - 1] |= self.pick(&[0, 0x80]);
+        }
     }
 
     pub(crate) fn bytes(&mut self, element: &mut [u8]) {

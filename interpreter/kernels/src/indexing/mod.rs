@@ -1,0 +1,191 @@
+//! `gather` and `scatter`: windows of an operand, at starts that a tensor of indices gives.
+
+mod gather;
+mod scatter;
+#[cfg(test)]
+mod tests;
+
+use scalar::Scalar;
+
+use crate::view::{PerAxis, View};
+
+/// The dimension numbers that both ops have. "Slices" are a gather's result or a scatter's updates.
+#[derive(Clone, Copy, Debug)]
+pub struct Indexing<'a> {
+    /// The dimensions of the slices that run within a window: `offset_dims` or `update_window_dims`.
+    pub window_dims: &'a [usize],
+    /// `collapsed_slice_dims` or `inserted_window_dims`.
+    pub collapsed_dims: &'a [usize],
+    pub operand_batching_dims: &'a [usize],
+    pub indices_batching_dims: &'a [usize],
+    /// `start_index_map` or `scatter_dims_to_operand_dims`.
+    pub index_map: &'a [usize],
+    pub index_vector_dim: usize,
+}
+
+/// A tensor of integers.
+#[derive(Clone, Copy, Debug)]
+pub struct Indices<'a> {
+    pub values: View<'a>,
+    pub scalar: Scalar,
+}
+
+impl Indices<'_> {
+    /// The index at an element's position; one beyond `i64` is as good as the greatest.
+    #[inline]
+    fn read(&self, position: isize) -> i64 {
+        fn at<T: bytemuck::Pod>(bytes: &[u8], position: isize) -> T {
+            bytemuck::pod_read_unaligned(
+                &bytes[position as usize * size_of::<T>()..][..size_of::<T>()],
+            )
+        }
+        let bytes = self.values.bytes;
+        match self.scalar {
+            Scalar::I32 => at::<i32>(bytes, position).into(),
+            Scalar::I64 => at(bytes, position),
+            Scalar::U32 => at::<u32>(bytes, position).into(),
+            Scalar::U64 => at::<u64>(bytes, position).try_into().unwrap_or(i64::MAX),
+            Scalar::I16 => at::<i16>(bytes, position).into(),
+            Scalar::U16 => at::<u16>(bytes, position).into(),
+            Scalar::I2 | Scalar::I4 | Scalar::I8 => at::<i8>(bytes, position).into(),
+            _ => at::<u8>(bytes, position).into(),
+        }
+    }
+}
+
+/// A position in each of the three tensors, or a step in each.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Place {
+    operand: isize,
+    slices: isize,
+    indices: isize,
+}
+
+impl Place {
+    #[inline]
+    fn moved(self, step: Self, times: isize) -> Self {
+        Self {
+            operand: self.operand + step.operand * times,
+            slices: self.slices + step.slices * times,
+            indices: self.indices + step.indices * times,
+        }
+    }
+}
+
+/// One dimension of the slices.
+#[derive(Clone, Copy)]
+struct Loop {
+    size: usize,
+    step: Place,
+}
+
+/// One component of an index vector.
+#[derive(Clone, Copy)]
+struct Component {
+    /// Its distance from the start of the vector.
+    position: isize,
+    /// The size and stride of the operand dimension that it indexes.
+    size: usize,
+    stride: isize,
+    /// Which of the window's loops runs along that dimension, if one does.
+    window: Option<usize>,
+}
+
+/// The loops of either op.
+struct Loops {
+    batch: PerAxis<Loop>,
+    window: PerAxis<Loop>,
+    components: PerAxis<Component>,
+}
+
+impl Indexing<'_> {
+    /// Takes the shape and strides of the operand and of the slices.
+    fn loops(
+        &self,
+        operand: (&[usize], &[isize]),
+        slices: (&[usize], &[isize]),
+        indices: View<'_>,
+    ) -> Loops {
+        let has_window = |axis: &usize| {
+            !self.collapsed_dims.contains(axis) && !self.operand_batching_dims.contains(axis)
+        };
+        let windowed: PerAxis<usize> = (0..operand.0.len()).filter(has_window).collect();
+        let along = |axis: usize, operand, indices| Loop {
+            size: slices.0[axis],
+            step: Place { operand, slices: slices.1[axis], indices },
+        };
+
+        let batch_dims = (0..slices.0.len()).filter(|axis| !self.window_dims.contains(axis));
+        let indices_dims = (0..indices.shape.len()).filter(|&axis| axis != self.index_vector_dim);
+        let batch = batch_dims.zip(indices_dims).map(|(axis, indices_axis)| {
+            let batching =
+                self.indices_batching_dims.iter().position(|&other| other == indices_axis);
+            along(
+                axis,
+                batching.map_or(0, |at| operand.1[self.operand_batching_dims[at]]),
+                indices.strides[indices_axis],
+            )
+        });
+        let window = self
+            .window_dims
+            .iter()
+            .zip(&windowed)
+            .map(|(&axis, &from)| along(axis, operand.1[from], 0));
+        let components = self.index_map.iter().zip(0..).map(|(&axis, number)| Component {
+            position: number * indices.strides.get(self.index_vector_dim).unwrap_or(&0),
+            size: operand.0[axis],
+            stride: operand.1[axis],
+            window: windowed.iter().position(|&other| other == axis),
+        });
+        Loops { batch: batch.collect(), window: window.collect(), components: components.collect() }
+    }
+}
+
+fn count(loops: &[Loop]) -> usize {
+    loops.iter().map(|each| each.size).product()
+}
+
+/// The fewest loops that make the same steps, at least one.
+fn merged(loops: &[Loop]) -> PerAxis<Loop> {
+    let mut merged = PerAxis::<Loop>::new();
+    for &inner in loops.iter().filter(|each| each.size != 1) {
+        match merged.last_mut() {
+            Some(outer)
+                if outer.step == Place::default().moved(inner.step, inner.size as isize) =>
+            {
+                *outer = Loop { size: outer.size * inner.size, ..inner };
+            }
+            _ => merged.push(inner),
+        }
+    }
+    if merged.is_empty() {
+        merged.push(Loop { size: 1, step: Place::default() });
+    }
+    merged
+}
+
+/// Visits the places numbered `numbers` in the row-major order of `loops`.
+#[inline(always)]
+fn walk(
+    loops: &[Loop],
+    origin: Place,
+    numbers: std::ops::Range<usize>,
+    mut visit: impl FnMut(Place),
+) {
+    let Some((last, outer)) = loops.split_last() else { return visit(origin) };
+    let mut number = numbers.start;
+    while number < numbers.end {
+        let (mut line, first) = (number / last.size, number % last.size);
+        let mut place = origin.moved(last.step, first as isize);
+        for each in outer.iter().rev() {
+            place = place.moved(each.step, (line % each.size) as isize);
+            line /= each.size;
+        }
+        let len = (last.size - first).min(numbers.end - number);
+        for _ in 0..len {
+            visit(place);
+            place = place.moved(last.step, 1);
+        }
+        number += len;
+    }
+}

@@ -1,0 +1,93 @@
+//! How a matrix product is cut into tasks and cache-sized blocks.
+
+use super::tile::TILE_ROWS;
+use crate::parallel;
+
+/// The bytes of a packed block of the rhs, which must stay in the second-level cache.
+const BLOCK_BYTES: usize = 256 << 10;
+/// The most bytes of one row of that block.
+const BLOCK_ROW_BYTES: usize = 1 << 10;
+/// The most bytes of one lhs row in a pass, so that a tile's rows stay in the first-level cache.
+const DEPTH_BYTES: usize = 3 << 10;
+/// A rhs of this many bytes is close at hand without packing.
+const SMALL_BYTES: usize = 32 << 10;
+/// With so few rows each rhs element is used too rarely to pay for packing it.
+const FEW_ROWS: usize = 2 * TILE_ROWS;
+/// How many rows of an unpacked rhs are read side by side; processors prefetch about so many streams.
+const STREAMS: usize = 8;
+/// The bytes of sums that a task updates while it streams the rhs.
+const STREAMED_SUMS_BYTES: usize = 16 << 10;
+const MOST_ROWS: usize = 170 * TILE_ROWS;
+/// A task with fewer rows spends too much of its time on packing.
+const AMPLE_ROWS: usize = 192;
+/// A task with fewer columns spends too much of its time on reading the lhs.
+const AMPLE_COLUMNS: usize = 96;
+const TASKS_PER_THREAD: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub batches: usize,
+    pub rows: usize,
+    pub depth: usize,
+    pub columns: usize,
+}
+
+pub(super) struct Blocking {
+    /// The rows and columns of the result that one task computes.
+    pub rows: usize,
+    pub columns: usize,
+    /// The terms that one pass over a task's sums adds.
+    pub depth: usize,
+    pub packs: bool,
+    /// A guess at the time of the whole product on one thread.
+    pub nanoseconds: usize,
+}
+
+impl Blocking {
+    /// `rhs_stride` is the distance between rows of a rhs that the tile loop can read in place.
+    pub(super) fn new(size: Size, width: usize, panel: usize, rhs_stride: Option<usize>) -> Self {
+        let work = [size.rows + 4, size.depth, size.columns.max(panel), width]
+            .into_iter()
+            .fold(1, usize::saturating_mul);
+        let nanoseconds = size.batches.saturating_mul(work / 160 + 50);
+
+        let is_small = rhs_stride
+            .is_some_and(|stride| size.depth * stride.max(size.columns) * width <= SMALL_BYTES);
+        let streams =
+            rhs_stride.is_some() && !is_small && size.rows <= FEW_ROWS && size.columns >= 4 * panel;
+        let packs = !(streams || is_small || rhs_stride.is_some_and(|stride| stride <= panel));
+        let most_columns =
+            if streams { STREAMED_SUMS_BYTES / size.rows } else { BLOCK_ROW_BYTES } / width;
+        let mut parts = (size.rows.div_ceil(MOST_ROWS), size.columns.div_ceil(most_columns));
+
+        let threads = parallel::threads_for(nanoseconds);
+        while threads > 1 {
+            let tasks = size.batches * parts.0 * parts.1;
+            let (rows, columns) = (size.rows / (parts.0 + 1), size.columns / (parts.1 + 1));
+            let is_uneven =
+                !tasks.is_multiple_of(threads) && tasks < 2 * TASKS_PER_THREAD * threads;
+            let wants_more = !streams && tasks < TASKS_PER_THREAD * threads;
+            if wants_more && columns >= AMPLE_COLUMNS && 2 * columns >= rows {
+                parts.1 += 1;
+            } else if wants_more && rows >= AMPLE_ROWS {
+                parts.0 += 1;
+            } else if is_uneven && columns >= panel && (2 * columns >= rows || rows < TILE_ROWS) {
+                parts.1 += 1;
+            } else if is_uneven && rows >= TILE_ROWS {
+                parts.0 += 1;
+            } else {
+                break;
+            }
+        }
+        let rows = size.rows.div_ceil(parts.0).next_multiple_of(TILE_ROWS).min(size.rows);
+        let columns = size.columns.div_ceil(parts.1).next_multiple_of(panel);
+        let most_depth =
+            if streams { STREAMS } else { (BLOCK_BYTES / columns).min(DEPTH_BYTES) / width };
+        let depth = size
+            .depth
+            .div_ceil(size.depth.div_ceil(most_depth))
+            .next_multiple_of(STREAMS)
+            .min(size.depth);
+        Self { rows, columns: columns.min(size.columns), depth, packs, nanoseconds }
+    }
+}

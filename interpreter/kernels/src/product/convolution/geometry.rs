@@ -1,0 +1,184 @@
+//! Which input pixel each tap of the kernel meets, for each output pixel.
+
+use std::ops::Range;
+
+use crate::view::PerAxis;
+
+/// One spatial dimension of a convolution.
+#[derive(Clone, Copy, Debug)]
+pub struct Spatial {
+    pub input_dimension: usize,
+    pub kernel_dimension: usize,
+    pub output_dimension: usize,
+    pub stride: usize,
+    pub padding_low: i64,
+    pub lhs_dilation: usize,
+    pub rhs_dilation: usize,
+    pub reversed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Dimension {
+    inputs: usize,
+    taps: usize,
+    outputs: usize,
+    stride: isize,
+    /// Where tap 0 of output 0 falls in the dilated input.
+    origin: isize,
+    tap_step: isize,
+    dilation: usize,
+}
+
+impl Dimension {
+    const SINGLE: Self =
+        Self { inputs: 1, taps: 1, outputs: 1, stride: 1, origin: 0, tap_step: 1, dilation: 1 };
+
+    /// Where a tap falls in the dilated input. Only steps that are never taken can wrap.
+    #[inline(always)]
+    fn position(&self, output: usize, tap: usize) -> isize {
+        let window = self.origin.wrapping_add(self.stride.wrapping_mul(output as isize));
+        window.wrapping_add(self.tap_step.wrapping_mul(tap as isize))
+    }
+
+    /// The input at a position, unless that is padding or a hole.
+    #[inline(always)]
+    fn input(&self, position: isize) -> Option<usize> {
+        let position = usize::try_from(position).ok()?;
+        let input = match self.dilation {
+            1 => position,
+            dilation => position.is_multiple_of(dilation).then(|| position / dilation)?,
+        };
+        (input < self.inputs).then_some(input)
+    }
+}
+
+pub(super) struct Geometry {
+    outer: PerAxis<Dimension>,
+    last: Dimension,
+}
+
+/// An output pixel, or a tap of the kernel, as an index in each dimension.
+#[derive(Clone)]
+pub(super) struct Point {
+    image: usize,
+    outer: PerAxis<usize>,
+    last: usize,
+}
+
+impl Geometry {
+    pub(super) fn new(
+        spatial: &[Spatial],
+        input: &[usize],
+        kernel: &[usize],
+        output: &[usize],
+    ) -> Self {
+        let dimension = |spatial: &Spatial| {
+            let (taps, step) = (kernel[spatial.kernel_dimension], spatial.rhs_dilation as isize);
+            let first_tap = if spatial.reversed { step.wrapping_mul(taps as isize - 1) } else { 0 };
+            Dimension {
+                inputs: input[spatial.input_dimension],
+                taps,
+                outputs: output[spatial.output_dimension],
+                stride: spatial.stride as isize,
+                origin: first_tap.wrapping_sub(spatial.padding_low as isize),
+                tap_step: if spatial.reversed { -step } else { step },
+                dilation: spatial.lhs_dilation,
+            }
+        };
+        let mut outer: PerAxis<Dimension> = spatial.iter().map(dimension).collect();
+        let last = outer.pop().unwrap_or(Dimension::SINGLE);
+        Self { outer, last }
+    }
+
+    /// The output pixels of one image.
+    pub(super) fn outputs(&self) -> usize {
+        self.outer.iter().map(|dimension| dimension.outputs).product::<usize>() * self.last.outputs
+    }
+
+    pub(super) fn taps(&self) -> usize {
+        self.outer.iter().map(|dimension| dimension.taps).product::<usize>() * self.last.taps
+    }
+
+    /// The output pixel with this number; numbers run on from one image to the next.
+    pub(super) fn output(&self, number: usize) -> Point {
+        self.point(number, |dimension| dimension.outputs)
+    }
+
+    pub(super) fn tap(&self, number: usize) -> Point {
+        self.point(number, |dimension| dimension.taps)
+    }
+
+    fn point(&self, number: usize, size: impl Fn(&Dimension) -> usize) -> Point {
+        let (last, mut rest) = (number % size(&self.last), number / size(&self.last));
+        let mut outer = PerAxis::from_elem(0, self.outer.len());
+        for (index, dimension) in outer.iter_mut().zip(&self.outer).rev() {
+            (*index, rest) = (rest % size(dimension), rest / size(dimension));
+        }
+        Point { image: rest, outer, last }
+    }
+
+    #[inline(always)]
+    pub(super) fn next_output(&self, output: &mut Point) {
+        output.last += 1;
+        if output.last == self.last.outputs {
+            self.next_line(output, |dimension| dimension.outputs);
+        }
+    }
+
+    #[inline(always)]
+    fn next_line(&self, point: &mut Point, size: impl Fn(&Dimension) -> usize) {
+        point.last = 0;
+        for (index, dimension) in point.outer.iter_mut().zip(&self.outer).rev() {
+            *index += 1;
+            if *index < size(dimension) {
+                return;
+            }
+            *index = 0;
+        }
+        point.image += 1;
+    }
+
+    /// The number of the first input pixel in the line that a tap meets, unless the whole line is zeros.
+    #[inline(always)]
+    fn line(&self, output: &Point, tap: &Point) -> Option<usize> {
+        let mut line = output.image;
+        for ((dimension, &output), &tap) in self.outer.iter().zip(&output.outer).zip(&tap.outer) {
+            line = line * dimension.inputs + dimension.input(dimension.position(output, tap))?;
+        }
+        Some(line * self.last.inputs)
+    }
+
+    /// Walks over the taps `taps`, of which `first` is the first. `visit` gets runs of taps, each with the number of
+    /// the first of as many consecutive input pixels, or with `None` where they meet zeros.
+    #[inline(always)]
+    pub(super) fn for_each_run(
+        &self,
+        output: &Point,
+        first: &Point,
+        taps: Range<usize>,
+        mut visit: impl FnMut(Range<usize>, Option<usize>),
+    ) {
+        let last = &self.last;
+        let mut tap = Point { outer: PerAxis::from_slice(&first.outer), ..*first };
+        let mut number = taps.start;
+        while number < taps.end {
+            let end = taps.end.min(number + last.taps - tap.last);
+            let line = self.line(output, &tap);
+            let mut position = last.position(output.last, tap.last);
+            while number < end {
+                let input = line.and_then(|_| last.input(position));
+                let len = match (line, input) {
+                    (None, _) => end - number,
+                    (_, Some(input)) if last.tap_step == 1 && last.dilation == 1 => {
+                        (end - number).min(last.inputs - input)
+                    }
+                    _ => 1,
+                };
+                visit(number..number + len, line.zip(input).map(|(line, input)| line + input));
+                (number, position) =
+                    (number + len, position.wrapping_add(last.tap_step.wrapping_mul(len as isize)));
+            }
+            self.next_line(&mut tap, |dimension| dimension.taps);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! `dot_general` as a batch of matrix products.
+
+use super::matrix::Matrix;
+use super::multiply::{Target, multiply};
+use super::{Epilogue, Types, with_accumulator, write_empty_sums};
+use crate::simd::Level;
+use crate::view::{Axis, PerAxis, View};
+
+/// The dimension numbers of a `dot_general`.
+#[derive(Clone, Copy, Debug)]
+pub struct Dot<'a> {
+    pub lhs_batching_dimensions: &'a [usize],
+    pub rhs_batching_dimensions: &'a [usize],
+    pub lhs_contracting_dimensions: &'a [usize],
+    pub rhs_contracting_dimensions: &'a [usize],
+}
+
+impl Dot<'_> {
+    /// Writes the product to `result`, which is dense and aligned for its type.
+    pub fn run(
+        &self,
+        level: Level,
+        types: &Types,
+        [lhs, rhs]: [View<'_>; 2],
+        result: &mut [u8],
+        epilogue: Option<Epilogue<'_>>,
+    ) {
+        if lhs.is_empty() || rhs.is_empty() {
+            return write_empty_sums(types, result, epilogue);
+        }
+        lhs.assert_in_bounds(types.lhs.width);
+        rhs.assert_in_bounds(types.rhs.width);
+        let [batch, free, contracting] =
+            groups(lhs, self.lhs_batching_dimensions, self.lhs_contracting_dimensions);
+        let mut lhs = Matrix::new(level, lhs, types.lhs, [&batch, &free, &contracting]);
+        let [batch, free, contracting] =
+            groups(rhs, self.rhs_batching_dimensions, self.rhs_contracting_dimensions);
+        let mut rhs = Matrix::new(level, rhs, types.rhs, [&batch, &contracting, &free]);
+        assert!(lhs.batches() == rhs.batches() && lhs.columns.size == rhs.rows.size);
+
+        // A result that is a vector equals its own transpose, so the matrix can be read along its memory either way.
+        let swaps = match (lhs.rows.size, rhs.columns.size) {
+            (1, 1) => false,
+            (1, _) => !rhs.is_row_major(),
+            (_, 1) => !lhs.is_row_major(),
+            _ => false,
+        };
+        if swaps {
+            (lhs, rhs) = (rhs.transposed(), lhs.transposed());
+        }
+        let (rows, row_stride) = (lhs.rows.size, rhs.columns.size);
+        let target = Target {
+            bytes: result,
+            batch_stride: rows * row_stride,
+            row_stride,
+            conversion: types.result,
+            epilogue,
+        };
+        with_accumulator!(types, T => multiply::<T>(level, rows, &lhs, &rhs, target));
+    }
+}
+
+/// The batching, free and contracting axes of an operand.
+fn groups(operand: View<'_>, batching: &[usize], contracting: &[usize]) -> [PerAxis<Axis>; 3] {
+    let free = (0..operand.shape.len())
+        .filter(|axis| !batching.contains(axis) && !contracting.contains(axis));
+    [
+        operand.axes(batching.iter().copied()),
+        operand.axes(free),
+        operand.axes(contracting.iter().copied()),
+    ]
+}

@@ -1,0 +1,159 @@
+use std::sync::Mutex;
+
+use scalar::{Number, Scalar};
+
+use super::*;
+use crate::scratch::Scratch;
+use crate::simd::Level;
+use crate::testing::{Random, Sample, check, indices, on_every_level};
+
+/// The operand type and the result type of a product.
+#[derive(Clone, Copy)]
+pub(super) struct Pair(pub Scalar, pub Scalar);
+
+impl Pair {
+    pub(super) fn random(random: &mut Random) -> Self {
+        use Scalar::*;
+        let narrow = [
+            (BF16, F32),
+            (BF16, BF16),
+            (F16, F16),
+            (F8E4M3FN, F32),
+            (F32, F64),
+            (F64, F64),
+            (F32, F8E8M0FNU),
+        ];
+        let integers = [(I8, I32), (I32, I32), (U8, U8), (I4, I4), (I16, I64), (U64, U64)];
+        let (operand, result) = match random.below(4) {
+            0 => random.pick(&narrow),
+            1 => random.pick(&integers),
+            _ => (F32, F32),
+        };
+        Self(operand, result)
+    }
+
+    pub(super) fn sample(self, random: &mut Random, shape: &[usize]) -> Sample {
+        let rarity = if random.one_in(4) { 100 } else { usize::MAX };
+        Sample::new(random, shape, self.0.size(), |random, element| {
+            random.number(self.0, rarity, element)
+        })
+    }
+
+    /// The sum by its definition. `None` is a zero of the padding.
+    pub(super) fn sum<'a>(
+        self,
+        terms: impl Iterator<Item = (Option<&'a [u8]>, &'a [u8])>,
+    ) -> Vec<u8> {
+        let zero = if self.0.is_integer() { Number::Integer(0) } else { Number::Float(0.0) };
+        let terms = terms.map(|(a, b)| (a.map_or(zero, |a| self.0.read(a)), self.0.read(b)));
+        let sum = terms.fold(zero, |sum, term| match (sum, term) {
+            (Number::Integer(sum), (Number::Integer(a), Number::Integer(b))) => {
+                Number::Integer(sum.wrapping_add(a.wrapping_mul(b)))
+            }
+            (_, (a, b)) if self.1 == Scalar::F64 => {
+                Number::Float(a.parts().0.mul_add(b.parts().0, sum.parts().0))
+            }
+            (_, (a, b)) => Number::Float(
+                (a.parts().0 as f32).mul_add(b.parts().0 as f32, sum.parts().0 as f32).into(),
+            ),
+        });
+        let mut bytes = vec![0; self.1.size()];
+        self.1.write(sum, &mut bytes);
+        bytes
+    }
+
+    /// Checks a kernel's result, and that its epilogue sees each finished element once.
+    pub(super) fn assert_gives(
+        self,
+        expected: &[u8],
+        kernel: impl Fn(Level, &Types, &mut [u8], Option<Epilogue<'_>>),
+    ) {
+        let types = Types::new(self.0, self.0, self.1).unwrap();
+        on_every_level(|level| {
+            let mut result = Scratch::new::<u8>(expected.len());
+            result.get_mut::<u8>().fill(0xA5);
+            let seen = Mutex::new(Vec::new());
+            let epilogue =
+                |start: usize, run: &mut [u8]| seen.lock().unwrap().push((start, run.to_vec()));
+            let is_watched = level != Level::PORTABLE;
+            kernel(level, &types, result.get_mut(), is_watched.then_some(&epilogue));
+            assert!(result.get::<u8>() == expected, "{level:?}");
+            let mut runs = seen.into_inner().unwrap();
+            runs.sort();
+            assert!(
+                !is_watched
+                    || runs.into_iter().flat_map(|(_, run)| run).eq(expected.iter().copied())
+            );
+        });
+    }
+}
+
+/// `values[i]` goes to place `order[i]`.
+pub(super) fn placed(order: &[usize], values: &[usize]) -> Vec<usize> {
+    let mut placed = vec![0; order.len()];
+    order.iter().zip(values).for_each(|(&place, &value)| placed[place] = value);
+    placed
+}
+
+fn assert_dot_is_right(
+    random: &mut Random,
+    batch: &[usize],
+    rows: &[usize],
+    terms: &[usize],
+    columns: &[usize],
+) {
+    let pair = Pair::random(random);
+    let mut operand = |free: &[usize]| {
+        let mut order = random.permutation(batch.len() + terms.len() + free.len());
+        order[batch.len() + terms.len()..].sort_unstable();
+        (pair.sample(random, &placed(&order, &[batch, terms, free].concat())), order)
+    };
+    let ((lhs, lhs_order), (rhs, rhs_order)) = (operand(rows), operand(columns));
+    let terms: Vec<_> = indices(terms).collect();
+    let mut expected = Vec::new();
+    for index in indices(&[batch, rows, columns].concat()) {
+        let (batch, (row, column)) =
+            (&index[..batch.len()], index[batch.len()..].split_at(rows.len()));
+        expected.extend(pair.sum(terms.iter().map(|term| {
+            let a = lhs.element(&placed(&lhs_order, &[batch, term, row].concat()));
+            (Some(a), rhs.element(&placed(&rhs_order, &[batch, term, column].concat())))
+        })));
+    }
+    let contracting = batch.len()..lhs_order.len() - rows.len();
+    let dot = Dot {
+        lhs_batching_dimensions: &lhs_order[..batch.len()],
+        rhs_batching_dimensions: &rhs_order[..batch.len()],
+        lhs_contracting_dimensions: &lhs_order[contracting.clone()],
+        rhs_contracting_dimensions: &rhs_order[contracting],
+    };
+    let operands = [lhs.view(), rhs.view()];
+    pair.assert_gives(&expected, |level, types, result, epilogue| {
+        dot.run(level, types, operands, result, epilogue)
+    });
+}
+
+#[test]
+fn a_dot_matches_its_definition_for_any_dimension_numbers() {
+    check(400, |random| {
+        let [batch, rows, terms, columns] = [2, 4, 4, 5].map(|most| random.shape(2, most));
+        assert_dot_is_right(random, &batch, &rows, &terms, &columns);
+    });
+}
+
+#[test]
+fn a_dot_matches_its_definition_across_blocks() {
+    let limits = [
+        [30, 20, 80],
+        [8, 1800, 3],
+        [2, 50, 600],
+        [1, 300, 150],
+        [1300, 4, 5],
+        [150, 90, 1],
+        [14, 12, 300],
+    ];
+    check(70, |random| {
+        let [rows, terms, columns] =
+            random.pick(&limits).map(|most: usize| most - random.below(most.div_ceil(2)));
+        assert_dot_is_right(random, &[], &[rows], &[terms], &[columns]);
+    });
+}

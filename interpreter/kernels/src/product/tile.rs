@@ -1,0 +1,167 @@
+//! The innermost loops of a matrix product: a tile of sums that lives in registers.
+
+use crate::simd::{Accumulator, Isa, Level, Vector, multiversion};
+
+/// The most rows of a tile.
+pub(super) const TILE_ROWS: usize = 6;
+
+/// How many vectors wide a tile is. AVX-512 has twice the registers.
+const fn tile_vectors(vector_bytes: usize) -> usize {
+    if vector_bytes == 64 { 4 } else { 2 }
+}
+
+pub(super) const fn panel_bytes(vector_bytes: usize) -> usize {
+    vector_bytes * tile_vectors(vector_bytes)
+}
+
+/// How many columns a whole tile has. The rhs is read in panels of this width.
+pub(super) fn panel_width<T>(level: Level) -> usize {
+    multiversion! {
+        fn bytes() -> usize {
+            panel_bytes(VECTOR_BYTES)
+        }
+    }
+    bytes(level)() / size_of::<T>()
+}
+
+/// A product of up to [`TILE_ROWS`] rows by any number of columns. Strides count elements.
+#[derive(Clone, Copy)]
+pub(super) struct Strip<T> {
+    pub rows: usize,
+    pub columns: usize,
+    pub depth: usize,
+    /// Element `(row, k)` is at `row * lhs_stride + k`.
+    pub lhs: *const T,
+    pub lhs_stride: isize,
+    pub rhs: Panels<T>,
+    /// Element `(row, column)` is at `row * sums_stride + column`.
+    pub sums: *mut T,
+    pub sums_stride: usize,
+    /// Whether the sums hold earlier terms; otherwise they start from zero.
+    pub resumes: bool,
+    /// Whether these are the last terms, so that a NaN must become the canonical one.
+    pub finishes: bool,
+}
+
+/// Element `(k, panel * width + lane)` is at `panel * panel_stride + k * depth_stride + lane`.
+#[derive(Clone, Copy)]
+pub(super) struct Panels<T> {
+    pub start: *const T,
+    pub depth_stride: isize,
+    pub panel_stride: usize,
+}
+
+impl<T: Accumulator> Strip<T> {
+    /// # Safety
+    /// Every element that the fields describe is valid, and nothing else uses the sums.
+    #[inline]
+    pub(super) unsafe fn run(&self, level: Level) {
+        run_strip::<T>(level)(self);
+    }
+
+    #[inline(always)]
+    unsafe fn run_with<V: Vector<T>, const VECTORS: usize>(&self) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match self.rows {
+                1 => self.run_rows::<V, 1, VECTORS>(),
+                2 => self.run_rows::<V, 2, VECTORS>(),
+                3 => self.run_rows::<V, 3, VECTORS>(),
+                4 => self.run_rows::<V, 4, VECTORS>(),
+                5 => self.run_rows::<V, 5, VECTORS>(),
+                _ => self.run_rows::<V, TILE_ROWS, VECTORS>(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn run_rows<V: Vector<T>, const ROWS: usize, const VECTORS: usize>(self) {
+        let width = VECTORS * V::LANES;
+        let (mut rhs, mut sums, mut left) = (self.rhs.start, self.sums, self.columns);
+        while left >= width {
+            // SAFETY: a whole panel is left.
+            unsafe { self.tile::<V, ROWS, VECTORS>(rhs, sums, None) };
+            (rhs, sums, left) =
+                (rhs.wrapping_add(self.rhs.panel_stride), sums.wrapping_add(width), left - width);
+        }
+        while left > 0 {
+            let lanes = left.min(V::LANES);
+            // SAFETY: that many columns are left in the last panel.
+            unsafe { self.tile::<V, ROWS, 1>(rhs, sums, Some(lanes)) };
+            (rhs, sums, left) = (rhs.wrapping_add(lanes), sums.wrapping_add(lanes), left - lanes);
+        }
+    }
+
+    /// One tile; with `lanes`, only so many of its columns.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "constant indices keep the tile in registers")]
+    unsafe fn tile<V: Vector<T>, const ROWS: usize, const VECTORS: usize>(
+        &self,
+        mut rhs: *const T,
+        sums: *mut T,
+        lanes: Option<usize>,
+    ) {
+        let place = |row: usize, vector: usize| {
+            sums.wrapping_add(row * self.sums_stride + vector * V::LANES)
+        };
+        // SAFETY: every access is to an element of the tile or to one of its factors.
+        unsafe {
+            let mut tile = [[V::splat(T::zeroed()); VECTORS]; ROWS];
+            if self.resumes {
+                for row in 0..ROWS {
+                    for vector in 0..VECTORS {
+                        tile[row][vector] = load(place(row, vector), lanes);
+                    }
+                }
+            }
+            for k in 0..self.depth {
+                let mut factors = tile[0];
+                for vector in 0..VECTORS {
+                    factors[vector] = load(rhs.add(vector * V::LANES), lanes);
+                }
+                for row in 0..ROWS {
+                    let factor = V::splat(*self.lhs.offset(row as isize * self.lhs_stride).add(k));
+                    for vector in 0..VECTORS {
+                        tile[row][vector] = tile[row][vector].add_product(factor, factors[vector]);
+                    }
+                }
+                rhs = rhs.wrapping_offset(self.rhs.depth_stride);
+            }
+            if self.finishes {
+                for row in 0..ROWS {
+                    for vector in 0..VECTORS {
+                        tile[row][vector] = tile[row][vector].canonical();
+                    }
+                }
+            }
+            for row in 0..ROWS {
+                for vector in 0..VECTORS {
+                    match lanes {
+                        Some(lanes) if lanes < V::LANES => {
+                            tile[row][vector].store_first(place(row, vector), lanes)
+                        }
+                        _ => tile[row][vector].store(place(row, vector)),
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn load<T, V: Vector<T>>(from: *const T, lanes: Option<usize>) -> V {
+    // SAFETY: the caller vouches for the lanes.
+    unsafe {
+        match lanes {
+            Some(lanes) => V::load_first(from, lanes),
+            None => V::load(from),
+        }
+    }
+}
+
+multiversion! {
+    fn run_strip<T: Accumulator>(strip: &Strip<T>) {
+        // SAFETY: `Strip::run` is the only caller and vouches for the strip; this code is compiled for `Target`.
+        unsafe { strip.run_with::<T::Vector<Target>, { tile_vectors(<Target as Isa>::VECTOR_BYTES) }>() }
+    }
+}
