@@ -12,6 +12,7 @@ pub(crate) mod indexing;
 pub(crate) mod interop;
 pub(crate) mod layout;
 pub(crate) mod linalg;
+pub(crate) mod quantized;
 pub(crate) mod random;
 pub(crate) mod reduction;
 pub(crate) mod sharding;

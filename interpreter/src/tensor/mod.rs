@@ -142,6 +142,19 @@ impl Tensor {
         tensor
     }
 
+    /// Takes one number for each element, in row-major order, and stores it as `Scalar::write` does.
+    pub fn from_numbers(
+        scalar: Scalar,
+        shape: &[usize],
+        numbers: impl IntoIterator<Item = Number>,
+    ) -> Tensor {
+        let mut tensor = Tensor::zeros(scalar, shape);
+        for (element, number) in tensor.bytes_mut().chunks_exact_mut(scalar.size()).zip(numbers) {
+            scalar.write(number, element);
+        }
+        tensor
+    }
+
     /// The tensor that a literal spells, unless its data is absent or its size past the limit.
     pub fn from_elements(elements: &Elements) -> Option<Tensor> {
         let (Layout { scalar, shape }, bytes) =

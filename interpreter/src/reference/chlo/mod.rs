@@ -1,8 +1,40 @@
-use dialect::ops::chlo::ChloOp;
+//! The CHLO ops that are more than an elementwise op.
 
-use super::Step;
-use crate::{Result, Values};
+use dialect::ops::chlo::{Broadcast, ChloOp};
 
-pub(super) fn evaluate(_: &ChloOp, step: &mut Step) -> Result<Values> {
-    Err(step.unsupported())
+use super::quantized::in_floats;
+use super::{Step, elementwise};
+use crate::tensor::by_width;
+use crate::value::one;
+use crate::{Layout, Result, Tensor, Values};
+
+pub(super) fn evaluate(op: &ChloOp, step: &mut Step) -> Result<Values> {
+    match op {
+        ChloOp::Broadcast(op) => in_floats(step, |step| broadcast(op, step)),
+        ChloOp::ConstantLike(number) => {
+            let Layout { scalar, shape } = step.result(0)?;
+            Ok(one(Tensor::from_number(scalar, *number).splat(&shape)))
+        }
+    }
+}
+
+fn broadcast(op: &Broadcast, step: &mut Step) -> Result<Values> {
+    let shape = step.result(0)?.shape;
+    for (operand, dimensions) in step.operands.iter_mut().zip(&op.dimensions) {
+        let stretched = Layout::new(operand.tensor().scalar(), &shape)?;
+        step.process.run.check_memory(stretched.byte_count())?;
+        *operand = broadcast_in_dim(operand.tensor(), dimensions, &shape).into();
+    }
+    elementwise::compute(&op.op, step).map(one)
+}
+
+fn broadcast_in_dim(operand: &Tensor, dimensions: &[usize], shape: &[usize]) -> Tensor {
+    let added = (0..shape.len()).filter(|axis| !dimensions.contains(axis));
+    let mut order: Vec<usize> = (0..dimensions.len()).collect();
+    order.sort_by_key(|&axis| dimensions[axis]);
+    by_width!(operand.scalar(), T => {
+        let sorted = operand.view::<T>().permuted_axes(order);
+        let aligned = added.fold(sorted, |view, axis| view.insert_axis(ndarray::Axis(axis)));
+        Tensor::from_view(operand.scalar(), aligned.broadcast(shape).expect("the shapes have been verified"))
+    })
 }
