@@ -1,8 +1,56 @@
-//! The linalg ops.
+//! Products, convolutions, decompositions, Fourier transforms and batch normalization.
+
+mod algorithm;
+mod batch_norm;
+mod convolution;
+mod convolution_rules;
+mod dot;
+mod einsum;
+mod fft;
+mod precision;
+mod quantization;
+mod ragged_dot;
+mod triangular;
+
+pub use algorithm::{DotAlgorithm, PrecisionType};
+pub use batch_norm::{BatchNorm, BatchNormKind};
+pub use convolution::{Convolution, Layout};
+pub use dot::{DotAxes, DotGeneral};
+pub use einsum::Einsum;
+pub use fft::{Fft, FftType};
+pub use ragged_dot::{Ragged, RaggedDot};
+pub use triangular::{Cholesky, Transposition, TriangularSolve};
 
 use crate::verify::Definition;
 
 #[derive(Clone, Debug)]
-pub enum LinalgOp {}
+pub enum LinalgOp {
+    /// Also `dot`.
+    DotGeneral(Box<DotGeneral>),
+    /// Also `unary_einsum`.
+    Einsum(Box<Einsum>),
+    RaggedDot(Box<RaggedDot>),
+    Convolution(Box<Convolution>),
+    /// Its padding is right only once the op has been refined by a run.
+    DynamicConv(Box<Convolution>),
+    Cholesky(Cholesky),
+    TriangularSolve(TriangularSolve),
+    Fft(Fft),
+    BatchNorm(BatchNorm),
+}
 
-pub(crate) static DEFINITIONS: &[Definition] = &[];
+pub(crate) static DEFINITIONS: &[Definition] = &[
+    dot::DOT,
+    dot::DOT_GENERAL,
+    einsum::EINSUM,
+    einsum::UNARY_EINSUM,
+    ragged_dot::DEFINITION,
+    convolution::CONVOLUTION,
+    convolution::DYNAMIC_CONV,
+    triangular::CHOLESKY,
+    triangular::TRIANGULAR_SOLVE,
+    fft::DEFINITION,
+    batch_norm::INFERENCE,
+    batch_norm::TRAINING,
+    batch_norm::GRAD,
+];

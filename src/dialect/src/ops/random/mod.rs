@@ -1,8 +1,17 @@
-//! The random ops.
+//! Ops that make random numbers.
+
+mod bit_generator;
+mod rng;
+
+pub use bit_generator::RngAlgorithm;
+pub use rng::RngDistribution;
 
 use crate::verify::Definition;
 
 #[derive(Clone, Debug)]
-pub enum RandomOp {}
+pub enum RandomOp {
+    Rng(RngDistribution),
+    RngBitGenerator(RngAlgorithm),
+}
 
-pub(crate) static DEFINITIONS: &[Definition] = &[];
+pub(crate) static DEFINITIONS: &[Definition] = &[rng::DEFINITION, bit_generator::DEFINITION];
