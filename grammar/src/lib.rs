@@ -1,1 +1,3 @@
 //! The pest grammar of StableHLO text.
+
+pub mod sharding;

@@ -21,7 +21,7 @@ pub fn shapes_compatible(a: &TensorType, b: &TensorType) -> bool {
     a.shape.is_compatible_with(&b.shape) && within_bounds(a, b) && within_bounds(b, a)
 }
 
-/// Compatible in shape and element type, part by part.
+/// Compatible in shape and element type, a buffer counting as a tensor. Tuples must be equal.
 pub fn types_compatible(a: &Type, b: &Type) -> bool {
     match (a, b) {
         (Type::Tensor(a), Type::Tensor(b)) => {
@@ -31,8 +31,10 @@ pub fn types_compatible(a: &Type, b: &Type) -> bool {
         | (Type::Unranked(a), Type::Tensor(TensorType { element: b, .. })) => {
             elements_compatible(a, b)
         }
-        (Type::Tuple(a), Type::Tuple(b)) => {
-            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| types_compatible(a, b))
+        (Type::Buffer(buffer), other @ (Type::Tensor(_) | Type::Unranked(_) | Type::Buffer(_)))
+        | (other @ (Type::Tensor(_) | Type::Unranked(_)), Type::Buffer(buffer)) => {
+            let tensor = TensorType::new(buffer.shape.clone(), buffer.element.clone());
+            types_compatible(other, &tensor.into())
         }
         _ => a == b,
     }

@@ -196,7 +196,8 @@ fn verify_region(op: &RawOp, name: &str, id: RegionId, report: &mut Report) {
     let [block] = module[id].blocks[..] else {
         let message =
             format!("expected `{name}` to have one block, found {}", module[id].blocks.len());
-        report.error(rule::signature::block_count, span, message).emit();
+        let rule = op.definition.input_rule(name).unwrap_or(rule::signature::block_count);
+        report.error(rule, span, message).emit();
         return;
     };
     let last = module[block].ops.last().map(|&last| &module[last]);

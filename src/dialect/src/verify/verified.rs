@@ -76,7 +76,8 @@ impl VerifiedModule {
             .operand_values()
             .chain(op.results.iter().copied())
             .any(|value| !self.type_of(value).is_static());
-        let passes_values_on = matches!(self.op(id), Op::Function(_));
+        let passes_values_on =
+            matches!(self.op(id), Op::Function(_) | Op::Control(_) | Op::Sharding(_));
         !passes_values_on && (is_dynamic || self.reads_operand_values(id))
     }
 

@@ -1,0 +1,20 @@
+func.func @valid() {
+  %r = "stablehlo.replica_id"() : () -> tensor<ui32>
+  return
+}
+
+// -----
+
+func.func @signed() {
+  // expected-error @+1 {{signature.result_type}}
+  %r = "stablehlo.replica_id"() : () -> tensor<i32>
+  return
+}
+
+// -----
+
+func.func @vector() {
+  // expected-error @+1 {{replica_id.scalar_result}}
+  %r = "stablehlo.replica_id"() : () -> tensor<1xui32>
+  return
+}
