@@ -41,6 +41,12 @@ impl Draft<'_> {
         Draft { diagnostic: self.diagnostic.maybe_help(help), ..self }
     }
 
+    /// For a shared check whose fault the official verifier lets through in this op.
+    pub fn kind(mut self, kind: Kind) -> Self {
+        self.diagnostic.kind = kind;
+        self
+    }
+
     pub fn emit(self) -> Reported {
         self.report.diagnostics.push(self.diagnostic);
         Reported(())
