@@ -1,8 +1,122 @@
-use dialect::ops::layout::LayoutOp;
+//! Ops that move elements without looking at them.
+
+mod pad;
+
+use bytemuck::Pod;
+use dialect::ops::layout::{Broadcast, LayoutOp, Slice};
+use ndarray::{ArrayViewD, ArrayViewMutD, Axis, AxisDescription};
+use scalar::Number;
 
 use super::Step;
-use crate::{Result, Values};
+use super::elementwise::iota;
+use super::quantized::in_floats;
+use crate::tensor::by_width;
+use crate::value::one;
+use crate::{Result, Tensor, Values};
 
-pub(super) fn evaluate(_: &LayoutOp, step: &mut Step) -> Result<Values> {
-    Err(step.unsupported())
+pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {
+    if matches!(op, LayoutOp::Deferred) {
+        return Err(step.unsupported());
+    }
+    let result = step.result(0)?;
+    Ok(one(match *op {
+        LayoutOp::Reshape => step.take_tensor(0).reshaped(&result.shape),
+        LayoutOp::DynamicIota { dimension } => {
+            return in_floats(step, |step| Ok(one(iota(&step.result(0)?, dimension))));
+        }
+        LayoutOp::GetDimensionSize { dimension } => {
+            let size = step.tensor(0).shape()[dimension];
+            if i32::try_from(size).is_err() {
+                step.open_behaviour(|| format!("the size {size} does not fit an `i32`"));
+            }
+            Tensor::from_number(result.scalar, Number::Integer(size as i128))
+        }
+        LayoutOp::DynamicUpdateSlice => {
+            let (mut output, update) = (step.take_tensor(0), step.tensor(1));
+            let starts = clamped_starts(step, 2, output.shape(), update.shape());
+            by_width!(result.scalar, T => copy_to(&mut output.view_mut::<T>(), &starts, &update.view()));
+            output
+        }
+        _ => {
+            let mut output = Tensor::zeros(result.scalar, &result.shape);
+            if !output.is_empty() {
+                by_width!(result.scalar, T => fill(op, step, output.view_mut::<T>()));
+            }
+            output
+        }
+    }))
+}
+
+/// Writes the result of an op that makes a new tensor from its operands. `output` is zeroed and not empty.
+fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
+    let mut operand = step.tensor(0).view::<T>();
+    match op {
+        LayoutOp::Transpose(op) => output.assign(&operand.permuted_axes(&op.permutation[..])),
+        LayoutOp::Broadcast(op) => output.assign(&aligned(op, operand, output.ndim())),
+        LayoutOp::Reverse(op) => {
+            op.dimensions.iter().for_each(|&axis| operand.invert_axis(Axis(axis)));
+            output.assign(&operand);
+        }
+        LayoutOp::Slice(Slice { starts, strides }) => {
+            let sizes = output.shape().to_vec();
+            output.assign(&operand.slice_each_axis(|AxisDescription { axis: Axis(d), .. }| {
+                positions(starts[d], sizes[d], strides[d])
+            }));
+        }
+        LayoutOp::DynamicSlice => {
+            let starts = clamped_starts(step, 1, operand.shape(), output.shape());
+            output.assign(&operand.slice_each_axis(box_at(&starts, &output.shape().to_vec())));
+        }
+        LayoutOp::Concatenate(op) => {
+            let mut starts = vec![0; output.ndim()];
+            for input in step.tensors() {
+                copy_to(&mut output, &starts, &input.view());
+                starts[op.dimension] += input.shape()[op.dimension];
+            }
+        }
+        LayoutOp::Pad(op) => pad::pad(op, &operand, step.tensor(1).as_slice()[0], output),
+        LayoutOp::SetDimensionSize => {
+            let kept: Vec<usize> =
+                operand.shape().iter().zip(output.shape()).map(|(&old, &new)| old.min(new)).collect();
+            if kept != output.shape() {
+                step.open_behaviour(|| "the dimension grows, and its new elements are not defined".to_owned());
+            }
+            let origin = vec![0; kept.len()];
+            copy_to(&mut output, &origin, &operand.slice_each_axis(box_at(&origin, &kept)));
+        }
+        LayoutOp::Reshape
+        | LayoutOp::DynamicUpdateSlice
+        | LayoutOp::DynamicIota { .. }
+        | LayoutOp::GetDimensionSize { .. }
+        | LayoutOp::Deferred => unreachable!("`evaluate` has dealt with this op"),
+    }
+}
+
+/// The operand with its dimensions where the result has them, and size 1 in all others.
+fn aligned<'a, T>(op: &Broadcast, operand: ArrayViewD<'a, T>, rank: usize) -> ArrayViewD<'a, T> {
+    let mut order: Vec<usize> = (0..operand.ndim()).collect();
+    order.sort_by_key(|&axis| op.dimensions[axis]);
+    let new_axes = (0..rank).filter(|axis| !op.dimensions.contains(axis));
+    new_axes.fold(operand.permuted_axes(order), |view, axis| view.insert_axis(Axis(axis)))
+}
+
+/// The operands from `first` on, moved so that a box of `sizes` that starts there lies inside `shape`.
+fn clamped_starts(step: &Step, first: usize, shape: &[usize], sizes: &[usize]) -> Vec<usize> {
+    let start = |axis: usize| step.tensor(first + axis).integer(0).max(0) as usize;
+    (0..shape.len()).map(|axis| start(axis).min(shape[axis] - sizes[axis])).collect()
+}
+
+/// `count` positions, at least one, that are `stride` apart.
+fn positions(start: usize, count: usize, stride: usize) -> ndarray::Slice {
+    ndarray::Slice::from(start..=start + (count - 1) * stride).step_by(stride as isize)
+}
+
+fn box_at(starts: &[usize], sizes: &[usize]) -> impl Fn(AxisDescription) -> ndarray::Slice {
+    |AxisDescription { axis: Axis(d), .. }| (starts[d]..starts[d] + sizes[d]).into()
+}
+
+fn copy_to<T: Pod>(output: &mut ArrayViewMutD<'_, T>, starts: &[usize], part: &ArrayViewD<'_, T>) {
+    if !part.is_empty() {
+        output.slice_each_axis_mut(box_at(starts, part.shape())).assign(part);
+    }
 }

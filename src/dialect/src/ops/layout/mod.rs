@@ -16,7 +16,7 @@ mod transpose;
 
 pub use broadcast::Broadcast;
 pub use concatenate::Concatenate;
-pub use pad::Pad;
+pub use pad::{Kept, Pad};
 pub use reverse::Reverse;
 pub use slice::Slice;
 pub use transpose::Transpose;

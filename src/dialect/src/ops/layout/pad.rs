@@ -22,6 +22,38 @@ pub struct Pad {
     pub interior: Box<[i64]>,
 }
 
+/// The positions of one dimension of the operand that negative padding does not cut off, and where they land.
+#[derive(Clone, Copy, Debug)]
+pub struct Kept {
+    pub first: usize,
+    /// At least 1.
+    pub count: usize,
+    pub target: usize,
+    /// The distance between neighbours in the result; 1 if there is only one.
+    pub stride: usize,
+}
+
+impl Pad {
+    /// One entry for each dimension, or `None` if the result is all padding.
+    pub fn kept(&self, operand: &[usize], result: &[usize]) -> Option<Vec<Kept>> {
+        let along = |axis: usize| {
+            let (low, stride) = (i128::from(self.low[axis]), i128::from(self.interior[axis]) + 1);
+            let landing_before = |position: usize| {
+                ((position as i128 - low + stride - 1) / stride).clamp(0, operand[axis] as i128)
+            };
+            let first = landing_before(0);
+            let count = (landing_before(result[axis]) - first) as usize;
+            (count > 0).then(|| Kept {
+                first: first as usize,
+                count,
+                target: (low + first * stride) as usize,
+                stride: if count > 1 { stride as usize } else { 1 },
+            })
+        };
+        (0..operand.len()).map(along).collect()
+    }
+}
+
 const VALUE: Slot = Slot::one("padding_value", TypeClass::TENSOR.rank(0));
 const LOW: Field = Field::required("edge_padding_low", AttributeKind::I64_ARRAY);
 const HIGH: Field = Field::required("edge_padding_high", AttributeKind::I64_ARRAY);
