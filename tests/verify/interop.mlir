@@ -14,7 +14,7 @@ func.func @constant_of_another_type() {
 // -----
 
 func.func @constant_without_value() {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.missing_attribute}}
   %0 = "arith.constant"() : () -> index
   return
 }
@@ -22,7 +22,7 @@ func.func @constant_without_value() {
 // -----
 
 func.func @unsigned_constant() {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.result_type}}
   %0 = "arith.constant"() <{value = 3 : ui32}> : () -> ui32
   return
 }
@@ -52,7 +52,7 @@ func.func @mixed_difference(%a: index, %b: i64) {
 // -----
 
 func.func @one_operand(%a: index) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.operand_count}}
   %0 = "arith.divsi"(%a) : (index) -> index
   return
 }
@@ -67,7 +67,7 @@ func.func @comparison(%a: index, %b: index) {
 // -----
 
 func.func @unknown_predicate(%a: index, %b: index) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.attribute_kind}}
   %0 = "arith.cmpi"(%a, %b) <{predicate = 10 : i64}> : (index, index) -> i1
   return
 }
@@ -151,7 +151,7 @@ func.func @dim(%a: tensor<?xf32>, %b: index) {
 // -----
 
 func.func @dim_by_i32(%a: tensor<?xf32>, %b: i32) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.operand_type}}
   %0 = "tensor.dim"(%a, %b) : (tensor<?xf32>, i32) -> index
   return
 }
@@ -159,7 +159,7 @@ func.func @dim_by_i32(%a: tensor<?xf32>, %b: i32) {
 // -----
 
 func.func @dim_of_scalar(%a: tensor<f32>, %b: index) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.operand_type}}
   %0 = "tensor.dim"(%a, %b) : (tensor<f32>, index) -> index
   return
 }
@@ -213,7 +213,7 @@ func.func @mixed_elements(%a: index, %b: i64) {
 // -----
 
 func.func @elements_of_a_dynamic_shape(%a: index) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.result_type}}
   %0 = "tensor.from_elements"(%a) : (index) -> tensor<?xindex>
   return
 }
@@ -258,7 +258,7 @@ func.func @shape_of_another_rank(%a: tensor<?xf32>) {
 // -----
 
 func.func @extents_of_i64(%a: tensor<?xf32>) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.result_type}}
   %0 = "shape.shape_of"(%a) : (tensor<?xf32>) -> tensor<1xi64>
   return
 }
@@ -273,7 +273,7 @@ func.func @number_of_elements(%a: tensor<2xindex>) {
 // -----
 
 func.func @opaque_shape_gives_index(%a: !shape.shape) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.result_type}}
   %0 = "shape.num_elements"(%a) : (!shape.shape) -> index
   return
 }
@@ -288,7 +288,7 @@ func.func @broadcast(%a: tensor<2xindex>, %b: tensor<1xindex>) {
 // -----
 
 func.func @opaque_shape_gives_extents(%a: tensor<2xindex>, %b: !shape.shape) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.result_type}}
   %0 = "shape.broadcast"(%a, %b) : (tensor<2xindex>, !shape.shape) -> tensor<2xindex>
   return
 }
@@ -303,7 +303,7 @@ func.func @broadcastable(%a: tensor<2xindex>, %b: tensor<2xindex>) {
 // -----
 
 func.func @broadcastable_alone(%a: tensor<2xindex>) {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.operand_count}}
   %0 = "shape.cstr_broadcastable"(%a) : (tensor<2xindex>) -> !shape.witness
   return
 }
@@ -332,7 +332,7 @@ func.func @all_witnesses(%a: !shape.witness, %b: !shape.witness) {
 // -----
 
 func.func @no_witnesses() {
-  // expected-error @+1 {{interop.signature}}
+  // expected-error @+1 {{signature.operand_count}}
   %0 = "shape.assuming_all"() : () -> !shape.witness
   return
 }

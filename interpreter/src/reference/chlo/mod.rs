@@ -2,9 +2,9 @@
 
 use dialect::ops::chlo::{Broadcast, ChloOp};
 
+use super::layout::broadcast_in_dim;
 use super::quantized::in_floats;
 use super::{Step, elementwise};
-use crate::tensor::by_width;
 use crate::value::one;
 use crate::{Layout, Result, Tensor, Values};
 
@@ -26,15 +26,4 @@ fn broadcast(op: &Broadcast, step: &mut Step) -> Result<Values> {
         *operand = broadcast_in_dim(operand.tensor(), dimensions, &shape).into();
     }
     elementwise::compute(&op.op, step).map(one)
-}
-
-fn broadcast_in_dim(operand: &Tensor, dimensions: &[usize], shape: &[usize]) -> Tensor {
-    let added = (0..shape.len()).filter(|axis| !dimensions.contains(axis));
-    let mut order: Vec<usize> = (0..dimensions.len()).collect();
-    order.sort_by_key(|&axis| dimensions[axis]);
-    by_width!(operand.scalar(), T => {
-        let sorted = operand.view::<T>().permuted_axes(order);
-        let aligned = added.fold(sorted, |view, axis| view.insert_axis(ndarray::Axis(axis)));
-        Tensor::from_view(operand.scalar(), aligned.broadcast(shape).expect("the shapes have been verified"))
-    })
 }

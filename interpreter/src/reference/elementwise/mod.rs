@@ -74,7 +74,7 @@ fn undefined(step: &Step) -> Diagnostic {
     Diagnostic::cannot_judge(rule::run::unsupported, message)
 }
 
-fn constant(elements: &Elements, result: &Layout) -> Result<Tensor> {
+pub(super) fn constant(elements: &Elements, result: &Layout) -> Result<Tensor> {
     let literal = Tensor::from_elements(elements).ok_or_else(|| {
         Diagnostic::cannot_judge(
             rule::run::unsupported,

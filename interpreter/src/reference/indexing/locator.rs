@@ -41,21 +41,26 @@ impl<'a> Locator<'a> {
             position[to] = position[to].saturating_add(in_stack[from] as i64);
         }
         position.iter().zip(self.operand_shape).try_fold(0, |flat, (&index, &size)| {
-            usize::try_from(index).ok().filter(|&index| index < size).map(|index| flat * size + index)
+            usize::try_from(index)
+                .ok()
+                .filter(|&index| index < size)
+                .map(|index| flat * size + index)
         })
     }
 
     /// Where the window starts that holds a position of the stack.
     fn start(&self, in_stack: &[usize]) -> Position {
         let vector_dim = self.windows.index_vector_dim;
-        let mut in_indices: SmallVec<[usize; 6]> = self.picking.iter().map(|&axis| in_stack[axis]).collect();
+        let mut in_indices: SmallVec<[usize; 6]> =
+            self.picking.iter().map(|&axis| in_stack[axis]).collect();
         in_indices.insert(vector_dim, 0);
 
         let mut start: Position = smallvec![0; self.operand_shape.len()];
         for (component, &axis) in self.windows.index_map.iter().enumerate() {
             in_indices[vector_dim] = component;
             let sized = in_indices.iter().zip(self.indices.shape());
-            let index = self.indices.integer(sized.fold(0, |flat, (index, size)| flat * size + index));
+            let index =
+                self.indices.integer(sized.fold(0, |flat, (index, size)| flat * size + index));
             let last = |sizes: &[usize]| (self.operand_shape[axis] - sizes[axis]) as i64;
             start[axis] = self.clamp_for.map_or(index, |sizes| index.clamp(0, last(sizes)));
         }
@@ -81,9 +86,13 @@ impl<'a> Locator<'a> {
         for origin in self.window_origins(stack) {
             let start = self.start(&origin);
             let batch = self.windows.batching.iter().map(|&(axis, _)| start[axis]).collect();
-            if let Some(before) = latest.insert(batch, start.clone()).filter(|before| *before > start) {
+            if let Some(before) =
+                latest.insert(batch, start.clone()).filter(|before| *before > start)
+            {
                 return step.open_behaviour(|| {
-                    format!("`indices_are_sorted` is set, but the start {start:?} follows {before:?}")
+                    format!(
+                        "`indices_are_sorted` is set, but the start {start:?} follows {before:?}"
+                    )
                 });
             }
         }
@@ -95,17 +104,22 @@ impl<'a> Locator<'a> {
             return;
         }
         let mut sizes = vec![1; self.operand_shape.len()];
-        for (&from, &to) in self.windows.stack_dimensions.iter().zip(&self.windows.operand_dimensions) {
+        for (&from, &to) in
+            self.windows.stack_dimensions.iter().zip(&self.windows.operand_dimensions)
+        {
             sizes[to] = stack[from] as i64;
         }
         let is_cut = |start: &Position| {
-            let mut ranges = start.iter().zip(&sizes).zip(self.operand_shape).map(
-                |((&start, &size), &room)| (start, start.saturating_add(size), room as i64),
-            );
+            let mut ranges =
+                start.iter().zip(&sizes).zip(self.operand_shape).map(|((&start, &size), &room)| {
+                    (start, start.saturating_add(size), room as i64)
+                });
             ranges.clone().all(|(start, end, room)| start.max(0) < end.min(room))
                 && ranges.any(|(start, end, room)| start < 0 || end > room)
         };
-        if let Some(start) = self.window_origins(stack).map(|origin| self.start(&origin)).find(is_cut) {
+        if let Some(start) =
+            self.window_origins(stack).map(|origin| self.start(&origin)).find(is_cut)
+        {
             step.open_behaviour(|| {
                 format!("the window at {start:?} is partly out of range, and some back ends skip all of it")
             });

@@ -1,3 +1,4 @@
+use dialect::ir::Element;
 use dialect::ops::indexing::Scatter;
 use dialect::ops::{Op, definition};
 use ndarray::Dimension;
@@ -5,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::locator::Locator;
 use crate::reference::Step;
+use crate::reference::elementwise::convert;
+use crate::reference::quantized::{dequantize, quantize};
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn scatter(op: &Scatter, step: &mut Step) -> Result<Values> {
@@ -38,8 +41,27 @@ pub(super) fn scatter(op: &Scatter, step: &mut Step) -> Result<Values> {
 }
 
 /// Takes `count` operands from `first` on, converted to the types of the region's arguments from `first_argument` on.
-fn promoted(step: &mut Step, first: usize, first_argument: usize, count: usize) -> Result<Vec<Tensor>> {
-    //PROMOTE
+fn promoted(
+    step: &mut Step,
+    first: usize,
+    first_argument: usize,
+    count: usize,
+) -> Result<Vec<Tensor>> {
+    let module = step.module();
+    let body =
+        module.entry_block(module[step.id].regions[0]).expect("the region has been verified");
+    let promote = |index: usize| {
+        let (tensor, from) = (step.take_tensor(first + index), step.operand_element(first + index));
+        let to = module.type_of(body.arguments[first_argument + index]).element().unwrap_or(from);
+        match (from, to) {
+            _ if from == to => Ok(tensor),
+            (Element::Quantized(from), Element::Quantized(to)) => {
+                quantize(&dequantize(&tensor, from)?, to)
+            }
+            _ => Ok(convert(&tensor, to.storage().unwrap_or(tensor.scalar()))),
+        }
+    };
+    (0..count).map(promote).collect()
 }
 
 fn elements(tensors: &[Tensor], position: usize) -> Values {

@@ -45,7 +45,8 @@ pub(super) fn require_equal(shapes: &[Tensor]) -> Result<()> {
 }
 
 fn broken(shapes: &[Tensor], problem: &str) -> Diagnostic {
-    let shapes: Vec<String> = shapes.iter().map(|shape| format!("{:?}", shape.integers())).collect();
+    let shapes: Vec<String> =
+        shapes.iter().map(|shape| format!("{:?}", shape.integers())).collect();
     let message = format!("at run time, the shapes {} {problem}", shapes.join(" and "));
     Diagnostic::invalid(rule::interop::condition, message)
 }

@@ -15,11 +15,16 @@ use crate::{Layout, Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &InteropOp, step: &mut Step) -> Result<Values> {
     Ok(match *op {
-        InteropOp::Constant(ref literal) => one(constant(literal, &Layout::of_tensor(&literal.ty)?)?),
+        InteropOp::Constant(ref literal) => {
+            one(constant(literal, &Layout::of_tensor(&literal.ty)?)?)
+        }
         InteropOp::Arithmetic(function) => {
             let [lhs, rhs] = widened(step, true)?;
             if function == Binary::Divide && rhs.as_slice::<i64>().contains(&0) {
-                return Err(Diagnostic::invalid(rule::interop::divisor, "at run time, the divisor is zero"));
+                return Err(Diagnostic::invalid(
+                    rule::interop::divisor,
+                    "at run time, the divisor is zero",
+                ));
             }
             one(integer_cast(&binary(function, &lhs, &rhs), step.tensor(0).scalar(), true))
         }
@@ -51,17 +56,27 @@ pub(super) fn evaluate(op: &InteropOp, step: &mut Step) -> Result<Values> {
         InteropOp::FromElements => {
             let Layout { scalar, shape } = step.result(0)?;
             let mut output = Tensor::zeros(scalar, &shape);
-            step.tensors().iter().enumerate().for_each(|(at, element)| output.set_element(at, element));
+            step.tensors()
+                .iter()
+                .enumerate()
+                .for_each(|(at, element)| output.set_element(at, element));
             one(output)
         }
         InteropOp::ShapeOf => one(extents::of(step.tensor(0))),
         InteropOp::NumElements => one(extents::product(step.tensor(0))),
         InteropOp::Broadcast => one(extents::broadcast(&step.tensors())?),
-        InteropOp::RequireBroadcastable => extents::broadcast(&step.tensors()).map(|_| one(Value::Token))?,
-        InteropOp::RequireEqual => extents::require_equal(&step.tensors()).map(|()| one(Value::Token))?,
+        InteropOp::RequireBroadcastable => {
+            extents::broadcast(&step.tensors()).map(|_| one(Value::Token))?
+        }
+        InteropOp::RequireEqual => {
+            extents::require_equal(&step.tensors()).map(|()| one(Value::Token))?
+        }
         InteropOp::Witness { holds: true } => one(Value::Token),
         InteropOp::Witness { holds: false } => {
-            return Err(Diagnostic::invalid(rule::interop::condition, "at run time, this witness is false"));
+            return Err(Diagnostic::invalid(
+                rule::interop::condition,
+                "at run time, this witness is false",
+            ));
         }
         InteropOp::Assuming => step.run_region(0, Values::new())?,
         InteropOp::Cast | InteropOp::Yield => return Err(step.unsupported()),
@@ -70,9 +85,11 @@ pub(super) fn evaluate(op: &InteropOp, step: &mut Step) -> Result<Values> {
 
 fn same_shapes(step: &Step) -> Result<()> {
     let model = step.tensor(0).shape();
-    match step.operands.iter().map(|operand| operand.tensor().shape()).find(|shape| *shape != model) {
+    match step.operands.iter().map(|operand| operand.tensor().shape()).find(|shape| *shape != model)
+    {
         Some(shape) => {
-            let message = format!("at run time, the operands have the shapes {model:?} and {shape:?}");
+            let message =
+                format!("at run time, the operands have the shapes {model:?} and {shape:?}");
             Err(Diagnostic::invalid(rule::interop::same_type, message))
         }
         None => Ok(()),
@@ -107,14 +124,16 @@ fn cast(step: &Step, index: usize) -> Result<Value> {
         _ => value.clone(),
     };
     // Any value conforms to an opaque type, but the ops that take one expect a certain form.
-    let is_defined = cast.conforms_to(ty) && (!matches!(ty, Type::Opaque(_)) || ty == step.operand_types[index]);
+    let is_defined =
+        cast.conforms_to(ty) && (!matches!(ty, Type::Opaque(_)) || ty == step.operand_types[index]);
     if is_defined { Ok(cast) } else { Err(step.unsupported()) }
 }
 
 fn index_below(step: &Step, operand: usize, end: usize) -> Result<usize> {
     let index = step.tensor(operand).integer(0);
     usize::try_from(index).ok().filter(|&index| index < end).ok_or_else(|| {
-        let message = format!("at run time, expected an index of at least 0 and below {end}, found {index}");
+        let message =
+            format!("at run time, expected an index of at least 0 and below {end}, found {index}");
         Diagnostic::invalid(rule::interop::in_range, message)
     })
 }

@@ -3,7 +3,7 @@
 mod pad;
 
 use bytemuck::Pod;
-use dialect::ops::layout::{Broadcast, LayoutOp, Slice};
+use dialect::ops::layout::{LayoutOp, Slice};
 use ndarray::{ArrayViewD, ArrayViewMutD, Axis, AxisDescription};
 use scalar::Number;
 
@@ -21,6 +21,9 @@ pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {
     let result = step.result(0)?;
     Ok(one(match *op {
         LayoutOp::Reshape => step.take_tensor(0).reshaped(&result.shape),
+        LayoutOp::Broadcast(ref op) => {
+            broadcast_in_dim(step.tensor(0), &op.dimensions, &result.shape)
+        }
         LayoutOp::DynamicIota { dimension } => {
             return in_floats(step, |step| Ok(one(iota(&step.result(0)?, dimension))));
         }
@@ -52,7 +55,6 @@ fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
     let mut operand = step.tensor(0).view::<T>();
     match op {
         LayoutOp::Transpose(op) => output.assign(&operand.permuted_axes(&op.permutation[..])),
-        LayoutOp::Broadcast(op) => output.assign(&aligned(op, operand, output.ndim())),
         LayoutOp::Reverse(op) => {
             op.dimensions.iter().for_each(|&axis| operand.invert_axis(Axis(axis)));
             output.assign(&operand);
@@ -76,15 +78,22 @@ fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
         }
         LayoutOp::Pad(op) => pad::pad(op, &operand, step.tensor(1).as_slice()[0], output),
         LayoutOp::SetDimensionSize => {
-            let kept: Vec<usize> =
-                operand.shape().iter().zip(output.shape()).map(|(&old, &new)| old.min(new)).collect();
+            let kept: Vec<usize> = operand
+                .shape()
+                .iter()
+                .zip(output.shape())
+                .map(|(&old, &new)| old.min(new))
+                .collect();
             if kept != output.shape() {
-                step.open_behaviour(|| "the dimension grows, and its new elements are not defined".to_owned());
+                step.open_behaviour(|| {
+                    "the dimension grows, and its new elements are not defined".to_owned()
+                });
             }
             let origin = vec![0; kept.len()];
             copy_to(&mut output, &origin, &operand.slice_each_axis(box_at(&origin, &kept)));
         }
         LayoutOp::Reshape
+        | LayoutOp::Broadcast(_)
         | LayoutOp::DynamicUpdateSlice
         | LayoutOp::DynamicIota { .. }
         | LayoutOp::GetDimensionSize { .. }
@@ -92,12 +101,17 @@ fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
     }
 }
 
-/// The operand with its dimensions where the result has them, and size 1 in all others.
-fn aligned<'a, T>(op: &Broadcast, operand: ArrayViewD<'a, T>, rank: usize) -> ArrayViewD<'a, T> {
-    let mut order: Vec<usize> = (0..operand.ndim()).collect();
-    order.sort_by_key(|&axis| op.dimensions[axis]);
-    let new_axes = (0..rank).filter(|axis| !op.dimensions.contains(axis));
-    new_axes.fold(operand.permuted_axes(order), |view, axis| view.insert_axis(Axis(axis)))
+/// Dimension `d` of `operand` lies along dimension `dimensions[d]` of `shape`, and is stretched if its size is 1.
+pub(crate) fn broadcast_in_dim(operand: &Tensor, dimensions: &[usize], shape: &[usize]) -> Tensor {
+    let mut order: Vec<usize> = (0..dimensions.len()).collect();
+    order.sort_by_key(|&axis| dimensions[axis]);
+    let added = (0..shape.len()).filter(|axis| !dimensions.contains(axis));
+    by_width!(operand.scalar(), T => {
+        let sorted = operand.view::<T>().permuted_axes(order);
+        let aligned = added.fold(sorted, |view, axis| view.insert_axis(Axis(axis)));
+        let stretched = aligned.broadcast(shape).expect("the shapes have been verified");
+        Tensor::from_view(operand.scalar(), stretched)
+    })
 }
 
 /// The operands from `first` on, moved so that a box of `sizes` that starts there lies inside `shape`.

@@ -4,12 +4,12 @@ use spec::{Rule, rule};
 
 use super::windows::{List, Numbers, Vocabulary};
 use super::{IndexingOp, Windows};
-use crate::diagnostic::Kind;
 use crate::ir::{Span, TensorType};
 use crate::ops::layout::shape_operand::{known_values, length};
 use crate::ops::layout::shared::{
-    OPERAND, RESULT, box_fits, element_fault, expect_result, one_for_each_dimension,
+    OPERAND, RESULT, box_fits, expect_result, one_for_each_dimension,
 };
+use crate::ops::reduction::same_element_or_requantized;
 use crate::verify::elements::INTEGER;
 use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
 
@@ -61,9 +61,21 @@ static GATHER_RULES: Rules = Rules {
     numbers: Vocabulary {
         window: List { name: OFFSET, in_range: rule::gather::C5, distinct: rule::gather::C4 },
         collapsed: List { name: COLLAPSED, in_range: rule::gather::C8, distinct: rule::gather::C6 },
-        operand_batching: List { name: OPERAND_BATCHING, in_range: rule::gather::C11, distinct: rule::gather::C6 },
-        index_batching: List { name: INDEX_BATCHING, in_range: rule::gather::C14, distinct: rule::gather::C13 },
-        index_map: List { name: INDEX_MAP, in_range: rule::gather::C19, distinct: rule::gather::C18 },
+        operand_batching: List {
+            name: OPERAND_BATCHING,
+            in_range: rule::gather::C11,
+            distinct: rule::gather::C6,
+        },
+        index_batching: List {
+            name: INDEX_BATCHING,
+            in_range: rule::gather::C14,
+            distinct: rule::gather::C13,
+        },
+        index_map: List {
+            name: INDEX_MAP,
+            in_range: rule::gather::C19,
+            distinct: rule::gather::C18,
+        },
         rank: rule::gather::C1,
         index_vector_dim: rule::gather::C2,
         index_vector_length: rule::gather::C3,
@@ -84,11 +96,27 @@ const BATCHING: &Rule = rule::dynamic_gather::batching;
 
 static DYNAMIC_GATHER_RULES: Rules = Rules {
     numbers: Vocabulary {
-        window: List { name: OFFSET, in_range: rule::dynamic_gather::C5, distinct: rule::dynamic_gather::C4 },
-        collapsed: List { name: COLLAPSED, in_range: rule::dynamic_gather::C7, distinct: rule::dynamic_gather::C6 },
-        operand_batching: List { name: OPERAND_BATCHING, in_range: BATCHING, distinct: rule::dynamic_gather::C6 },
+        window: List {
+            name: OFFSET,
+            in_range: rule::dynamic_gather::C5,
+            distinct: rule::dynamic_gather::C4,
+        },
+        collapsed: List {
+            name: COLLAPSED,
+            in_range: rule::dynamic_gather::C7,
+            distinct: rule::dynamic_gather::C6,
+        },
+        operand_batching: List {
+            name: OPERAND_BATCHING,
+            in_range: BATCHING,
+            distinct: rule::dynamic_gather::C6,
+        },
         index_batching: List { name: INDEX_BATCHING, in_range: BATCHING, distinct: BATCHING },
-        index_map: List { name: INDEX_MAP, in_range: rule::dynamic_gather::C10, distinct: rule::dynamic_gather::C9 },
+        index_map: List {
+            name: INDEX_MAP,
+            in_range: rule::dynamic_gather::C10,
+            distinct: rule::dynamic_gather::C9,
+        },
         rank: rule::dynamic_gather::C1,
         index_vector_dim: rule::dynamic_gather::C2,
         index_vector_length: rule::dynamic_gather::C3,
@@ -120,11 +148,7 @@ fn verify_gather(op: &RawOp, report: &mut Report) -> Verdict {
 
 fn verify_dynamic_gather(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));
-    if report.compatible_element_type(rule::dynamic_gather::C14, operand, result)
-        && operand.element != result.element
-    {
-        element_fault(report, Kind::Warning, rule::dynamic_gather::C14, operand, result);
-    }
+    same_element_or_requantized(report, rule::dynamic_gather::C14, operand, result);
     let values = known_values(op, 2);
     let sizes =
         SliceSizes { count: length(op, 2), values: values.as_deref(), span: op.operands()[2].span };
@@ -136,7 +160,12 @@ fn verify(op: &RawOp, report: &mut Report, rules: &'static Rules, sizes: &SliceS
     let numbers =
         Numbers { names: &rules.numbers, record: op.attribute(NUMBERS.name), operand, indices };
     let windows = numbers.verify(report, op.attribute(SORTED.name).is_set());
-    one_for_each_dimension(report, rules.size_count, (SIZES.name, sizes.count, sizes.span), operand)?;
+    one_for_each_dimension(
+        report,
+        rules.size_count,
+        (SIZES.name, sizes.count, sizes.span),
+        operand,
+    )?;
     let values = sizes.values.unwrap_or(&[]);
     box_fits(report, rules.size_range, values.iter().copied().map(Some), sizes.span, operand)?;
     let windows = windows?;
@@ -147,7 +176,8 @@ fn verify(op: &RawOp, report: &mut Report, rules: &'static Rules, sizes: &SliceS
     ] {
         let axes = numbers.list(list);
         let sized = |&axis: &i64| Some((axis, *values.get(axis as usize)?));
-        if let Some((axis, size)) = axes.values.iter().filter_map(sized).find(|&(_, size)| size > 1) {
+        if let Some((axis, size)) = axes.values.iter().filter_map(sized).find(|&(_, size)| size > 1)
+        {
             let message =
                 format!("expected a slice size of at most 1 in dimension {axis}, found {size}");
             let origin = format!("the result leaves out the dimensions in `{}`", list.name);

@@ -5,7 +5,8 @@ use super::{IndexingOp, Windows};
 use crate::diagnostic::{Kind, counted};
 use crate::ir::{Element, TensorType, Type};
 use crate::ops::layout::shared::element_fault;
-use crate::verify::elements::{INDEX, INTEGER, BOOLEAN};
+use crate::ops::reduction::{promotion_flaw, same_element_or_requantized, verify_reducer};
+use crate::verify::elements::{BOOLEAN, INDEX, INTEGER};
 use crate::verify::{
     AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass, Typed,
     Verdict,
@@ -39,11 +40,31 @@ const INDICES: TypeClass = TypeClass::custom("a tensor of integers or `index`", 
 });
 
 static NAMES: Vocabulary = Vocabulary {
-    window: List { name: "update_window_dims", in_range: rule::scatter::C8, distinct: rule::scatter::C7 },
-    collapsed: List { name: "inserted_window_dims", in_range: rule::scatter::C11, distinct: rule::scatter::C9 },
-    operand_batching: List { name: "input_batching_dims", in_range: rule::scatter::C13, distinct: rule::scatter::C9 },
-    index_batching: List { name: "scatter_indices_batching_dims", in_range: rule::scatter::C15, distinct: rule::scatter::C14 },
-    index_map: List { name: "scatter_dims_to_operand_dims", in_range: rule::scatter::C21, distinct: rule::scatter::C20 },
+    window: List {
+        name: "update_window_dims",
+        in_range: rule::scatter::C8,
+        distinct: rule::scatter::C7,
+    },
+    collapsed: List {
+        name: "inserted_window_dims",
+        in_range: rule::scatter::C11,
+        distinct: rule::scatter::C9,
+    },
+    operand_batching: List {
+        name: "input_batching_dims",
+        in_range: rule::scatter::C13,
+        distinct: rule::scatter::C9,
+    },
+    index_batching: List {
+        name: "scatter_indices_batching_dims",
+        in_range: rule::scatter::C15,
+        distinct: rule::scatter::C14,
+    },
+    index_map: List {
+        name: "scatter_dims_to_operand_dims",
+        in_range: rule::scatter::C21,
+        distinct: rule::scatter::C20,
+    },
     rank: rule::scatter::C2,
     index_vector_dim: rule::scatter::C22,
     index_vector_length: rule::scatter::C19,
@@ -63,13 +84,15 @@ struct Operands<'a> {
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let Operands { inputs, indices, updates } = split_operands(op, report)?;
     verify_element_types(op, report, &inputs, &updates);
-    let inputs_agree = inputs.iter().all(|&input| report.same_shape(rule::scatter::C1, inputs[0], input));
+    let inputs_agree =
+        inputs.iter().all(|&input| report.same_shape(rule::scatter::C1, inputs[0], input));
     let updates_agree =
         updates.iter().all(|&update| report.same_shape(rule::scatter::C3, updates[0], update));
     verify_result_shapes(op, report, &inputs);
 
     let windows_of = |report: &mut Report, operand| {
-        let numbers = Numbers { names: &NAMES, record: op.attribute(NUMBERS.name), operand, indices };
+        let numbers =
+            Numbers { names: &NAMES, record: op.attribute(NUMBERS.name), operand, indices };
         numbers.verify(report, op.attribute(SORTED.name).is_set())
     };
     let windows = windows_of(report, inputs[0])?;
@@ -82,7 +105,11 @@ fn verify(op: &RawOp, report: &mut Report) -> Verdict {
         verify_update_shape(report, &windows, input, indices, update)?;
     }
     let unique_indices = op.attribute(UNIQUE.name).is_set();
-    report.finish(IndexingOp::Scatter(Box::new(Scatter { windows, count: inputs.len(), unique_indices })))
+    report.finish(IndexingOp::Scatter(Box::new(Scatter {
+        windows,
+        count: inputs.len(),
+        unique_indices,
+    })))
 }
 
 fn split_operands<'a>(op: &RawOp<'a>, report: &mut Report) -> Result<Operands<'a>, Reported> {
@@ -97,22 +124,45 @@ fn split_operands<'a>(op: &RawOp<'a>, report: &mut Report) -> Result<Operands<'a
         report.draft(kind, rule::scatter::C5, op.span(), message).emit();
         report.checkpoint()?;
     }
-    let mut tensors = |rule: &'static Rule, name: &str, class: TypeClass, values: &[Typed<'a>]| {
-        match values.iter().find(|value| !class.accepts(value.ty)) {
+    let mut tensors =
+        |rule: &'static Rule, name: &str, class: TypeClass, values: &[Typed<'a>]| match values
+            .iter()
+            .find(|value| !class.accepts(value.ty))
+        {
             Some(value) => {
                 let message = format!("expected `{name}` to be {class}, found `{}`", value.ty);
                 Err(report.error(rule, value.span, message).emit())
             }
             None => Ok(values.iter().map(Typed::tensor).collect::<Vec<_>>()),
-        }
-    };
+        };
     let inputs = tensors(rule::scatter::I1, "inputs", TypeClass::TENSOR, &operands[..count]);
     let indices = tensors(rule::scatter::I2, "scatter_indices", INDICES, &operands[count..=count]);
-    let updates = tensors(rule::scatter::I3, "updates", TypeClass::TENSOR, &operands[count + 1..][..count]);
+    let updates =
+        tensors(rule::scatter::I3, "updates", TypeClass::TENSOR, &operands[count + 1..][..count]);
     Ok(Operands { inputs: inputs?, indices: indices?[0], updates: updates? })
 }
 
-//BODY
+fn verify_element_types(
+    op: &RawOp,
+    report: &mut Report,
+    inputs: &[TensorValue],
+    updates: &[TensorValue],
+) {
+    // An update of another type is one fault, however the region takes it.
+    let Ok(returned) = verify_reducer(report, rule::scatter::C23, &op.region(0), inputs, inputs)
+    else {
+        return;
+    };
+    for ((&input, &update), returned) in inputs.iter().zip(updates).zip(&returned) {
+        if update.element != input.element {
+            let flaw = promotion_flaw(&update.element, &returned.element);
+            element_fault(report, flaw.unwrap_or(Kind::Warning), rule::scatter::C6, input, update);
+        }
+    }
+    for (&returned, result) in returned.iter().zip(op.tensor_results()) {
+        same_element_or_requantized(report, rule::scatter::C25, returned, result);
+    }
+}
 
 fn verify_result_shapes(op: &RawOp, report: &mut Report, inputs: &[TensorValue]) {
     let results = op.tensor_results();
@@ -150,7 +200,10 @@ fn verify_update_shape(
     let message = format!("expected updates of a shape such as {expected}, found {}", update.shape);
     let mut error = report.error(rule::scatter::C4, update.span, message).label(
         indices.span,
-        format!("there is one window for each index vector, and these run along dimension {}", windows.index_vector_dim),
+        format!(
+            "there is one window for each index vector, and these run along dimension {}",
+            windows.index_vector_dim
+        ),
     );
     if !windows.stack_dimensions.is_empty() {
         let origin = format!(

@@ -17,7 +17,8 @@ pub(super) const DEFINITION: Definition = Definition::new("stablehlo.torch_index
     .attributes(&[DIM, BATCH_DIMS]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
-    let (operand, index, result) = (op.tensor_operand(0), op.tensor_operand(1), op.tensor_result(0));
+    let (operand, index, result) =
+        (op.tensor_operand(0), op.tensor_operand(1), op.tensor_result(0));
     if !index.element.as_scalar().is_some_and(|scalar| scalar.is_integer()) {
         let message = format!("expected an index of integers, found `{}`", index.element);
         report.unrunnable(rule::torch_index_select::integer_index, index.span, message).emit();
@@ -27,7 +28,8 @@ fn verify(op: &RawOp, report: &mut Report) -> Verdict {
         element_fault(report, Kind::Unrunnable, rule, operand, result);
     }
     let dim = counted_from_either_end(op, report, DIM, operand.rank(), operand.rank())?;
-    let batch = counted_from_either_end(op, report, BATCH_DIMS, index.rank(), dim.min(index.rank()) + 1)?;
+    let batch =
+        counted_from_either_end(op, report, BATCH_DIMS, index.rank(), dim.min(index.rank()) + 1)?;
 
     let [expected, found]: [Shape; 2] =
         [operand, index].map(|tensor| tensor.shape[..batch].iter().copied().collect());
@@ -40,8 +42,11 @@ fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     }
 
     let parts = [&operand.shape[..dim], &index.shape[batch..], &operand.shape[dim + 1..]];
-    let expected = TensorType::new(parts.into_iter().flatten().copied().collect(), operand.element.clone());
-    if let Some(fault) = report.result_type(rule::torch_index_select::result_shape, 0, result, &expected) {
+    let expected =
+        TensorType::new(parts.into_iter().flatten().copied().collect(), operand.element.clone());
+    if let Some(fault) =
+        report.result_type(rule::torch_index_select::result_shape, 0, result, &expected)
+    {
         let origin = format!("the index takes the place of dimension {dim} of this");
         fault.kind(Kind::Unrunnable).label(operand.span, origin).emit();
     }
@@ -62,15 +67,19 @@ fn counted_from_either_end(
     let found = attribute.integer().unwrap_or(0);
     let counted = if found < 0 { found + rank as i64 } else { found };
     usize::try_from(counted).ok().filter(|&counted| counted < end).ok_or_else(|| {
-        let message = format!("expected `{}` to be at least 0 and below {end}, found {found}", field.name);
+        let message =
+            format!("expected `{}` to be at least 0 and below {end}, found {found}", field.name);
         report.unrunnable(rule::torch_index_select::dimensions, attribute.span, message).emit()
     })
 }
 
 fn as_gather(operand: &[usize], index_rank: usize, dim: usize, batch: usize) -> Gather {
-    let operand_dimensions: Vec<usize> = (batch..operand.len()).filter(|&axis| axis != dim).collect();
+    let operand_dimensions: Vec<usize> =
+        (batch..operand.len()).filter(|&axis| axis != dim).collect();
     let in_result = |&axis: &usize| if axis < dim { axis } else { axis - 1 + index_rank - batch };
-    let size = |axis| if operand_dimensions.contains(&axis) { operand[axis] } else { operand[axis].min(1) };
+    let size = |axis| {
+        if operand_dimensions.contains(&axis) { operand[axis] } else { operand[axis].min(1) }
+    };
     Gather {
         slice_sizes: (0..operand.len()).map(size).collect(),
         windows: Windows {

@@ -73,8 +73,10 @@ impl<'a> Numbers<'a> {
         let index_map = self.dimensions(report, names.index_map, self.operand);
 
         let (batching, vector_dim) = (batching?, vector_dim?);
-        let collapsed = collapsed.and_then(|list| self.avoids(report, names.collapsed, list, &batching));
-        let index_map = index_map.and_then(|list| self.avoids(report, names.index_map, list, &batching));
+        let collapsed =
+            collapsed.and_then(|list| self.avoids(report, names.collapsed, list, &batching));
+        let index_map =
+            index_map.and_then(|list| self.avoids(report, names.index_map, list, &batching));
         let covered = self.index_map_covers_vector(report, vector_dim);
         let pairs = self.pairs(report, &batching, &index_batching?, vector_dim)?;
         let collapsed = accounted.and(covered).and(collapsed)?;
@@ -154,7 +156,10 @@ impl<'a> Numbers<'a> {
                 list.values.len(),
                 names.name
             );
-            report.error(rule, list.span, flaw.to_string()).maybe_help((!is_repeat).then_some(help)).emit()
+            report
+                .error(rule, list.span, flaw.to_string())
+                .maybe_help((!is_repeat).then_some(help))
+                .emit()
         })?;
         ascends(report, names.distinct, names.name, axes, list.span)
     }
@@ -176,7 +181,11 @@ impl<'a> Numbers<'a> {
             .emit())
     }
 
-    fn index_map_covers_vector(&self, report: &mut Report, vector_dim: usize) -> Result<(), Reported> {
+    fn index_map_covers_vector(
+        &self,
+        report: &mut Report,
+        vector_dim: usize,
+    ) -> Result<(), Reported> {
         let list = self.list(self.names.index_map);
         let (length, origin) = match self.indices.shape.get(vector_dim) {
             Some(&size) => (size, "the index vectors run along dimension"),
@@ -205,8 +214,9 @@ impl<'a> Numbers<'a> {
     ) -> Result<Vec<(usize, usize)>, Reported> {
         let (names, span) = (self.names, self.list(self.names.index_batching).span);
         if of_indices.contains(&vector_dim) {
-            let message =
-                format!("dimension {vector_dim} is `index_vector_dim`, so it cannot be a batching dimension");
+            let message = format!(
+                "dimension {vector_dim} is `index_vector_dim`, so it cannot be a batching dimension"
+            );
             return Err(report.error(names.batching_avoids_vector, span, message).emit());
         }
         if of_operand.len() != of_indices.len() {
@@ -221,11 +231,13 @@ impl<'a> Numbers<'a> {
         }
         let (operand, indices) = (&self.operand.shape, &self.indices.shape);
         let pairs: Vec<_> = of_operand.iter().copied().zip(of_indices.iter().copied()).collect();
-        let Some((a, b)) = pairs.iter().find(|&&(a, b)| !dims_compatible(operand[a], indices[b])) else {
+        let Some((a, b)) = pairs.iter().find(|&&(a, b)| !dims_compatible(operand[a], indices[b]))
+        else {
             return Ok(pairs);
         };
-        let message =
-            format!("dimension {b} of {indices} and dimension {a} of {operand} are a batching pair, but differ in size");
+        let message = format!(
+            "dimension {b} of {indices} and dimension {a} of {operand} are a batching pair, but differ in size"
+        );
         Err(report
             .error(names.batching_sizes, self.indices.span, message)
             .label(self.operand.span, format!("this has shape {operand}"))

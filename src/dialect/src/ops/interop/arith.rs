@@ -11,17 +11,19 @@ use crate::verify::{
     AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Typed, Verdict,
 };
 
-const INTEGER: TypeClass = TypeClass::custom("a signless integer or `index`, or a tensor of them", |ty| {
-    !matches!(ty, Type::Buffer(_)) && ty.element().is_some_and(is_signless)
-});
+const INTEGER: TypeClass =
+    TypeClass::custom("a signless integer or `index`, or a tensor of them", |ty| {
+        !matches!(ty, Type::Buffer(_)) && ty.element().is_some_and(is_signless)
+    });
 const BOOLEAN: TypeClass = TypeClass::custom("an `i1` or a tensor of them", |ty| {
     !matches!(ty, Type::Buffer(_)) && ty.element() == Some(&Element::Scalar(Scalar::I1))
 });
-const CONSTANT_TYPE: TypeClass = TypeClass::custom("a tensor, a float, a signless integer or `index`", |ty| match ty {
-    Type::Element(Element::Scalar(scalar)) => !scalar.is_unsigned(),
-    Type::Element(Element::Other(name)) => !name.starts_with("si") && !name.starts_with("ui"),
-    _ => true,
-});
+const CONSTANT_TYPE: TypeClass =
+    TypeClass::custom("a tensor, a float, a signless integer or `index`", |ty| match ty {
+        Type::Element(Element::Scalar(scalar)) => !scalar.is_unsigned(),
+        Type::Element(Element::Other(name)) => !name.starts_with("si") && !name.starts_with("ui"),
+        _ => true,
+    });
 
 const VALUE: Field = Field::required(
     "value",
@@ -60,7 +62,10 @@ pub(super) const INDEX_CAST: Definition = Definition::new("arith.index_cast", ve
     .operands(&[Slot::one("in", INTEGER)])
     .results(INTEGER_RESULT);
 
-pub(super) const fn binary(name: &'static str, verify: fn(&RawOp, &mut Report) -> Verdict) -> Definition {
+pub(super) const fn binary(
+    name: &'static str,
+    verify: fn(&RawOp, &mut Report) -> Verdict,
+) -> Definition {
     Definition::new(name, verify).operands(INTEGER_PAIR).results(INTEGER_RESULT)
 }
 
@@ -75,7 +80,8 @@ fn is_signless(element: &Element) -> bool {
 
 fn verify_constant(op: &RawOp, report: &mut Report) -> Verdict {
     let value = op.attribute(VALUE.name);
-    let bare = |number, element: &Element| (Type::Element(element.clone()), literal(number, element));
+    let bare =
+        |number, element: &Element| (Type::Element(element.clone()), literal(number, element));
     let (ty, elements) = match value.value {
         Some(Attribute::Elements(elements)) => (elements.ty.clone().into(), Arc::clone(elements)),
         Some(Attribute::Integer(number, element)) => bare(Number::Integer(*number), element),

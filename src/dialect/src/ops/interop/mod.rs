@@ -20,7 +20,10 @@ pub enum InteropOp {
     Constant(Arc<Elements>),
     /// On integers read as signed.
     Arithmetic(Binary),
-    Compare { direction: Direction, unsigned: bool },
+    Compare {
+        direction: Direction,
+        unsigned: bool,
+    },
     Select,
     /// `tensor.cast`, `arith.index_cast` and `builtin.unrealized_conversion_cast`.
     Cast,
@@ -33,7 +36,9 @@ pub enum InteropOp {
     RequireBroadcastable,
     RequireEqual,
     /// `shape.const_witness`, and `shape.assuming_all`, whose operands have all held if it is reached.
-    Witness { holds: bool },
+    Witness {
+        holds: bool,
+    },
     Assuming,
     Yield,
 }
@@ -63,9 +68,11 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
     tensor::DIM,
     tensor::EXTRACT,
     tensor::FROM_ELEMENTS,
-    Definition::new("builtin.unrealized_conversion_cast", |_, report| report.finish(InteropOp::Cast))
-        .operands(&[Slot::many("inputs", TypeClass::ANY)])
-        .results(&[Slot::many("outputs", TypeClass::ANY)]),
+    Definition::new("builtin.unrealized_conversion_cast", |_, report| {
+        report.finish(InteropOp::Cast)
+    })
+    .operands(&[Slot::many("inputs", TypeClass::ANY)])
+    .results(&[Slot::many("outputs", TypeClass::ANY)]),
 ];
 
 const INDEX: TypeClass = TypeClass::custom("`index`", is_index);

@@ -14,10 +14,13 @@ const SIZE_TYPE: &str = "!shape.size";
 
 const EXTENTS: TypeClass = TypeClass::custom("a vector of `index` or a `!shape.shape`", |ty| {
     is_named(ty, SHAPE_TYPE)
-        || ty.as_tensor().is_some_and(|tensor| tensor.rank() == 1 && tensor.element == Element::Index)
+        || ty
+            .as_tensor()
+            .is_some_and(|tensor| tensor.rank() == 1 && tensor.element == Element::Index)
 });
-const SIZE: TypeClass =
-    TypeClass::custom("an `index` or a `!shape.size`", |ty| is_index(ty) || is_named(ty, SIZE_TYPE));
+const SIZE: TypeClass = TypeClass::custom("an `index` or a `!shape.size`", |ty| {
+    is_index(ty) || is_named(ty, SIZE_TYPE)
+});
 const WITNESS: TypeClass =
     TypeClass::custom("a `!shape.witness`", |ty| is_named(ty, "!shape.witness"));
 const SHAPED: TypeClass =
@@ -59,25 +62,33 @@ pub(super) const BROADCAST: Definition = Definition::new("shape.broadcast", |op,
 .reads_operand_values();
 
 pub(super) const CSTR_BROADCASTABLE: Definition =
-    Definition::new("shape.cstr_broadcastable", |_, report| report.finish(InteropOp::RequireBroadcastable))
-        .operands(&[Slot::one("first", EXTENTS), Slot::one("second", EXTENTS), Slot::many("others", EXTENTS)])
-        .results(WITNESS_RESULT);
+    Definition::new("shape.cstr_broadcastable", |_, report| {
+        report.finish(InteropOp::RequireBroadcastable)
+    })
+    .operands(&[
+        Slot::one("first", EXTENTS),
+        Slot::one("second", EXTENTS),
+        Slot::many("others", EXTENTS),
+    ])
+    .results(WITNESS_RESULT);
 
 pub(super) const CSTR_EQ: Definition =
     Definition::new("shape.cstr_eq", |_, report| report.finish(InteropOp::RequireEqual))
         .operands(SHAPES)
         .results(WITNESS_RESULT);
 
-pub(super) const CONST_WITNESS: Definition = Definition::new("shape.const_witness", |op, report| {
-    report.finish(InteropOp::Witness { holds: op.attribute(PASSING.name).is_set() })
-})
-.results(WITNESS_RESULT)
-.attributes(&[PASSING]);
+pub(super) const CONST_WITNESS: Definition =
+    Definition::new("shape.const_witness", |op, report| {
+        report.finish(InteropOp::Witness { holds: op.attribute(PASSING.name).is_set() })
+    })
+    .results(WITNESS_RESULT)
+    .attributes(&[PASSING]);
 
-pub(super) const ASSUMING_ALL: Definition =
-    Definition::new("shape.assuming_all", |_, report| report.finish(InteropOp::Witness { holds: true }))
-        .operands(&[Slot::one("first", WITNESS), Slot::many("others", WITNESS)])
-        .results(WITNESS_RESULT);
+pub(super) const ASSUMING_ALL: Definition = Definition::new("shape.assuming_all", |_, report| {
+    report.finish(InteropOp::Witness { holds: true })
+})
+.operands(&[Slot::one("first", WITNESS), Slot::many("others", WITNESS)])
+.results(WITNESS_RESULT);
 
 pub(super) const ASSUMING: Definition = Definition::new("shape.assuming", verify_assuming)
     .operands(&[Slot::one("witness", WITNESS)])
@@ -146,7 +157,11 @@ fn verify_assuming(op: &RawOp, report: &mut Report) -> Verdict {
     if body.results.len() != results.len() {
         let expected = counted(body.results.len(), "result");
         return Err(report
-            .error(rule::interop::count, op.span(), format!("expected {expected}, found {}", results.len()))
+            .error(
+                rule::interop::count,
+                op.span(),
+                format!("expected {expected}, found {}", results.len()),
+            )
             .label(body.terminator_span, "one for each value that this yields")
             .emit());
     }

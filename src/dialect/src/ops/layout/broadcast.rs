@@ -131,7 +131,10 @@ fn verify_hints(op: &RawOp, report: &mut Report) {
     use rule::dynamic_broadcast_in_dim::{C8, C9, C10};
     let [expanding, nonexpanding] = [(EXPANDING, C9), (NONEXPANDING, C10)].map(|(field, rule)| {
         let list = op.integers(field.name);
-        (dimensions_of(report, (rule, C8), list, op.tensor_operand(0)).unwrap_or_default(), list.span)
+        (
+            dimensions_of(report, (rule, C8), list, op.tensor_operand(0)).unwrap_or_default(),
+            list.span,
+        )
     });
     if let Some(axis) = nonexpanding.0.iter().find(|axis| expanding.0.contains(axis)) {
         let message = format!("dimension {axis} is said both to expand and not to");

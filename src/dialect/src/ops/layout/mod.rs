@@ -39,8 +39,12 @@ pub enum LayoutOp {
     Slice(Slice),
     DynamicSlice,
     DynamicUpdateSlice,
-    DynamicIota { dimension: usize },
-    GetDimensionSize { dimension: usize },
+    DynamicIota {
+        dimension: usize,
+    },
+    GetDimensionSize {
+        dimension: usize,
+    },
     SetDimensionSize,
     /// An op whose parameters are operands. It becomes one of the others when a run refines it.
     Deferred,

@@ -105,7 +105,8 @@ fn verify_dynamic_pad(op: &RawOp, report: &mut Report) -> Verdict {
     }
 
     let is_checked = operand.shape.is_static() && result.shape.is_static();
-    let values = |index| if is_checked { known_values(op, index) } else { op.operand_values(index) };
+    let values =
+        |index| if is_checked { known_values(op, index) } else { op.operand_values(index) };
     let [Some(low), Some(high), Some(interior)] = [2, 3, 4].map(values) else {
         return report.finish(LayoutOp::Deferred);
     };
@@ -119,7 +120,8 @@ fn verify_dynamic_pad(op: &RawOp, report: &mut Report) -> Verdict {
 }
 
 fn same_element_types(op: &RawOp, report: &mut Report, rule: &'static Rule) {
-    let (operand, value, result) = (op.tensor_operand(0), op.tensor_operand(1), op.tensor_result(0));
+    let (operand, value, result) =
+        (op.tensor_operand(0), op.tensor_operand(1), op.tensor_result(0));
     if value.element == result.element {
         report.same_element_type(rule, value, operand);
     } else {

@@ -41,7 +41,11 @@ pub(super) struct OutputShape {
 
 impl OutputShape {
     /// Checks the operand against the result, and gives the result's shape if the values are known.
-    pub(super) fn verify(&self, op: &RawOp, report: &mut Report) -> Result<Option<Shape>, Reported> {
+    pub(super) fn verify(
+        &self,
+        op: &RawOp,
+        report: &mut Report,
+    ) -> Result<Option<Shape>, Reported> {
         let (span, result) = (op.operands()[self.operand].span, op.tensor_result(0));
         let (count, values) = (length(op, self.operand), known_values(op, self.operand));
         if count != result.rank() {

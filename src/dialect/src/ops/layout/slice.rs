@@ -137,8 +137,12 @@ fn ranges_fit(
     for (axis, (&start, &limit)) in starts.values.iter().zip(limits.values).enumerate() {
         let (span, expected, found) = match capacity(&operand, axis) {
             _ if start < 0 => (starts.span, "a start of at least 0".to_owned(), start),
-            Some(room) if limit > room => (limits.span, format!("a limit of at most {room}"), limit),
-            _ if start > limit => (starts.span, format!("a start of at most the limit {limit}"), start),
+            Some(room) if limit > room => {
+                (limits.span, format!("a limit of at most {room}"), limit)
+            }
+            _ if start > limit => {
+                (starts.span, format!("a start of at most the limit {limit}"), start)
+            }
             _ => continue,
         };
         return Err(report

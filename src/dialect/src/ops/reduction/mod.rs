@@ -10,7 +10,9 @@ mod top_k;
 pub(super) mod window;
 
 pub use reduce::{Reduce, ReduceWindow};
-pub(crate) use reducer::{promotion_flaw, verify_reducer, warn_of_other_element};
+pub(crate) use reducer::{
+    promotion_flaw, same_element_or_requantized, verify_reducer, warn_of_other_element,
+};
 pub use scan::Scan;
 pub use sort::Sort;
 pub use top_k::TopK;

@@ -150,7 +150,7 @@ pub(super) fn same_element_or_floats(
 }
 
 /// Different element types are an error, except that other quantization parameters are a warning.
-pub(super) fn same_element_or_requantized(
+pub(crate) fn same_element_or_requantized(
     report: &mut Report,
     rule: &'static Rule,
     model: TensorValue,
