@@ -52,7 +52,7 @@ pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {
 
 /// Writes the result of an op that makes a new tensor from its operands. `output` is zeroed and not empty.
 fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
-    let mut operand = step.tensor(0).view::<T>();
+    let (mut operand, sizes) = (step.tensor(0).view::<T>(), output.shape().to_vec());
     match op {
         LayoutOp::Transpose(op) => output.assign(&operand.permuted_axes(&op.permutation[..])),
         LayoutOp::Reverse(op) => {
@@ -60,14 +60,13 @@ fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
             output.assign(&operand);
         }
         LayoutOp::Slice(Slice { starts, strides }) => {
-            let sizes = output.shape().to_vec();
             output.assign(&operand.slice_each_axis(|AxisDescription { axis: Axis(d), .. }| {
                 positions(starts[d], sizes[d], strides[d])
             }));
         }
         LayoutOp::DynamicSlice => {
-            let starts = clamped_starts(step, 1, operand.shape(), output.shape());
-            output.assign(&operand.slice_each_axis(box_at(&starts, &output.shape().to_vec())));
+            let starts = clamped_starts(step, 1, operand.shape(), &sizes);
+            output.assign(&operand.slice_each_axis(box_at(&starts, &sizes)));
         }
         LayoutOp::Concatenate(op) => {
             let mut starts = vec![0; output.ndim()];
