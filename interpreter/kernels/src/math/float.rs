@@ -136,14 +136,14 @@ fn double_unary(op: Unary, x: f64) -> f64 {
         Unary::Asinh => pxfm::f_asinh(x),
         Unary::Atan => pxfm::f_atan(x),
         Unary::Atanh => pxfm::f_atanh(x),
-        Unary::Sinh => pxfm::f_sinh(x),
+        Unary::Sinh => special::sinh(x),
         Unary::Cosh => pxfm::f_cosh(x),
         Unary::Erf => pxfm::f_erf(x),
         Unary::Erfc => pxfm::f_erfc(x),
-        Unary::ErfInv => pxfm::f_erfinv(x),
+        Unary::ErfInv => pxfm::f_erfinv(x).copysign(x),
         Unary::Lgamma => pxfm::f_lgamma(x),
         Unary::Digamma => special::digamma(x),
-        Unary::BesselI1e => pxfm::f_i1e(x),
+        Unary::BesselI1e => pxfm::f_i1e(x).copysign(x),
         _ => undefined(),
     }
 }

@@ -11,6 +11,8 @@ mod integer;
 pub(crate) mod narrow;
 pub(crate) mod single;
 mod special;
+#[cfg(test)]
+mod tests;
 
 pub use element::Element;
 pub(crate) use float::Float;

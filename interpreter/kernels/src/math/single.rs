@@ -67,8 +67,9 @@ pub(super) fn log(x: f32) -> f32 {
     let k = k as f32 + shift;
     let q = polynomial!(f; -0.5, 0.33333334, -0.24999827, 0.19999681, -0.16679296, 0.14302717, -0.12199418,
         0.10769556, -0.1283011, 0.1195846);
-    let result = k.mul_add(LN_2_HEAD, f) + (q * f).mul_add(f, k * LN_2_TAIL);
-    with_log_edges(x, result)
+    let head = k.mul_add(LN_2_HEAD, f);
+    let lost = k.mul_add(LN_2_HEAD, -head) + f;
+    with_log_edges(x, head + (q * f).mul_add(f, k.mul_add(LN_2_TAIL, lost)))
 }
 
 /// `result` where `x` is positive and finite; elsewhere the logarithm of `x`.

@@ -1,4 +1,4 @@
-//! The digamma, polygamma and Hurwitz zeta functions, with XLA's values at their poles.
+//! The `f64` functions that `pxfm` lacks or ends differently. The values at poles are XLA's.
 
 use pxfm::{f_exp, f_lgamma, f_log, f_pow};
 
@@ -24,6 +24,11 @@ fn is_pole(x: f64) -> bool {
 
 fn is_even(n: f64) -> bool {
     (n / 2.0).floor() * 2.0 == n
+}
+
+/// Unlike `pxfm`'s, it keeps the sign of zero.
+pub(super) fn sinh(x: f64) -> f64 {
+    pxfm::f_sinh(x).copysign(x)
 }
 
 pub(super) fn digamma(x: f64) -> f64 {

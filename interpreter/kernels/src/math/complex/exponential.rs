@@ -1,9 +1,10 @@
 //! The exponential, and the functions made from it.
 
-use pxfm::{f_cos, f_cosh, f_exp, f_expm1, f_pow, f_sin, f_sinh};
+use pxfm::{f_cos, f_cosh, f_exp, f_expm1, f_pow, f_sin};
 
 use super::arithmetic::{abs, divide, from_polar, multiply};
 use super::{C, inverse};
+use crate::math::special;
 
 /// Up to here, exp(x) is finite.
 const LARGE: f64 = 700.0;
@@ -26,7 +27,11 @@ fn scaled_exp(weight: f64, mut x: f64, mut factor: f64) -> f64 {
 }
 
 fn sinh_times(x: f64, factor: f64) -> f64 {
-    if x.abs() > LARGE { scaled_exp(0.5, x.abs(), factor) * x.signum() } else { f_sinh(x) * factor }
+    if x.abs() > LARGE {
+        scaled_exp(0.5, x.abs(), factor) * x.signum()
+    } else {
+        special::sinh(x) * factor
+    }
 }
 
 fn cosh_times(x: f64, factor: f64) -> f64 {
@@ -68,8 +73,8 @@ pub(super) fn tanh(z: C) -> C {
     if 2.0 * z.re.abs() > LOPSIDED && z.im.is_finite() {
         return C::new(z.re.signum(), 4.0 * sine * cosine * f_exp(-2.0 * z.re.abs()));
     }
-    let sinh = f_sinh(z.re);
-    C::new(0.5 * f_sinh(2.0 * z.re), sine * cosine) / sinh.mul_add(sinh, cosine * cosine)
+    let sinh = special::sinh(z.re);
+    C::new(0.5 * special::sinh(2.0 * z.re), sine * cosine) / sinh.mul_add(sinh, cosine * cosine)
 }
 
 /// (exp(x) + cos y + i sin y) / (2 cosh x + 2 cos y), with sums that do not cancel near the poles.
@@ -82,7 +87,7 @@ pub(super) fn logistic(z: C) -> C {
         let small = f_exp(-z.re.abs());
         return C::new(if z.re > 0.0 { 1.0 } else { small * (cosine + small) }, small * sine);
     }
-    let (half_sinh, half_cosine) = (f_sinh(0.5 * z.re), f_cos(0.5 * z.im));
+    let (half_sinh, half_cosine) = (special::sinh(0.5 * z.re), f_cos(0.5 * z.im));
     let square = half_cosine * half_cosine;
     let re = if z.re < -1.0 { f_exp(z.re) + cosine } else { f_expm1(z.re) + 2.0 * square };
     C::new(re, sine) / (4.0 * half_sinh.mul_add(half_sinh, square))

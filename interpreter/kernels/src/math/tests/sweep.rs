@@ -1,0 +1,130 @@
+//! The `f32` functions against the `f64` functions of the `libm` crate, which share no code with them.
+
+use scalar::Scalar;
+
+use super::Worst;
+use crate::elementwise;
+use crate::math::{Binary, Unary};
+
+type Exact = fn(f64) -> f64;
+
+pub(super) const UNARY: [(Unary, Exact); 23] = [
+    (Unary::Exponential, libm::exp),
+    (Unary::Log, libm::log),
+    (Unary::Tanh, libm::tanh),
+    (Unary::Rsqrt, |x| 1.0 / x.sqrt()),
+    (Unary::Sqrt, f64::sqrt),
+    (Unary::Cbrt, libm::cbrt),
+    (Unary::ExponentialMinusOne, libm::expm1),
+    (Unary::LogPlusOne, libm::log1p),
+    (Unary::Logistic, |x| 1.0 / (1.0 + libm::exp(-x))),
+    (Unary::Sine, libm::sin),
+    (Unary::Cosine, libm::cos),
+    (Unary::Tan, libm::tan),
+    (Unary::Erf, libm::erf),
+    (Unary::Erfc, libm::erfc),
+    (Unary::Acos, libm::acos),
+    (Unary::Acosh, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
+    (Unary::Asin, libm::asin),
+    (Unary::Asinh, libm::asinh),
+    (Unary::Atan, libm::atan),
+    (Unary::Atanh, libm::atanh),
+    (Unary::Sinh, libm::sinh),
+    (Unary::Cosh, libm::cosh),
+    (Unary::Lgamma, libm::lgamma),
+];
+
+const EDGES: [f32; 10] =
+    [0.0, 1e-45, 0.5, 1.0, 2.0, 3.0, 16777215.0, f32::MAX, f32::INFINITY, f32::NAN];
+
+fn edges() -> impl Iterator<Item = f32> {
+    EDGES.into_iter().flat_map(|x| [x, -x])
+}
+
+/// A NaN must be the canonical one, and an infinity or an exact zero must have the right sign.
+fn ulps(found: f32, exact: f64) -> f64 {
+    let nearest = exact as f32;
+    if exact == 0.0 || !nearest.is_finite() {
+        let bits = if exact.is_nan() { 0x7FC0_0000 } else { nearest.to_bits() };
+        return if found.to_bits() == bits { 0.0 } else { f64::INFINITY };
+    }
+    let binade =
+        f64::from_bits(exact.to_bits() & f64::INFINITY.to_bits()).max(f32::MIN_POSITIVE.into());
+    (f64::from(found) - exact).abs() / (binade * f64::from(f32::EPSILON))
+}
+
+/// Tries the edge cases and every `stride`th bit pattern.
+fn sweep(op: Unary, exact: Exact, stride: usize) -> bool {
+    let kernel = elementwise::unary(op, Scalar::F32).unwrap();
+    let (mut worst, mut out) = (Worst::default(), [0.0_f32; 1024]);
+    let mut check = |inputs: &[f32]| {
+        let out = &mut out[..inputs.len()];
+        kernel.run(bytemuck::cast_slice(inputs), bytemuck::cast_slice_mut(out));
+        for (&x, &found) in inputs.iter().zip(&*out) {
+            worst.note(ulps(found, exact(x.into())), || format!("at {x:e}"));
+        }
+    };
+    check(&edges().collect::<Vec<_>>());
+    for start in (0..1_u64 << 32).step_by(1024 * stride) {
+        check(&std::array::from_fn::<_, 1024, _>(|i| {
+            f32::from_bits((start + (i * stride) as u64) as u32)
+        }));
+    }
+    worst.report(&format!("{op:?}"), 1.0)
+}
+
+/// Tries all pairs of edge cases, and `count` pairs: any bit patterns, ordinary values, and powers near overflow.
+fn sample(op: Binary, exact: fn(f64, f64) -> f64, count: u64) -> bool {
+    let random = (0..count).map(|index| {
+        let bits = index
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+            .rotate_left(29)
+            .wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let (a, b) = ((bits >> 32) as u32, bits as u32);
+        let fraction = |bits: u32| bits as i32 as f32 / i32::MAX as f32;
+        match index % 4 {
+            0 => (f32::from_bits(a), f32::from_bits(b)),
+            1 => (8.0 * fraction(a), 8.0 * fraction(b)),
+            2 => (4.0 * fraction(a), (100.0 * fraction(b)).round()),
+            _ => (1.0 + fraction(a), 100.0 * fraction(b) / libm::log1pf(fraction(a))),
+        }
+    });
+    let (a, b): (Vec<f32>, Vec<f32>) =
+        edges().flat_map(|a| edges().map(move |b| (a, b))).chain(random).unzip();
+    let (mut worst, mut out) = (Worst::default(), vec![0.0_f32; a.len()]);
+    let kernel = elementwise::binary(op, Scalar::F32).unwrap();
+    kernel.run(
+        bytemuck::cast_slice(&a),
+        bytemuck::cast_slice(&b),
+        bytemuck::cast_slice_mut(&mut out),
+    );
+    for ((a, b), found) in a.into_iter().zip(b).zip(out) {
+        worst.note(ulps(found, exact(a.into(), b.into())), || format!("at {a:e}, {b:e}"));
+    }
+    worst.report(&format!("{op:?}"), 1.0)
+}
+
+#[test]
+fn unary_functions_are_within_one_ulp_on_a_stride() {
+    assert_eq!(UNARY.map(|(op, exact)| sweep(op, exact, 262_139)), [true; UNARY.len()]);
+}
+
+#[test]
+fn binary_functions_are_within_one_ulp_on_samples() {
+    let count = if cfg!(debug_assertions) { 20_000 } else { 20_000_000 };
+    assert!(sample(Binary::Power, libm::pow, count));
+    assert!(sample(Binary::Atan2, libm::atan2, count));
+}
+
+/// `MATH_STRIDE` thins the sweep out, and `MATH_OPS` picks ops, as in `Log,Tanh`.
+#[test]
+#[ignore = "takes about a minute for each function in a release build"]
+fn unary_functions_are_within_one_ulp_everywhere() {
+    let stride = std::env::var("MATH_STRIDE").map_or(1, |stride| stride.parse().unwrap());
+    let picked = std::env::var("MATH_OPS").ok();
+    let is_picked = |op: Unary| {
+        picked.as_ref().is_none_or(|ops| ops.split(',').any(|name| name == format!("{op:?}")))
+    };
+    let failed = UNARY.iter().filter(|&&(op, exact)| is_picked(op) && !sweep(op, exact, stride));
+    assert_eq!(failed.count(), 0);
+}
