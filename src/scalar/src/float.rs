@@ -26,15 +26,18 @@ const F64_MANTISSA_BITS: u32 = 52;
 
 impl FloatFormat {
     /// The bit that holds the sign; for a format without one, a bit that no code has.
+    #[inline]
     pub const fn sign_bit(self) -> u64 {
         1 << (self.exponent_bits + self.mantissa_bits)
     }
 
+    #[inline]
     const fn top_exponent(self) -> u64 {
         ((1 << self.exponent_bits) - 1) << self.mantissa_bits
     }
 
     /// The code of the greatest finite value.
+    #[inline]
     pub const fn max_code(self) -> u64 {
         match self.specials {
             Specials::Ieee => self.top_exponent() - 1,
@@ -44,6 +47,7 @@ impl FloatFormat {
     }
 
     /// The code of the canonical NaN. A format without NaN gives negative zero, as XLA does.
+    #[inline]
     pub const fn nan_code(self) -> u64 {
         match self.specials {
             Specials::Ieee => self.top_exponent() | 1 << (self.mantissa_bits - 1),
@@ -53,7 +57,7 @@ impl FloatFormat {
     }
 
     /// The exact value of a code. A NaN keeps its sign and loses its payload.
-    #[inline]
+    #[inline(always)]
     pub const fn decode(self, code: u64) -> f64 {
         if self.mantissa_bits == F64_MANTISSA_BITS {
             return f64::from_bits(code);
@@ -78,7 +82,7 @@ impl FloatFormat {
     }
 
     /// The code nearest to `value`, ties to even. Too large a value gives infinity, else NaN, else the greatest value.
-    #[inline]
+    #[inline(always)]
     pub const fn encode(self, value: f64) -> u64 {
         if value.is_nan() {
             return self.nan_code();
@@ -120,6 +124,7 @@ impl FloatFormat {
     }
 
     /// The code that `magnitude` would have if exponents had no upper end.
+    #[inline]
     const fn round_magnitude(self, magnitude: f64) -> u64 {
         let bits = magnitude.to_bits();
         let exponent = (bits >> F64_MANTISSA_BITS) as i32 - 1023 + self.bias;
@@ -135,6 +140,7 @@ impl FloatFormat {
         base + rounded
     }
 
+    #[inline]
     const fn encode_power_of_two(self, value: f64) -> u64 {
         let rounded = (value.abs().to_bits() + (1 << (F64_MANTISSA_BITS - 1))) >> F64_MANTISSA_BITS;
         let code = rounded as i64 - 1023 + self.bias as i64;
@@ -148,6 +154,7 @@ impl FloatFormat {
     }
 }
 
+#[inline]
 const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << F64_MANTISSA_BITS)
 }

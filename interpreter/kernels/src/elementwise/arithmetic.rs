@@ -52,7 +52,7 @@ pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
             .or_else(|| specialized!(circular, level, op, Unary: Sine Cosine Tan))
             .or_else(|| {
                 specialized!(unary_loop<f32>, level, op, Unary: Rsqrt Cbrt Exponential ExponentialMinusOne Log
-                    LogPlusOne Logistic Tanh Erf Erfc)
+                    LogPlusOne Logistic Tanh Erf Erfc ErfInv)
             }),
         Scalar::F64 => float_unary::<f64>(level, op),
         Scalar::C64 | Scalar::C128 if op == Unary::Abs => {

@@ -1,11 +1,14 @@
 //! Kernels for `convert` and `reduce_precision`.
 
 use bytemuck::Pod;
+use num_complex::Complex;
 use scalar::Scalar;
 
 use super::loops::{map, with_real_storage, with_storage};
 use super::{Function, Kernel, Loop, Setting, Stage};
-use crate::math::{Comparison, Direction, Element, Float, Native, codes, narrow, unused_bits};
+use crate::math::{
+    Comparison, Direction, Element, Float, Native, codes, narrow, single, unused_bits,
+};
 use crate::simd::{Level, multiversion};
 
 pub(super) fn kernel(level: Level, from: Scalar, to: Scalar) -> Kernel<1> {
@@ -38,6 +41,10 @@ pub(super) fn stage(level: Level, from: Scalar, to: Scalar) -> Stage<1> {
         (Scalar::F32, _) if to.is_narrow_float() => to_narrow_float::<f32, u8>(level),
         (Scalar::F64, Scalar::BF16 | Scalar::F16) => to_narrow_float::<f64, u16>(level),
         (Scalar::F64, _) if to.is_narrow_float() => to_narrow_float::<f64, u8>(level),
+        (Scalar::F32, Scalar::C64) => cast::<f32, Complex<f32>>(level),
+        (Scalar::F64, Scalar::C128) => cast::<f64, Complex<f64>>(level),
+        (Scalar::C64, Scalar::F32) => cast::<Complex<f32>, f32>(level),
+        (Scalar::C128, Scalar::F64) => cast::<Complex<f64>, f64>(level),
         _ if [from, to].iter().any(|scalar| scalar.is_complex() || scalar.is_narrow_float()) => {
             with_storage!(to, T => plain::<T>)
         }
@@ -86,7 +93,13 @@ macro_rules! casts {
             #[inline(always)]
             fn cast_from(x: $from, bits: u32) -> Self {
                 let unused = unused_bits(Self::BITS, bits);
-                (x as Self).max(Self::MIN >> unused).min(Self::MAX >> unused)
+                if Self::BITS == 64 {
+                    return x as Self;
+                }
+                // `as` saturates too, but one element at a time.
+                let (least, greatest) = ((Self::MIN >> unused) as f64, (Self::MAX >> unused) as f64);
+                let whole = f64::from(x.trunc()).max(least).min(greatest);
+                if x.is_nan() { 0 } else { (whole + single::WIDE_ROUNDER).to_bits() as Self }
             }
         }
     )*};
@@ -102,12 +115,32 @@ macro_rules! casts {
 
 casts!(i8 i16 i32 i64 u8 u16 u32 u64);
 
-impl<T: Float, U: Float> CastFrom<T> for U {
-    #[inline(always)]
-    fn cast_from(x: T, _: u32) -> Self {
-        U::rounded(x.into())
-    }
+macro_rules! float_casts {
+    ($($type:ty)*) => {$(
+        impl<T: Float> CastFrom<T> for $type {
+            #[inline(always)]
+            fn cast_from(x: T, _: u32) -> Self {
+                Self::rounded(x.into())
+            }
+        }
+
+        impl CastFrom<Complex<$type>> for $type {
+            #[inline(always)]
+            fn cast_from(z: Complex<$type>, _: u32) -> Self {
+                z.re.canonical()
+            }
+        }
+
+        impl CastFrom<$type> for Complex<$type> {
+            #[inline(always)]
+            fn cast_from(x: $type, _: u32) -> Self {
+                Self::new(x.canonical(), 0.0)
+            }
+        }
+    )*};
 }
+
+float_casts!(f32 f64);
 
 multiversion! {
     fn cast<T: Pod, U: CastFrom<T>>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {

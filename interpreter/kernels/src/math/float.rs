@@ -22,7 +22,7 @@ macro_rules! floats {
             #[inline(always)]
             fn canonical(self) -> Self {
                 // The optimiser may take one NaN for another, but not one integer for another.
-                Self::from_bits(if self.is_nan() { $format.nan_code() as _ } else { self.to_bits() })
+                Self::from_bits(if self.is_nan() { const { $format.nan_code() as _ } } else { self.to_bits() })
             }
         }
 
@@ -39,7 +39,8 @@ macro_rules! floats {
                     Unary::Floor => x.floor(),
                     Unary::RoundNearestAfz => x.round(),
                     Unary::RoundNearestEven => x.round_ties_even(),
-                    Unary::Sqrt => x.sqrt(),
+                    // LLVM drops a test for NaN around the root of `x` itself, and x86 then gives a negative NaN.
+                    Unary::Sqrt => if x < 0.0 { Self::NAN } else { x.abs().sqrt().copysign(x) },
                     _ => $unary(op, x),
                 };
                 result.canonical()
@@ -100,6 +101,7 @@ fn single_unary(op: Unary, x: f32) -> f32 {
         Unary::Logistic => single::logistic(x),
         Unary::Tanh => single::tanh(x),
         Unary::Erf => single::erf(x),
+        Unary::ErfInv => single::erf_inv(x),
         Unary::Erfc => single::erfc(x),
         Unary::Sine | Unary::Cosine | Unary::Tan if single::is_moderate(x) => {
             single::circular(op, x)
@@ -125,7 +127,7 @@ fn double_unary(op: Unary, x: f64) -> f64 {
         Unary::ExponentialMinusOne => pxfm::f_expm1(x),
         Unary::Log => pxfm::f_log(x),
         Unary::LogPlusOne => pxfm::f_log1p(x),
-        Unary::Logistic => pxfm::f_logistic(x),
+        Unary::Logistic => special::logistic(x),
         Unary::Sine => pxfm::f_sin(x),
         Unary::Cosine => pxfm::f_cos(x),
         Unary::Tan => pxfm::f_tan(x),
@@ -141,9 +143,9 @@ fn double_unary(op: Unary, x: f64) -> f64 {
         Unary::Erf => pxfm::f_erf(x),
         Unary::Erfc => pxfm::f_erfc(x),
         Unary::ErfInv => pxfm::f_erfinv(x).copysign(x),
-        Unary::Lgamma => pxfm::f_lgamma(x),
+        Unary::Lgamma => special::lgamma(x),
         Unary::Digamma => special::digamma(x),
-        Unary::BesselI1e => pxfm::f_i1e(x).copysign(x),
+        Unary::BesselI1e => special::bessel_i1e(x),
         _ => undefined(),
     }
 }
@@ -151,7 +153,8 @@ fn double_unary(op: Unary, x: f64) -> f64 {
 fn double_binary(op: Binary, a: f64, b: f64) -> f64 {
     match op {
         Binary::Remainder => libm::fmod(a, b),
-        Binary::Power => pxfm::f_pow(a, b),
+        // `pxfm`'s is slow, and gives NaN for some huge bases.
+        Binary::Power => libm::pow(a, b),
         Binary::Atan2 => pxfm::f_atan2(a, b),
         Binary::Polygamma => special::polygamma(a, b),
         Binary::Zeta => special::zeta(a, b),

@@ -9,7 +9,7 @@ use super::{Float, Unary};
 
 /// Adding this rounds a small number to an integer, which is then the low bits of the sum.
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-const WIDE_ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
+pub(crate) const WIDE_ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 
 /// ln 2 as a short head, whose small multiples are exact, and the rest.
 const LN_2_HEAD: f32 = 45426.0 / 65536.0;
@@ -19,6 +19,14 @@ const LN_2_TAIL: f32 = (LN_2 - LN_2_HEAD as f64) as f32;
 macro_rules! polynomial {
     ($x:expr; $last:expr $(,)?) => { $last };
     ($x:expr; $first:expr, $($rest:expr),+ $(,)?) => { $x.mul_add(polynomial!($x; $($rest),+), $first) };
+}
+
+/// Horner's rule on pairs of terms: a shorter chain of dependent steps, but a little more rounding.
+macro_rules! paired_polynomial {
+    ($x:expr; $($even:expr, $odd:expr),+ $(; $last:expr)?) => {{
+        let square = $x * $x;
+        polynomial!(square; $($x.mul_add($odd, $even)),+ $(, $last)?)
+    }};
 }
 
 /// `n + ROUNDER`, `r` and `q` such that exp(x) = 2^n (1 + r + q r²).
@@ -65,7 +73,7 @@ pub(super) fn log(x: f32) -> f32 {
     let k = normal.to_bits().wrapping_sub((2.0_f32 / 3.0).to_bits()) as i32 >> 23;
     let f = f32::from_bits(normal.to_bits().wrapping_sub((k as u32) << 23)) - 1.0;
     let k = k as f32 + shift;
-    let q = polynomial!(f; -0.5, 0.33333334, -0.24999827, 0.19999681, -0.16679296, 0.14302717, -0.12199418,
+    let q = paired_polynomial!(f; -0.5, 0.33333334, -0.24999827, 0.19999681, -0.16679296, 0.14302717, -0.12199418,
         0.10769556, -0.1283011, 0.1195846);
     let head = k.mul_add(LN_2_HEAD, f);
     let lost = k.mul_add(LN_2_HEAD, -head) + f;
@@ -98,7 +106,7 @@ fn wide_exp_parts(x: f64) -> (f64, f64) {
     let rounded = x.mul_add(LOG2_E, WIDE_ROUNDER);
     let r = (rounded - WIDE_ROUNDER).mul_add(-LN_2, x);
     let m = r
-        * polynomial!(r; 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0, 1.0 / 40320.0);
+        * paired_polynomial!(r; 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0, 1.0 / 40320.0);
     (f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52), m)
 }
 
@@ -116,7 +124,7 @@ fn wide_log(x: f64) -> f64 {
     let k = f64::from_bits(WIDE_ROUNDER.to_bits() | biased) - (WIDE_ROUNDER + 1023.0);
     let s = (m - 1.0) / (m + 1.0);
     let square = s * s;
-    let series = polynomial!(square; 2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0);
+    let series = paired_polynomial!(square; 2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0; 2.0 / 13.0);
     s.mul_add(series, k * LN_2)
 }
 
@@ -183,8 +191,9 @@ fn shifted_sine(x: f64, shift: f64) -> f64 {
     let turns = rounded - WIDE_ROUNDER - shift;
     let r = turns.mul_add(-PI_TAIL, turns.mul_add(-PI, x));
     let square = r * r;
-    let sine = r * polynomial!(square; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362880.0,
-        -1.0 / 39916800.0, 1.0 / 6227020800.0);
+    let sine = r
+        * paired_polynomial!(square; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362880.0,
+        -1.0 / 39916800.0; 1.0 / 6227020800.0);
     f64::from_bits(sine.to_bits() ^ rounded.to_bits() << 63)
 }
 
@@ -196,9 +205,9 @@ pub(super) fn atan2(y: f32, x: f32) -> f32 {
     let tangent = if (small == 0.0) & (large == 0.0) { 0.0 } else { tangent };
     let square = tangent * tangent;
     let angle = tangent
-        * polynomial!(square; 0.9999999995535376, -0.33333322488911593, 0.19999558100363982,
+        * paired_polynomial!(square; 0.9999999995535376, -0.33333322488911593, 0.19999558100363982,
         -0.14278576024807985, 0.1105077127584966, -0.08785043282362845, 0.06685281517877424, -0.04392841073326746,
-        0.021912945865448393, -0.007030669470424213, 0.001057607438057242);
+        0.021912945865448393, -0.007030669470424213; 0.001057607438057242);
     let angle = if steep { FRAC_PI_2 - angle } else { angle };
     let angle = if x.is_sign_negative() { PI - angle } else { angle };
     (angle as f32).copysign(y)
@@ -206,14 +215,29 @@ pub(super) fn atan2(y: f32, x: f32) -> f32 {
 
 #[inline(always)]
 pub(super) fn erf(x: f32) -> f32 {
-    let x = f64::from(x.clamp(-4.0, 4.0));
-    let t = x.mul_add(x, -8.0);
-    let ratio = polynomial!(t; 0.35353099633699614, -0.022072029194542993, 0.002057421947235043,
-        -0.00021037187744848417, 2.202440816357952e-5, -2.2805469441226055e-6, 2.28334543156607e-7,
-        -2.1817175759711618e-8, 1.979761400097967e-9, -1.678644176878461e-10, 1.295718756858486e-11,
-        -9.831345563289936e-13, 8.108326382598463e-14, -5.1729187136015475e-15, 1.4095317661049193e-16,
-        -1.032389052014381e-17, 2.1159842091851677e-18, -1.0548464362586713e-19);
-    (x * ratio) as f32
+    let (size, square) = (x.abs(), x * x);
+    let excess = polynomial!(square; 0.12837917, -0.37612626, 0.11283579, -0.026853347, 0.005187162,
+        -0.0007997853, 7.806903e-5);
+    let t = if size > 4.0 { 3.0 } else { size - 1.0 };
+    let root_of_erfc = polynomial!(t; 0.39660963, -0.52331996, 0.17806536, 0.06050748, -0.04738276,
+        -0.0021800138, 0.007008671, 0.00017848339, -0.0016425671, 0.00065482367, -0.00011287818,
+        7.66945e-6);
+    let far = root_of_erfc.mul_add(-root_of_erfc, 1.0);
+    (if size < 0.875 { size.mul_add(excess, size) } else { far }).copysign(x)
+}
+
+#[inline(always)]
+pub(super) fn erf_inv(x: f32) -> f32 {
+    let wide = f64::from(x);
+    let t = (2.0 - wide_log(wide.mul_add(-wide, 1.0))).sqrt() - 2.875;
+    let ratio = paired_polynomial!(t; 2.3390133925429963, 1.128456158959465, -0.01660479161237657,
+        -0.023231598848596487, 0.02871292650034324, -0.015684556535102076, 0.001198661451971253,
+        0.004683949277261652, -0.0032284497023630627, 0.00024066782941585375,
+        0.0010298931628458339, -0.0006489504531423482, -9.09261079479494e-5,
+        0.0002685514464573639, -3.904538567735324e-5, -6.499438292166438e-5, 1.406335873681295e-5,
+        9.748202912073095e-6, -1.5083412077486927e-6, -7.208613601910877e-7);
+    let result = if x.abs() < 1.0 { (wide * ratio) as f32 } else { f32::NAN };
+    if x.abs() == 1.0 { f32::INFINITY.copysign(x) } else { result }
 }
 
 #[inline(always)]
@@ -221,7 +245,7 @@ pub(super) fn erfc(x: f32) -> f32 {
     let size = f64::from(x.clamp(-10.5, 10.5).abs());
     let t = 3.0 / (3.0 + size);
     let scaled = t
-        * polynomial!(t; 0.18806769446760885, 0.18794229439291424, 0.17907130087325446,
+        * paired_polynomial!(t; 0.18806769446760885, 0.18794229439291424, 0.17907130087325446,
         0.14632964538897167, 0.1759876564542819, -0.06702584010409225, 0.4245318729188632, -0.5734118390666718,
         0.6786977513132, -0.49786824130936336, 0.18528872423214815, -0.02761101959927078);
     let tail = scaled * wide_exp(-size * size);

@@ -1,8 +1,11 @@
 //! The `f64` functions that `pxfm` lacks or ends differently. The values at poles are XLA's.
 
-use pxfm::{f_exp, f_lgamma, f_log, f_pow};
+use std::f64::consts::LN_2;
 
-use super::exact::two_sum;
+use libm::{frexp, pow, scalbn};
+use pxfm::{f_exp, f_lgamma, f_log};
+
+use super::exact::{two_product, two_sum};
 
 /// B(2k) / (2k)! for k from 1, where B are the Bernoulli numbers.
 const EULER_MACLAURIN: [f64; 10] = [
@@ -31,8 +34,34 @@ pub(super) fn sinh(x: f64) -> f64 {
     pxfm::f_sinh(x).copysign(x)
 }
 
+/// Unlike `pxfm`'s, it does not overflow on the way. For a huge `x` it is x (log x - 1).
+pub(super) fn lgamma(x: f64) -> f64 {
+    const LN_2_TAIL: f64 = 2.3190468138462996e-17;
+    if !(1e20..f64::INFINITY).contains(&x) {
+        return f_lgamma(x);
+    }
+    let (fraction, exponent) = frexp(x);
+    let (head, lost) = two_product(exponent.into(), LN_2);
+    x.mul_add(head - 1.0, x * (f_log(fraction) + f64::from(exponent).mul_add(LN_2_TAIL, lost)))
+}
+
+/// Unlike `pxfm`'s, it reaches the subnormals.
+pub(super) fn logistic(x: f64) -> f64 {
+    if x < -48.0 { f_exp(x) } else { pxfm::f_logistic(x.clamp(-48.0, 48.0)) }
+}
+
+/// Unlike `pxfm`'s, it keeps the second term of the series near zero.
+pub(super) fn bessel_i1e(x: f64) -> f64 {
+    (if x.abs() < 1e-10 { 0.5 * x.mul_add(-x.abs(), x) } else { pxfm::f_i1e(x) }).copysign(x)
+}
+
 pub(super) fn digamma(x: f64) -> f64 {
-    if is_pole(x) { f64::NAN } else { pxfm::f_digamma(x) }
+    match x {
+        _ if is_pole(x) => f64::NAN,
+        // `pxfm` overflows on the way.
+        1e20.. => f_log(x),
+        _ => pxfm::f_digamma(x),
+    }
 }
 
 /// The `n`th derivative of digamma: (-1)^(n+1) n! ζ(n+1, x).
@@ -43,21 +72,34 @@ pub(super) fn polygamma(n: f64, x: f64) -> f64 {
     if n < 0.0 || n != n.floor() || n.is_infinite() {
         return f64::NAN;
     }
-    let factorial: f64 = (2..=n.min(171.0) as u32).map(f64::from).product();
-    let sum = zeta(n + 1.0, x);
-    let magnitude = if factorial.is_finite() && (sum.is_normal() || sum.is_nan()) {
-        factorial * sum
+    let magnitude = if n <= 1000.0 {
+        // Exponents are kept apart, since either factor may be out of range when their product is not.
+        let (factorial, scale) = factorial(n as u32);
+        weighted_zeta(n + 1.0, x, &|base, exponent| {
+            let (fraction, shift) = frexp(base);
+            scalbn(factorial * pow(fraction, -exponent), scale - shift * exponent as i32)
+        })
     } else {
-        // One factor is out of range, though the product may not be.
-        let log_factorial = f_lgamma(n + 1.0);
+        let log_factorial = lgamma(n + 1.0);
         weighted_zeta(n + 1.0, x, &|base, exponent| f_exp(log_factorial - exponent * f_log(base)))
     };
     if is_even(n) { -magnitude } else { magnitude }
 }
 
+/// n! as a fraction and a power of two.
+fn factorial(n: u32) -> (f64, i32) {
+    let (mut head, mut tail, mut scale) = (1.0, 0.0_f64, 0);
+    for k in (2..=n).map(f64::from) {
+        let (product, lost) = two_product(head, k);
+        let (fraction, shift) = frexp(product);
+        (head, tail, scale) = (fraction, scalbn(tail.mul_add(k, lost), -shift), scale + shift);
+    }
+    (head + tail, scale)
+}
+
 /// The sum of (q + k)^-s over k from 0.
 pub(super) fn zeta(s: f64, q: f64) -> f64 {
-    weighted_zeta(s, q, &|base, exponent| f_pow(base, -exponent))
+    weighted_zeta(s, q, &|base, exponent| pow(base, -exponent))
 }
 
 /// A constant times `base` to the power of minus `exponent`.

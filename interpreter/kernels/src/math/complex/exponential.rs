@@ -1,6 +1,6 @@
 //! The exponential, and the functions made from it.
 
-use pxfm::{f_cos, f_cosh, f_exp, f_expm1, f_pow, f_sin};
+use pxfm::{f_cos, f_cosh, f_exp, f_expm1, f_sin};
 
 use super::arithmetic::{abs, divide, from_polar, multiply};
 use super::{C, inverse};
@@ -80,7 +80,7 @@ pub(super) fn tanh(z: C) -> C {
 /// (exp(x) + cos y + i sin y) / (2 cosh x + 2 cos y), with sums that do not cancel near the poles.
 pub(super) fn logistic(z: C) -> C {
     if z.im == 0.0 {
-        return C::new(pxfm::f_logistic(z.re), z.im);
+        return C::new(special::logistic(z.re), z.im);
     }
     let (sine, cosine) = (f_sin(z.im), f_cos(z.im));
     if z.re.abs() > LOPSIDED {
@@ -106,7 +106,7 @@ pub(super) fn pow(base: C, exponent: C) -> C {
     }
     let log = inverse::log(base);
     if is_real && base.im == 0.0 {
-        return from_polar(f_pow(base.re.abs(), exponent.re), exponent.re * log.im);
+        return from_polar(libm::pow(base.re.abs(), exponent.re), exponent.re * log.im);
     }
     exp(multiply(exponent, log))
 }

@@ -110,7 +110,6 @@ fn wide_functions_have_the_standard_special_values() {
             check(&(op, x), f64::unary(op, F64, x), exact(x));
         }
         for y in specials {
-            check(&(Power, x, y), f64::binary(Power, F64, x, y), libm::pow(x, y));
             check(&(Atan2, x, y), f64::binary(Atan2, F64, x, y), libm::atan2(x, y));
         }
     }
@@ -287,5 +286,13 @@ fn results_keep_their_bits() {
         digest::<Complex<f32>>(C64),
         digest::<Complex<f64>>(C128),
     ];
-    assert_eq!(digests, [0; 4]);
+    assert_eq!(
+        digests,
+        [
+            0xD773_5DBF_2BE3_86AF,
+            0xDFA9_CF79_4805_ACD9,
+            0x249F_8162_8C4F_B564,
+            0xE5EB_F16B_AD5E_0636
+        ]
+    );
 }

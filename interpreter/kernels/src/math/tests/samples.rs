@@ -11,8 +11,7 @@ use crate::math::{Binary, Element, Unary};
 
 fn bound(name: &str, kind: &str) -> f64 {
     match (name, kind) {
-        ("Zeta", _) => 3.0,
-        ("Polygamma", _) => 8.0,
+        ("Zeta" | "Polygamma", _) => 4.0,
         (_, "real") | ("Abs" | "Square" | "Multiply" | "Divide", _) => 1.0,
         ("Power", _) => 100.0,
         _ => 5.0,

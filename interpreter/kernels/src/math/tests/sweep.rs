@@ -1,14 +1,15 @@
 //! The `f32` functions against the `f64` functions of the `libm` crate, which share no code with them.
+//! It has no `erf_inv`, for which our `f64` function stands in.
 
 use scalar::Scalar;
 
 use super::Worst;
 use crate::elementwise;
-use crate::math::{Binary, Unary};
+use crate::math::{Binary, Element, Unary};
 
 type Exact = fn(f64) -> f64;
 
-pub(super) const UNARY: [(Unary, Exact); 23] = [
+pub(super) const UNARY: [(Unary, Exact); 24] = [
     (Unary::Exponential, libm::exp),
     (Unary::Log, libm::log),
     (Unary::Tanh, libm::tanh),
@@ -23,6 +24,7 @@ pub(super) const UNARY: [(Unary, Exact); 23] = [
     (Unary::Tan, libm::tan),
     (Unary::Erf, libm::erf),
     (Unary::Erfc, libm::erfc),
+    (Unary::ErfInv, |x| f64::unary(Unary::ErfInv, Scalar::F64, x)),
     (Unary::Acos, libm::acos),
     (Unary::Acosh, |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
     (Unary::Asin, libm::asin),
@@ -39,6 +41,10 @@ const EDGES: [f32; 10] =
 
 fn edges() -> impl Iterator<Item = f32> {
     EDGES.into_iter().flat_map(|x| [x, -x])
+}
+
+fn scrambled(index: u64) -> u64 {
+    index.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_mul(0xBF58_476D_1CE4_E5B9)
 }
 
 /// A NaN must be the canonical one, and an infinity or an exact zero must have the right sign.
@@ -76,10 +82,7 @@ fn sweep(op: Unary, exact: Exact, stride: usize) -> bool {
 /// Tries all pairs of edge cases, and `count` pairs: any bit patterns, ordinary values, and powers near overflow.
 fn sample(op: Binary, exact: fn(f64, f64) -> f64, count: u64) -> bool {
     let random = (0..count).map(|index| {
-        let bits = index
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            .rotate_left(29)
-            .wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let bits = scrambled(index);
         let (a, b) = ((bits >> 32) as u32, bits as u32);
         let fraction = |bits: u32| bits as i32 as f32 / i32::MAX as f32;
         match index % 4 {
@@ -127,4 +130,45 @@ fn unary_functions_are_within_one_ulp_everywhere() {
     };
     let failed = UNARY.iter().filter(|&&(op, exact)| is_picked(op) && !sweep(op, exact, stride));
     assert_eq!(failed.count(), 0);
+}
+
+/// `libm` may be a few ULPs off itself, so this finds only gross errors, but in every binade.
+#[test]
+fn wide_functions_agree_with_libm() {
+    let count = if cfg!(debug_assertions) { 8_000 } else { 1_000_000 };
+    let check = |case: &dyn std::fmt::Debug, found: f64, expected: f64| {
+        let is_close =
+            (found - expected).abs() <= 2e-15 * expected.abs() + 1e-323 && expected.is_finite();
+        assert!(
+            is_close || found == expected || (found.is_nan() && expected.is_nan()),
+            "{case:?}: {found:e}, not {expected:e}"
+        );
+    };
+    let value = |index: u64| match scrambled(index) {
+        bits if bits % 2 == 0 => f64::from_bits(bits),
+        bits => libm::scalbn(bits as i64 as f64, (bits % 17) as i32 - 69),
+    };
+    for (x, y) in (0..count).map(|index| (value(index), value(index + count))) {
+        for (op, exact) in UNARY {
+            // There the formula for logistic overflows, and libm's lgamma cancels.
+            if !(op == Unary::Logistic && x < -700.0 || op == Unary::Lgamma && x < 0.0 && x > -20.0)
+            {
+                check(&(op, x), f64::unary(op, Scalar::F64, x), exact(x));
+            }
+        }
+        check(
+            &(Binary::Atan2, x, y),
+            f64::binary(Binary::Atan2, Scalar::F64, x, y),
+            libm::atan2(x, y),
+        );
+        for op in [Unary::Digamma, Unary::BesselI1e, Unary::ErfInv] {
+            let is_outside = op == Unary::ErfInv && x.abs() > 1.0
+                || op == Unary::Digamma && x <= 0.0 && x == x.floor();
+            assert_eq!(
+                f64::unary(op, Scalar::F64, x).is_nan(),
+                is_outside || x.is_nan(),
+                "{op:?} {x:e}"
+            );
+        }
+    }
 }
