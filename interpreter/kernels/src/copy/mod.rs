@@ -16,7 +16,7 @@ use crate::simd::Level;
 use crate::view::{Axis, PerAxis, View, assert_in_bounds, row_major, with_width};
 
 /// How many rows and columns of a transpose make one piece of work.
-const TILE: usize = 128;
+const TILE: (usize, usize) = (512, 64);
 /// How many elements of a long row make one piece of work.
 const PIECE: usize = 1 << 14;
 /// A transpose by squares needs this many rows and columns.
@@ -137,8 +137,7 @@ impl<'a, T: Pod + Send + Sync> Transfer<'a, T> {
             across.map(|axis| outer.remove(axis)).or_else(|| outer.pop()).unwrap_or(NO_STEP);
         let transposes =
             across.is_some() && columns.to == 1 && rows.size.min(columns.size) >= LEAST_SQUARE;
-        let mut block =
-            if across.is_some() { (TILE, TILE) } else { (PIECE.div_ceil(columns.size), PIECE) };
+        let mut block = if across.is_some() { TILE } else { (PIECE.div_ceil(columns.size), PIECE) };
         if columns.size < LEAST_SQUARE && rows.size > columns.size {
             // The inner loop runs along the longer side.
             (rows, columns, block) = (columns, rows, (LEAST_SQUARE, PIECE / LEAST_SQUARE));

@@ -1,6 +1,6 @@
 //! The transpose of one block that fits in the cache.
 
-use crate::simd::{Isa, Level, multiversion};
+use crate::simd::{Isa, Level, multiversion, prefetch};
 
 const SQUARE: usize = 8;
 /// Two squares each way use whole cache lines on both sides, before a large stride can evict them.
@@ -40,6 +40,11 @@ multiversion! {
         }
         for top in (0..rows).step_by(GROUP) {
             for left in (0..columns).step_by(GROUP) {
+                // The processor does not foresee either side, so ask for the lines of the group below.
+                for line in 0..if top + GROUP < rows { GROUP } else { 0 } {
+                    prefetch(corner(top + GROUP, left + line).0);
+                    prefetch(corner(top + GROUP + line, left).1);
+                }
                 for row in (top..rows.min(top + GROUP)).step_by(SQUARE) {
                     for column in (left..columns.min(left + GROUP)).step_by(SQUARE) {
                         // The last square overlaps the one before it.

@@ -12,11 +12,13 @@ const DEPTH_BYTES: usize = 3 << 10;
 /// A rhs of this many bytes is close at hand without packing.
 const SMALL_BYTES: usize = 32 << 10;
 /// With so few rows each rhs element is used too rarely to pay for packing it.
-const FEW_ROWS: usize = 2 * TILE_ROWS;
+const FEW_ROWS: usize = TILE_ROWS;
 /// How many rows of an unpacked rhs are read side by side; processors prefetch about so many streams.
 const STREAMS: usize = 8;
 /// The bytes of sums that a task updates while it streams the rhs.
 const STREAMED_SUMS_BYTES: usize = 16 << 10;
+/// With up to so many rows, waiting for the rhs would be much of a pass.
+const SHORT_PASS_ROWS: usize = 16 * TILE_ROWS;
 const MOST_ROWS: usize = 170 * TILE_ROWS;
 /// A task with fewer rows spends too much of its time on packing.
 const AMPLE_ROWS: usize = 192;
@@ -39,6 +41,8 @@ pub(super) struct Blocking {
     /// The terms that one pass over a task's sums adds.
     pub depth: usize,
     pub packs: bool,
+    /// Whether the next block of the rhs is fetched during a pass.
+    pub looks_ahead: bool,
     /// A guess at the time of the whole product on one thread.
     pub nanoseconds: usize,
 }
@@ -81,13 +85,20 @@ impl Blocking {
         }
         let rows = size.rows.div_ceil(parts.0).next_multiple_of(TILE_ROWS).min(size.rows);
         let columns = size.columns.div_ceil(parts.1).next_multiple_of(panel);
-        let most_depth =
-            if streams { STREAMS } else { (BLOCK_BYTES / columns).min(DEPTH_BYTES) / width };
+        let most_depth = if streams {
+            STREAMS
+        } else if size.columns <= panel && rhs_stride.is_some() {
+            // Each lhs element is used once, so long runs matter more than the first-level cache.
+            BLOCK_BYTES / panel / width
+        } else {
+            (BLOCK_BYTES / columns).min(DEPTH_BYTES) / width
+        };
         let depth = size
             .depth
             .div_ceil(size.depth.div_ceil(most_depth))
             .next_multiple_of(STREAMS)
             .min(size.depth);
-        Self { rows, columns: columns.min(size.columns), depth, packs, nanoseconds }
+        let looks_ahead = packs && rows <= SHORT_PASS_ROWS;
+        Self { rows, columns: columns.min(size.columns), depth, packs, looks_ahead, nanoseconds }
     }
 }

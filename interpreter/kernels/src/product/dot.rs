@@ -1,5 +1,6 @@
 //! `dot_general` as a batch of matrix products.
 
+use super::inner::{self, multiply_rows};
 use super::matrix::Matrix;
 use super::multiply::{Target, multiply};
 use super::{Epilogue, Types, with_accumulator, write_empty_sums};
@@ -56,6 +57,17 @@ impl Dot<'_> {
             conversion: types.result,
             epilogue,
         };
+        let is_along_memory = lhs.columns.stride == 1 && rhs.rows.stride == 1 && rhs.rows.size > 1;
+        if row_stride == 1 && is_along_memory {
+            let stacks =
+                |matrix: &Matrix| matrix.batch_axis().is_some_and(|axis| axis.size >= inner::ROWS);
+            if rows >= inner::ROWS {
+                return with_accumulator!(types, T => multiply_rows::<T>(level, &lhs, &rhs.transposed(), target));
+            } else if rows == 1 && stacks(&lhs) && stacks(&rhs) {
+                let (lhs, rhs) = (lhs.stacked(), rhs.transposed().stacked());
+                return with_accumulator!(types, T => multiply_rows::<T>(level, &lhs, &rhs, target));
+            }
+        }
         with_accumulator!(types, T => multiply::<T>(level, rows, &lhs, &rhs, target));
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Conversion;
-use super::tile::{Panels, panel_width};
+use super::tile::{Lookahead, Panels, panel_width};
 use crate::copy::{gathered, transpose};
 use crate::scratch::{CACHE_LINE, Scratch};
 use crate::simd::{Accumulator, Level, multiversion};
@@ -91,6 +91,16 @@ impl<'a> Matrix<'a> {
         Self { rows: self.columns, columns: self.rows, ..self }
     }
 
+    /// The batch axis, if there is exactly one.
+    pub(super) fn batch_axis(&self) -> Option<Axis> {
+        self.batch.first().copied().filter(|_| self.batch.len() == 1)
+    }
+
+    /// A batch of single rows as one matrix.
+    pub(super) fn stacked(self) -> Self {
+        Self { rows: self.batch_axis().unwrap_or(self.rows), batch: PerAxis::new(), ..self }
+    }
+
     /// Whether each row is one run of memory. If not, each column is.
     pub(super) fn is_row_major(&self) -> bool {
         self.columns.stride == 1
@@ -113,6 +123,20 @@ impl<'a> Matrix<'a> {
         }
     }
 
+    /// The memory that a block takes.
+    pub(super) fn lookahead(&self, block: &Block) -> Lookahead {
+        let ((first, stride, runs, len), width) = (self.runs(block), self.conversion.width);
+        let run = self.bytes().as_ptr().wrapping_offset(first * width as isize);
+        let skew = run.addr() % CACHE_LINE;
+        Lookahead {
+            run: run.wrapping_sub(skew),
+            stride: stride * width as isize,
+            run_bytes: len * width + skew,
+            runs,
+            done: 0,
+        }
+    }
+
     /// Converts the runs of a block into `to`, `to_stride` elements apart.
     fn widen<T: Accumulator>(&self, block: &Block, to: &mut [T], to_stride: usize) {
         let ((first, stride, runs, len), width, bytes) =
@@ -124,7 +148,11 @@ impl<'a> Matrix<'a> {
     }
 
     /// Calls `body` with the first of a block's runs, as accumulators, and their stride.
-    fn with_runs<T: Accumulator>(&self, block: &Block, body: impl FnOnce(*const T, isize)) {
+    pub(super) fn with_runs<T: Accumulator>(
+        &self,
+        block: &Block,
+        body: impl FnOnce(*const T, isize),
+    ) {
         let (first, stride, runs, len) = self.runs(block);
         if self.conversion.kernel.is_none() {
             return body(

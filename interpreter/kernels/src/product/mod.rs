@@ -7,6 +7,7 @@
 mod blocking;
 mod convolution;
 mod dot;
+mod inner;
 mod matrix;
 mod multiply;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::blocking::{Blocking, Size};
 use super::matrix::{Block, Matrix, Rows, pieces};
-use super::tile::{Panels, Strip, TILE_ROWS, panel_width};
+use super::tile::{Lookahead, Panels, Strip, TILE_ROWS, panel_width};
 use super::{Conversion, Epilogue};
 use crate::parallel::{self, SharedSlice};
 use crate::scratch::{CACHE_LINE, Scratch};
@@ -90,9 +90,19 @@ struct Workspace {
 
 impl<T: Accumulator> Product<'_, T> {
     fn run(&self) {
-        let Blocking { rows, columns, depth, packs, nanoseconds } = self.blocking;
+        let Blocking { rows, columns, depth, packs, looks_ahead, nanoseconds } = self.blocking;
         let (down, across) = (self.size.rows.div_ceil(rows), self.size.columns.div_ceil(columns));
-        parallel::for_each_range(self.size.batches * down * across, 1, nanoseconds, &|tasks| {
+        let count = self.size.batches * down * across;
+        let block = |task: usize| {
+            let (batch, within) = (task / (down * across), task % (down * across));
+            let (row, column) = (within / across * rows, within % across * columns);
+            Block {
+                batch,
+                rows: row..self.size.rows.min(row + rows),
+                columns: column..self.size.columns.min(column + columns),
+            }
+        };
+        parallel::for_each_range(count, 1, nanoseconds, &|tasks| {
             let mut workspace = Workspace {
                 panels: Scratch::new::<T>(if packs {
                     Matrix::packed_len::<T>(self.level, depth, columns)
@@ -107,11 +117,8 @@ impl<T: Accumulator> Product<'_, T> {
                 }),
             };
             for task in tasks {
-                let (batch, within) = (task / (down * across), task % (down * across));
-                let (row, column) = (within / across * rows, within % across * columns);
-                let rows = row..self.size.rows.min(row + rows);
-                let columns = column..self.size.columns.min(column + columns);
-                self.compute(&Block { batch, rows, columns }, &mut workspace);
+                let next = (looks_ahead && task + 1 < count).then(|| block(task + 1));
+                self.compute(&block(task), next, &mut workspace);
             }
         });
     }
@@ -120,7 +127,8 @@ impl<T: Accumulator> Product<'_, T> {
         block.batch * self.batch_stride + row * self.row_stride + block.columns.start
     }
 
-    fn compute(&self, block: &Block, workspace: &mut Workspace) {
+    /// `next` is the block that this thread is likely to compute afterwards.
+    fn compute(&self, block: &Block, next: Option<Block>, workspace: &mut Workspace) {
         let (sums, sums_stride) = match self.conversion.kernel {
             Some(_) => (workspace.sums.get_mut::<T>().as_mut_ptr(), block.columns.len()),
             None => (
@@ -134,6 +142,7 @@ impl<T: Accumulator> Product<'_, T> {
         for terms in pieces(0..self.size.depth, self.blocking.depth) {
             let rhs =
                 self.panels(&Block { rows: terms.clone(), ..block.clone() }, &mut workspace.panels);
+            let mut ahead = self.lookahead(block, terms.end, next.as_ref());
             for rows in pieces(block.rows.clone(), SLAB_ROWS) {
                 let slab = Block { batch: block.batch, rows: rows.clone(), columns: terms.clone() };
                 let (lhs, lhs_stride) = self.slab(&slab, &mut workspace.slab);
@@ -159,7 +168,7 @@ impl<T: Accumulator> Product<'_, T> {
                         left.min(TILE_ROWS)
                     };
                     // SAFETY: the factors are blocks that are in bounds, and this task alone has these sums.
-                    unsafe { strip.run(self.level) };
+                    unsafe { strip.run(self.level, &mut ahead) };
                     strip.lhs = strip.lhs.wrapping_offset(strip.rows as isize * lhs_stride);
                     strip.sums = strip.sums.wrapping_add(strip.rows * sums_stride);
                     left -= strip.rows;
@@ -169,6 +178,14 @@ impl<T: Accumulator> Product<'_, T> {
                 }
             }
         }
+    }
+
+    /// The part of the rhs that is packed after the terms before `done`.
+    fn lookahead(&self, block: &Block, done: usize, next: Option<&Block>) -> Lookahead {
+        let (block, start) = if done < self.size.depth { (Some(block), done) } else { (next, 0) };
+        let rows = start..self.size.depth.min(start + self.blocking.depth);
+        let block = block.filter(|_| self.blocking.looks_ahead);
+        block.map_or(Lookahead::NONE, |block| self.rhs.lookahead(&Block { rows, ..block.clone() }))
     }
 
     fn panels(&self, block: &Block, room: &mut Scratch) -> Panels<T> {

@@ -157,3 +157,11 @@ fn a_dot_matches_its_definition_across_blocks() {
         assert_dot_is_right(random, &[], &[rows], &[terms], &[columns]);
     });
 }
+
+#[test]
+fn inner_products_match_their_definition() {
+    check(60, |random| {
+        let (batch, rows, terms) = random.pick(&[(19, 1, 21), (3, 11, 17), (1, 9, 1030)]);
+        assert_dot_is_right(random, &[batch], &[rows], &[terms], &[]);
+    });
+}

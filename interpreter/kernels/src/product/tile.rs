@@ -1,9 +1,13 @@
 //! The innermost loops of a matrix product: a tile of sums that lives in registers.
 
-use crate::simd::{Accumulator, Isa, Level, Vector, multiversion};
+use crate::scratch::CACHE_LINE;
+use crate::simd::{Accumulator, Isa, Level, Vector, multiversion, prefetch};
 
 /// The most rows of a tile.
 pub(super) const TILE_ROWS: usize = 6;
+
+/// A tile asks for one cache line of the next block after so many terms, which is about the pace of main memory.
+const TERMS_PER_PREFETCH: usize = 8;
 
 /// How many vectors wide a tile is. AVX-512 has twice the registers.
 const fn tile_vectors(vector_bytes: usize) -> usize {
@@ -51,43 +55,76 @@ pub(super) struct Panels<T> {
     pub panel_stride: usize,
 }
 
+/// Memory that is needed next and is fetched while the tiles compute: `runs` runs of `run_bytes`, `stride` apart.
+#[derive(Clone, Copy)]
+pub(super) struct Lookahead {
+    pub run: *const u8,
+    pub stride: isize,
+    pub run_bytes: usize,
+    pub runs: usize,
+    /// How much of the first run has been asked for.
+    pub done: usize,
+}
+
+impl Lookahead {
+    pub(super) const NONE: Self =
+        Self { run: std::ptr::null(), stride: 0, run_bytes: 0, runs: 0, done: 0 };
+
+    #[inline(always)]
+    fn step(&mut self) {
+        prefetch(self.run.wrapping_add(self.done));
+        self.done += CACHE_LINE;
+        if self.done >= self.run_bytes {
+            (self.run, self.runs, self.done) =
+                (self.run.wrapping_offset(self.stride), self.runs - 1, 0);
+        }
+    }
+}
+
 impl<T: Accumulator> Strip<T> {
     /// # Safety
     /// Every element that the fields describe is valid, and nothing else uses the sums.
     #[inline]
-    pub(super) unsafe fn run(&self, level: Level) {
-        run_strip::<T>(level)(self);
+    pub(super) unsafe fn run(&self, level: Level, ahead: &mut Lookahead) {
+        run_strip::<T>(level)(self, ahead);
     }
 
     #[inline(always)]
-    unsafe fn run_with<V: Vector<T>, const VECTORS: usize>(&self) {
+    unsafe fn run_with<V: Vector<T>, const VECTORS: usize>(&self, ahead: &mut Lookahead) {
         // SAFETY: passed on from the caller.
         unsafe {
             match self.rows {
-                1 => self.run_rows::<V, 1, VECTORS>(),
-                2 => self.run_rows::<V, 2, VECTORS>(),
-                3 => self.run_rows::<V, 3, VECTORS>(),
-                4 => self.run_rows::<V, 4, VECTORS>(),
-                5 => self.run_rows::<V, 5, VECTORS>(),
-                _ => self.run_rows::<V, TILE_ROWS, VECTORS>(),
+                1 => self.run_rows::<V, 1, VECTORS>(ahead),
+                2 => self.run_rows::<V, 2, VECTORS>(ahead),
+                3 => self.run_rows::<V, 3, VECTORS>(ahead),
+                4 => self.run_rows::<V, 4, VECTORS>(ahead),
+                5 => self.run_rows::<V, 5, VECTORS>(ahead),
+                _ => self.run_rows::<V, TILE_ROWS, VECTORS>(ahead),
             }
         }
     }
 
     #[inline(always)]
-    unsafe fn run_rows<V: Vector<T>, const ROWS: usize, const VECTORS: usize>(self) {
+    unsafe fn run_rows<V: Vector<T>, const ROWS: usize, const VECTORS: usize>(
+        self,
+        ahead: &mut Lookahead,
+    ) {
         let width = VECTORS * V::LANES;
+        // Hidden from the optimiser, which would otherwise work each row's address out anew for every term.
+        let lhs = std::hint::black_box(std::array::from_fn(|row| {
+            self.lhs.wrapping_offset(row as isize * self.lhs_stride)
+        }));
         let (mut rhs, mut sums, mut left) = (self.rhs.start, self.sums, self.columns);
         while left >= width {
             // SAFETY: a whole panel is left.
-            unsafe { self.tile::<V, ROWS, VECTORS>(rhs, sums, None) };
+            unsafe { self.tile::<V, ROWS, VECTORS>(lhs, rhs, sums, None, ahead) };
             (rhs, sums, left) =
                 (rhs.wrapping_add(self.rhs.panel_stride), sums.wrapping_add(width), left - width);
         }
         while left > 0 {
             let lanes = left.min(V::LANES);
             // SAFETY: that many columns are left in the last panel.
-            unsafe { self.tile::<V, ROWS, 1>(rhs, sums, Some(lanes)) };
+            unsafe { self.tile::<V, ROWS, 1>(lhs, rhs, sums, Some(lanes), ahead) };
             (rhs, sums, left) = (rhs.wrapping_add(lanes), sums.wrapping_add(lanes), left - lanes);
         }
     }
@@ -97,9 +134,11 @@ impl<T: Accumulator> Strip<T> {
     #[allow(clippy::needless_range_loop, reason = "constant indices keep the tile in registers")]
     unsafe fn tile<V: Vector<T>, const ROWS: usize, const VECTORS: usize>(
         &self,
+        lhs: [*const T; ROWS],
         mut rhs: *const T,
         sums: *mut T,
         lanes: Option<usize>,
+        ahead: &mut Lookahead,
     ) {
         let place = |row: usize, vector: usize| {
             sums.wrapping_add(row * self.sums_stride + vector * V::LANES)
@@ -114,18 +153,27 @@ impl<T: Accumulator> Strip<T> {
                     }
                 }
             }
-            for k in 0..self.depth {
-                let mut factors = tile[0];
-                for vector in 0..VECTORS {
-                    factors[vector] = load(rhs.add(vector * V::LANES), lanes);
+            let mut k = 0;
+            while k < self.depth {
+                let mut end = self.depth;
+                if ahead.runs > 0 {
+                    ahead.step();
+                    end = end.min(k + TERMS_PER_PREFETCH);
                 }
-                for row in 0..ROWS {
-                    let factor = V::splat(*self.lhs.offset(row as isize * self.lhs_stride).add(k));
+                while k < end {
+                    let mut factors = tile[0];
                     for vector in 0..VECTORS {
-                        tile[row][vector] = tile[row][vector].add_product(factor, factors[vector]);
+                        factors[vector] = load(rhs.add(vector * V::LANES), lanes);
                     }
+                    for row in 0..ROWS {
+                        let factor = V::splat(*lhs[row].add(k));
+                        for vector in 0..VECTORS {
+                            tile[row][vector] =
+                                tile[row][vector].add_product(factor, factors[vector]);
+                        }
+                    }
+                    (k, rhs) = (k + 1, rhs.wrapping_offset(self.rhs.depth_stride));
                 }
-                rhs = rhs.wrapping_offset(self.rhs.depth_stride);
             }
             if self.finishes {
                 for row in 0..ROWS {
@@ -160,8 +208,8 @@ unsafe fn load<T, V: Vector<T>>(from: *const T, lanes: Option<usize>) -> V {
 }
 
 multiversion! {
-    fn run_strip<T: Accumulator>(strip: &Strip<T>) {
+    fn run_strip<T: Accumulator>(strip: &Strip<T>, ahead: &mut Lookahead) {
         // SAFETY: `Strip::run` is the only caller and vouches for the strip; this code is compiled for `Target`.
-        unsafe { strip.run_with::<T::Vector<Target>, { tile_vectors(<Target as Isa>::VECTOR_BYTES) }>() }
+        unsafe { strip.run_with::<T::Vector<Target>, { tile_vectors(<Target as Isa>::VECTOR_BYTES) }>(ahead) }
     }
 }

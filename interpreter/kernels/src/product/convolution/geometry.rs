@@ -117,9 +117,23 @@ impl Geometry {
         Point { image: rest, outer, last }
     }
 
+    /// How many outputs, from this one on, meet the same pattern of pixels, and by how many pixels it moves each time.
     #[inline(always)]
-    pub(super) fn next_output(&self, output: &mut Point) {
-        output.last += 1;
+    pub(super) fn alike(&self, output: &Point) -> (usize, usize) {
+        let last = &self.last;
+        match [0, last.taps - 1].map(|tap| last.input(last.position(output.last, tap))) {
+            [Some(first), Some(end)] if last.dilation == 1 => {
+                let (room, step) = (last.inputs - 1 - first.max(end), last.stride as usize);
+                ((room / step + 1).min(last.outputs - output.last), step)
+            }
+            _ => (1, 0),
+        }
+    }
+
+    /// Moves on by `count` outputs, at most to the start of the next line.
+    #[inline(always)]
+    pub(super) fn advance(&self, output: &mut Point, count: usize) {
+        output.last += count;
         if output.last == self.last.outputs {
             self.next_line(output, |dimension| dimension.outputs);
         }
@@ -149,13 +163,15 @@ impl Geometry {
     }
 
     /// Walks over the taps `taps`, of which `first` is the first. `visit` gets runs of taps, each with the number of
-    /// the first of as many consecutive input pixels, or with `None` where they meet zeros.
+    /// the first of as many consecutive input pixels, or with `None` where they meet zeros. Unless it `joins`, a run
+    /// of pixels is one tap long.
     #[inline(always)]
     pub(super) fn for_each_run(
         &self,
         output: &Point,
         first: &Point,
         taps: Range<usize>,
+        joins: bool,
         mut visit: impl FnMut(Range<usize>, Option<usize>),
     ) {
         let last = &self.last;
@@ -169,7 +185,7 @@ impl Geometry {
                 let input = line.and_then(|_| last.input(position));
                 let len = match (line, input) {
                     (None, _) => end - number,
-                    (_, Some(input)) if last.tap_step == 1 && last.dilation == 1 => {
+                    (_, Some(input)) if joins && last.tap_step == 1 && last.dilation == 1 => {
                         (end - number).min(last.inputs - input)
                     }
                     _ => 1,

@@ -30,19 +30,27 @@ pub(super) fn convolve<T: Accumulator>(
         for run in chunk.chunks_mut(pixels_per_run * pixel_bytes) {
             let sums = &mut sums.get_mut::<T>()[..run.len() / conversion.width];
             let (first_tap, mut output) = (geometry.tap(0), geometry.output(pixel));
-            for sums in sums.chunks_exact_mut(lanes) {
+            let mut left = &mut *sums;
+            while !left.is_empty() {
+                let (alike, step) = geometry.alike(&output);
+                let count = alike.min(left.len() / lanes);
                 met.clear();
-                geometry.for_each_run(&output, &first_tap, 0..geometry.taps(), |taps, pixel| {
-                    match pixel {
-                        Some(first) => met.extend(
-                            (first..first + taps.len())
-                                .map(|at| &input[at * zeros.len()..][..zeros.len()]),
-                        ),
-                        None => met.extend(taps.map(|_| &zeros[..])),
-                    }
-                });
-                sum_pixel::<T>(level)(&met, kernel, sums);
-                geometry.next_output(&mut output);
+                geometry.for_each_run(
+                    &output,
+                    &first_tap,
+                    0..geometry.taps(),
+                    false,
+                    |taps, pixel| {
+                        let line = pixel.map_or((&zeros[..], 0), |pixel| {
+                            (&input[pixel * zeros.len()..], step.wrapping_mul(zeros.len()))
+                        });
+                        met.extend(taps.map(|_| line));
+                    },
+                );
+                let pixels;
+                (pixels, left) = left.split_at_mut(count * lanes);
+                sum_pixels::<T>(level)(&met, kernel, lanes, pixels);
+                geometry.advance(&mut output, count);
             }
             conversion.run(bytemuck::cast_slice(sums), run);
             if let Some(epilogue) = epilogue {
@@ -53,19 +61,26 @@ pub(super) fn convolve<T: Accumulator>(
     });
 }
 
+/// The input under one tap, from the first output pixel on, and how far it moves for each further one.
+type Met<'a, T> = (&'a [T], usize);
+
 multiversion! {
-    /// `met` holds the input pixel under each tap.
-    fn sum_pixel<T: Accumulator>(met: &[&[T]], kernel: &[T], sums: &mut [T]) {
-        let done = sum_lanes::<T, { VECTOR_BYTES }>(met, kernel, sums, 0);
-        let done = sum_lanes::<T, { VECTOR_BYTES / 4 }>(met, kernel, sums, done);
-        sum_lanes::<T, 1>(met, kernel, sums, done);
+    fn sum_pixels<T: Accumulator>(met: &[Met<'_, T>], kernel: &[T], lanes: usize, sums: &mut [T]) {
+        let tap_len = kernel.len() / met.len();
+        for (pixel, sums) in sums.chunks_exact_mut(lanes).enumerate() {
+            let taps = met.iter().map(|&(input, step)| &input[pixel * step..][..tap_len]);
+            let done = sum_lanes::<T, { 2 * VECTOR_BYTES }>(taps.clone(), kernel, sums, 0);
+            let done = sum_lanes::<T, { VECTOR_BYTES }>(taps.clone(), kernel, sums, done);
+            let done = sum_lanes::<T, { VECTOR_BYTES / 4 }>(taps.clone(), kernel, sums, done);
+            sum_lanes::<T, 1>(taps, kernel, sums, done);
+        }
     }
 }
 
 /// Computes the sums from lane `start` on, `N` at a time while so many are left. Returns where it stopped.
 #[inline(always)]
-fn sum_lanes<T: Accumulator, const N: usize>(
-    met: &[&[T]],
+fn sum_lanes<'a, T: Accumulator, const N: usize>(
+    taps: impl Iterator<Item = &'a [T]> + Clone,
     kernel: &[T],
     sums: &mut [T],
     mut start: usize,
@@ -74,17 +89,17 @@ fn sum_lanes<T: Accumulator, const N: usize>(
     while start + N <= lanes {
         let mut block = [T::zeroed(); N];
         let mut weight = start;
-        for pixel in met {
+        for pixel in taps.clone() {
             let mut at = start;
             while at < pixel.len() {
-                let (inputs, weights) = (&pixel[at..at + N], &kernel[weight..weight + N]);
+                let (inputs, weights) = (&pixel[at..][..N], &kernel[weight..][..N]);
                 for lane in 0..N {
                     block[lane] = block[lane].add_product(inputs[lane], weights[lane]);
                 }
                 (at, weight) = (at + lanes, weight + lanes);
             }
         }
-        for (sum, value) in sums[start..start + N].iter_mut().zip(block) {
+        for (sum, value) in sums[start..][..N].iter_mut().zip(&block) {
             *sum = value.canonical();
         }
         start += N;

@@ -139,7 +139,7 @@ impl Roles<'_> {
         let (batch_stride, row_stride) = (outputs, groups * outputs);
         let target =
             Target { bytes: result, batch_stride, row_stride, conversion: types.result, epilogue };
-        if groups >= NARROW_GROUPS && outputs < NARROW_GROUPS {
+        if groups >= NARROW_GROUPS && outputs <= NARROW_GROUPS {
             let repeats = Axis { size: outputs, stride: 0 };
             let axes =
                 [&[self.images], &self.pixels[..], &[self.features, self.input_groups, repeats]]

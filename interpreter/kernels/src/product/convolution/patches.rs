@@ -25,28 +25,44 @@ multiversion! {
         let wanted = &block.columns;
         let taps = wanted.start / features..wanted.end.div_ceil(features);
         let (first_tap, mut output) = (geometry.tap(taps.start), geometry.output(block.rows.start));
-        for row in to.chunks_mut(stride).take(block.rows.len()) {
-            // Writes the columns from `start` on, as far as they are wanted.
-            let mut write = |start: usize, len: usize, pixel: Option<usize>| {
-                let skipped = wanted.start.saturating_sub(start);
-                let to = &mut row[start + skipped - wanted.start..wanted.end.min(start + len) - wanted.start];
-                match pixel {
-                    Some(pixel) => copy_run(&input[(pixel * groups + block.batch) * features + skipped..], to),
-                    None => to.fill(T::zeroed()),
+        let mut row = 0;
+        while row < block.rows.len() {
+            let (alike, step) = geometry.alike(&output);
+            let rows = alike.min(block.rows.len() - row);
+            geometry.for_each_run(&output, &first_tap, taps.clone(), groups == 1, #[inline(always)] |taps, pixel| {
+                let start = wanted.start.max(taps.start * features);
+                let len = wanted.end.min(taps.end * features) - start;
+                let places = to[row * stride + start - wanted.start..].chunks_mut(stride).take(rows);
+                let Some(pixel) = pixel else {
+                    return places.for_each(|place| place[..len].fill(T::zeroed()));
+                };
+                let mut from = (pixel * groups + block.batch) * features + start - taps.start * features;
+                for place in places {
+                    copy_run(&input[from..from + len], &mut place[..len]);
+                    from = from.wrapping_add(step.wrapping_mul(groups * features));
                 }
-            };
-            geometry.for_each_run(&output, &first_tap, taps.clone(), #[inline(always)] |taps, pixel| match pixel {
-                Some(first) if groups > 1 => {
-                    taps.zip(first..).for_each(|(tap, pixel)| write(tap * features, features, Some(pixel)));
-                }
-                _ => write(taps.start * features, taps.len() * features, pixel),
             });
-            geometry.next_output(&mut output);
+            geometry.advance(&mut output, rows);
+            row += rows;
         }
     }
 }
 
+/// Copies a short run without a call, in pieces of which the last may overlap the one before it.
 #[inline(always)]
 fn copy_run<T: Copy>(from: &[T], to: &mut [T]) {
-    to.copy_from_slice(&from[..to.len()]);
+    #[inline(always)]
+    fn copy_ends<T: Copy, const N: usize>(from: &[T], to: &mut [T]) {
+        let last = from.len() - N;
+        to[..N].copy_from_slice(&from[..N]);
+        to[last..][..N].copy_from_slice(&from[last..][..N]);
+    }
+    match from.len() {
+        1..2 => copy_ends::<T, 1>(from, to),
+        2..4 => copy_ends::<T, 2>(from, to),
+        4..8 => copy_ends::<T, 4>(from, to),
+        8..16 => copy_ends::<T, 8>(from, to),
+        16..=32 => copy_ends::<T, 16>(from, to),
+        _ => to.copy_from_slice(from),
+    }
 }
