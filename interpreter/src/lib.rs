@@ -1,5 +1,6 @@
 //! The reference and fast engines for StableHLO.
 
+pub mod data;
 mod executable;
 mod feed;
 mod process;

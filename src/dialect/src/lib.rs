@@ -1,8 +1,10 @@
 //! StableHLO's IR, readers, printer and verifier.
 
+pub mod content;
 pub mod diagnostic;
 pub mod ir;
 pub mod limits;
+pub mod mapping;
 pub mod ops;
 pub mod suggest;
 pub mod verify;

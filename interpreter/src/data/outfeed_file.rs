@@ -1,0 +1,117 @@
+//! A whole outfeed streamed into one file, in a form that the infeed reads.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use dialect::ir::TensorType;
+use zip::write::{SimpleFileOptions, StreamWriter};
+use zip::{CompressionMethod, ZipWriter};
+
+use super::{AtomicFile, npy};
+use crate::{Layout, Outfeed, Result, Tensor};
+
+/// Entries of one type and shape make a `.npy` stack. Any others, or a name that ends in `.npz`, make an archive.
+pub struct OutfeedFile {
+    path: PathBuf,
+    form: Form,
+    count: usize,
+}
+
+enum Form {
+    Stack(AtomicFile, Option<Layout>),
+    Archive(Box<ZipWriter<StreamWriter<Quiet>>>),
+}
+
+impl OutfeedFile {
+    pub fn create(path: &Path) -> Result<OutfeedFile> {
+        let is_archive = path.extension().is_some_and(|extension| extension == "npz");
+        let form = if is_archive { Form::Archive(new_archive(path)?) } else { Form::Stack(AtomicFile::create(path)?, None) };
+        Ok(OutfeedFile { path: path.to_owned(), form, count: 0 })
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let failure = |error: io::Error| AtomicFile::failure(&self.path, &error);
+        let archive = match self.form {
+            Form::Stack(mut file, Some(entry)) => {
+                file.rewind().and_then(|()| file.write_all(&stack_header(&entry, self.count))).map_err(failure)?;
+                return file.commit();
+            }
+            Form::Stack(_, None) => new_archive(&self.path)?,
+            Form::Archive(archive) => archive,
+        };
+        let Quiet { file, error } = archive.finish().map_err(|error| failure(error.into()))?.into_inner();
+        error.map_or_else(|| file.commit(), |error| Err(failure(error)))
+    }
+
+    fn append(&mut self, tensor: &Tensor, layout: Layout) -> io::Result<()> {
+        match &mut self.form {
+            Form::Stack(file, entry) => {
+                if entry.is_none() {
+                    file.write_all(&stack_header(entry.insert(layout), 0))?;
+                }
+                npy::write_elements(tensor, file)
+            }
+            Form::Archive(archive) => {
+                start_member(archive, self.count, &layout)?;
+                npy::write_elements(tensor, archive)
+            }
+        }
+    }
+}
+
+impl Outfeed for OutfeedFile {
+    fn send(&mut self, tensor: &Tensor, _: &TensorType) -> Result<()> {
+        let layout = Layout::new(tensor.scalar(), tensor.shape())?;
+        if let Form::Stack(stack, Some(entry)) = &mut self.form
+            && *entry != layout
+        {
+            let mut archive = new_archive(&self.path)?;
+            unstack(stack, entry, self.count, &mut archive).map_err(|error| AtomicFile::failure(&self.path, &error))?;
+            self.form = Form::Archive(archive);
+        }
+        self.append(tensor, layout).map_err(|error| AtomicFile::failure(&self.path, &error))?;
+        self.count += 1;
+        Ok(())
+    }
+}
+
+fn stack_header(entry: &Layout, count: usize) -> Vec<u8> {
+    npy::header(entry.scalar, &[&[count], &entry.shape[..]].concat())
+}
+
+fn new_archive(path: &Path) -> Result<Box<ZipWriter<StreamWriter<Quiet>>>> {
+    Ok(Box::new(ZipWriter::new_stream(Quiet { file: AtomicFile::create(path)?, error: None })))
+}
+
+fn start_member(archive: &mut ZipWriter<StreamWriter<Quiet>>, index: usize, entry: &Layout) -> io::Result<()> {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::STORE).large_file(entry.byte_count() >= 1 << 31);
+    archive.start_file(format!("arr_{index}.npy"), options)?;
+    archive.write_all(&npy::header(entry.scalar, &entry.shape))
+}
+
+fn unstack(stack: &mut AtomicFile, entry: &Layout, count: usize, archive: &mut ZipWriter<StreamWriter<Quiet>>) -> io::Result<()> {
+    stack.seek(SeekFrom::Start(stack_header(entry, 0).len() as u64))?;
+    (0..count).try_for_each(|index| {
+        start_member(archive, index, entry)?;
+        io::copy(&mut Read::take(&mut *stack, entry.byte_count() as u64), archive).map(drop)
+    })
+}
+
+/// Keeps the first error for `commit`: a `ZipWriter` that has failed prints to stderr when it is dropped.
+struct Quiet {
+    file: AtomicFile,
+    error: Option<io::Error>,
+}
+
+impl Write for Quiet {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.error.is_none() {
+            self.error = self.file.write_all(bytes).err();
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
