@@ -57,12 +57,14 @@ pub(crate) struct Process<'a> {
     pub(crate) run: &'a Run<'a>,
     pub(crate) feeds: Feeds<'a>,
     pub(crate) call_depth: usize,
+    /// How often an `rng` has run, so that each gets other numbers.
+    pub(crate) rng_executions: u64,
     polls: u32,
 }
 
 impl<'a> Process<'a> {
     pub(crate) fn new(run: &'a Run<'a>, feeds: Feeds<'a>) -> Process<'a> {
-        Process { run, feeds, call_depth: 0, polls: 0 }
+        Process { run, feeds, call_depth: 0, rng_executions: 0, polls: 0 }
     }
 
     pub(crate) fn module(&self) -> &'a VerifiedModule {

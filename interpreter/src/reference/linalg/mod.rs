@@ -1,8 +1,72 @@
+//! Products, convolutions, decompositions, Fourier transforms and batch normalization.
+
+mod algorithm;
+mod batch_norm;
+mod convolution;
+mod dft;
+mod dot;
+mod einsum;
+mod fft;
+mod ragged_dot;
+mod summation;
+
 use dialect::ops::linalg::LinalgOp;
+use scalar::Scalar;
 
 use super::Step;
-use crate::{Result, Values};
+use super::elementwise::convert;
+use super::quantized::in_floats;
+use crate::tensor::by_width;
+use crate::value::one;
+use crate::{Layout, Result, Tensor, Values};
 
-pub(super) fn evaluate(_: &LinalgOp, step: &mut Step) -> Result<Values> {
-    Err(step.unsupported())
+pub(super) fn evaluate(op: &LinalgOp, step: &mut Step) -> Result<Values> {
+    in_floats(step, |step| {
+        let result = step.result(0)?;
+        match op {
+            LinalgOp::BatchNorm(op) => return batch_norm::evaluate(op, step),
+            // The other sizes of an empty tensor may be far too large to loop over.
+            _ if result.count() == 0 => Ok(Tensor::zeros(result.scalar, &result.shape)),
+            LinalgOp::DotGeneral(op) => dot::evaluate(op, step, &result),
+            LinalgOp::Einsum(op) => einsum::evaluate(op, step, &result),
+            LinalgOp::RaggedDot(op) => ragged_dot::evaluate(op, step, &result),
+            LinalgOp::Convolution(op) | LinalgOp::DynamicConv(op) => {
+                convolution::evaluate(op, step, &result)
+            }
+            LinalgOp::Cholesky(_) | LinalgOp::TriangularSolve(_) => Err(step.unsupported()),
+            LinalgOp::Fft(op) => fft::evaluate(*op, step, &result),
+        }
+        .map(one)
+    })
+}
+
+/// Zeros for an intermediate, which may be larger than any operand or result.
+pub(super) fn allocate(step: &Step, scalar: Scalar, shape: &[usize]) -> Result<Tensor> {
+    step.process.run.check_memory(Layout::new(scalar, shape)?.byte_count())?;
+    Ok(Tensor::zeros(scalar, shape))
+}
+
+/// `tensor` in the type that an op computes in.
+fn widened(step: &Step, tensor: &Tensor, scalar: Scalar) -> Result<Tensor> {
+    if tensor.scalar() == scalar {
+        return Ok(tensor.clone());
+    }
+    step.process.run.check_memory(Layout::new(scalar, tensor.shape())?.byte_count())?;
+    Ok(convert(tensor, scalar))
+}
+
+/// Reorders the dimensions as `groups` lists them, and merges each group into one dimension.
+pub(super) fn grouped(tensor: &Tensor, groups: &[&[usize]]) -> Tensor {
+    let size = |axes: &&[usize]| axes.iter().map(|&axis| tensor.shape()[axis]).product();
+    let (scalar, shape) = (tensor.scalar(), groups.iter().map(size).collect::<Vec<usize>>());
+    by_width!(scalar, T => Tensor::from_view(scalar, tensor.view::<T>().permuted_axes(groups.concat())))
+        .reshaped(&shape)
+}
+
+/// The inverse of `grouped`: `tensor` holds the dimensions of `shape` in the order `axes`.
+pub(super) fn ungrouped(tensor: Tensor, axes: &[usize], shape: &[usize]) -> Tensor {
+    let sizes: Vec<usize> = axes.iter().map(|&axis| shape[axis]).collect();
+    let mut inverse: Vec<usize> = (0..axes.len()).collect();
+    inverse.sort_by_key(|&place| axes[place]);
+    grouped(&tensor.reshaped(&sizes), &[&inverse]).reshaped(shape)
 }

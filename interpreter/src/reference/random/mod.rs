@@ -1,8 +1,27 @@
+//! Ops that make random numbers.
+
+mod bits;
+mod distribution;
+mod generators;
+
 use dialect::ops::random::RandomOp;
+use smallvec::smallvec;
+
+pub(crate) use bits::rng_bit_generator;
 
 use super::Step;
+use super::elementwise::convert;
+use crate::value::one;
 use crate::{Result, Values};
 
-pub(super) fn evaluate(_: &RandomOp, step: &mut Step) -> Result<Values> {
-    Err(step.unsupported())
+pub(super) fn evaluate(op: &RandomOp, step: &mut Step) -> Result<Values> {
+    match *op {
+        RandomOp::Rng(distribution) => distribution::rng(distribution, step).map(one),
+        RandomOp::RngBitGenerator(algorithm) => {
+            let [state, output] = rng_bit_generator(algorithm, step.tensor(0), &step.result(1)?);
+            let declared = step.result(0)?.scalar;
+            let state = if state.scalar() == declared { state } else { convert(&state, declared) };
+            Ok(smallvec![state.into(), output.into()])
+        }
+    }
 }

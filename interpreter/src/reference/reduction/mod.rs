@@ -1,8 +1,126 @@
+//! Ops that apply a region to elements, and the ops that sort.
+
+mod reduce;
+mod scan;
+mod select_and_scatter;
+mod sort;
+
+use dialect::ir::{Block, Element, Type};
 use dialect::ops::reduction::ReductionOp;
 
-use super::Step;
-use crate::{Result, Values};
+pub(crate) use reduce::{covered, reduce_window};
+pub(crate) use sort::{sort, top_k};
 
-pub(super) fn evaluate(_: &ReductionOp, step: &mut Step) -> Result<Values> {
-    Err(step.unsupported())
+use super::Step;
+use super::elementwise::convert;
+use super::quantized::{dequantize, in_floats, quantize};
+use crate::value::one;
+use crate::{Result, Tensor, Value, Values};
+
+/// A region, or a function that stands in for one.
+pub(crate) type Body<'a> = &'a mut dyn FnMut(Values) -> Result<Values>;
+
+pub(super) fn evaluate(op: &ReductionOp, step: &mut Step) -> Result<Values> {
+    match op {
+        ReductionOp::Reduce(op) => with_reducer(step, |inputs, init_values, _, body| {
+            reduce::reduce(&op.dimensions, inputs, init_values, body)
+        }),
+        ReductionOp::ReduceWindow(op) => with_reducer(step, |inputs, init_values, shape, body| {
+            reduce_window(&op.window, inputs, init_values, shape, body)
+        }),
+        ReductionOp::SelectAndScatter(window) => {
+            select_and_scatter::evaluate(window, step).map(one)
+        }
+        ReductionOp::Sort(op) => sort::evaluate(op, step),
+        ReductionOp::Map => map(step).map(one),
+        ReductionOp::TopK(op) => in_floats(step, |step| sort::evaluate_top_k(op, step)),
+        ReductionOp::Scan(op) => scan::evaluate(op, step),
+    }
+}
+
+/// Calls `reduction` with the inputs and initial values in the accumulators' types, and the results' shape.
+fn with_reducer(
+    step: &mut Step,
+    reduction: impl FnOnce(&[Tensor], &[Tensor], &[usize], Body) -> Result<Vec<Tensor>>,
+) -> Result<Values> {
+    let (parameters, count) = (parameter_elements(step, 0), step.operands.len() / 2);
+    let promote =
+        |index| cast(step.tensor(index), step.operand_element(index), parameters[index % count]);
+    let operands = (0..2 * count).map(promote).collect::<Result<Vec<_>>>()?;
+    let shape = step.result(0)?.shape;
+    let mut body = |arguments| run_reducer(step, 0, &parameters, arguments);
+    let results = reduction(&operands[..count], &operands[count..], &shape, &mut body)?;
+    as_results(step, &results, &parameters)
+}
+
+/// All `arguments` have the accumulators' types, though the region may take its elements as other floats.
+fn run_reducer(
+    step: &mut Step,
+    region: usize,
+    parameters: &[&Element],
+    mut arguments: Values,
+) -> Result<Values> {
+    let (accumulators, elements) = parameters.split_at(parameters.len() / 2);
+    for ((argument, from), to) in
+        arguments[elements.len()..].iter_mut().zip(accumulators).zip(elements)
+    {
+        if from != to {
+            *argument = cast(argument.tensor(), from, to)?.into();
+        }
+    }
+    step.run_region(region, arguments)
+}
+
+fn map(step: &mut Step) -> Result<Tensor> {
+    let (inputs, layout) = (step.tensors(), step.result(0)?);
+    let mut result = Tensor::zeros(layout.scalar, &layout.shape);
+    for position in 0..result.len() {
+        result
+            .set_element(position, step.run_region(0, elements_at(&inputs, position))?[0].tensor());
+    }
+    let (module, block) = (step.module(), block(step, 0));
+    let returned = module[block.ops[block.ops.len() - 1]].operands[0].value;
+    let element =
+        module.type_of(returned).element().expect("the verifier admits only a tensor here");
+    cast(&result, element, step.result_element(0))
+}
+
+fn parameter_types<'p>(
+    step: &Step<'_, 'p>,
+    region: usize,
+) -> impl Iterator<Item = &'p Type> + use<'p> {
+    let module = step.module();
+    block(step, region).arguments.iter().map(|&parameter| module.type_of(parameter))
+}
+
+fn parameter_elements<'p>(step: &Step<'_, 'p>, region: usize) -> Vec<&'p Element> {
+    parameter_types(step, region).filter_map(Type::element).collect()
+}
+
+fn block<'p>(step: &Step<'_, 'p>, region: usize) -> &'p Block {
+    let module = step.module();
+    module.entry_block(module[step.id].regions[region]).expect("a verified region has a block")
+}
+
+/// `tensors`, which have the types `elements`, in the types of the results.
+fn as_results(step: &Step, tensors: &[Tensor], elements: &[&Element]) -> Result<Values> {
+    let result = |(index, tensor)| {
+        cast(tensor, elements[index], step.result_element(index)).map(Value::from)
+    };
+    tensors.iter().enumerate().map(result).collect()
+}
+
+/// The same numbers in another type. Both types are quantized, or neither is.
+fn cast(tensor: &Tensor, from: &Element, to: &Element) -> Result<Tensor> {
+    match (from, to) {
+        _ if from == to => Ok(tensor.clone()),
+        (Element::Quantized(from), Element::Quantized(to)) => {
+            quantize(&dequantize(tensor, from)?, to)
+        }
+        _ => Ok(convert(tensor, to.storage().expect("a verified element type can be stored"))),
+    }
+}
+
+fn elements_at(tensors: &[Tensor], position: usize) -> Values {
+    tensors.iter().map(|tensor| tensor.element(position).into()).collect()
 }

@@ -1,0 +1,158 @@
+//! `reduce` and `reduce_window`, and the order in which both combine elements.
+
+use std::ops::Range;
+
+use dialect::ops::reduction::{Slide, Window};
+use scalar::Scalar;
+
+use super::{Body, elements_at};
+use crate::reference::linalg::grouped;
+use crate::{Layout, Result, Tensor, Values};
+
+/// No more values than this are folded one after another.
+const RUN: usize = 256;
+
+pub(super) fn reduce(
+    dimensions: &[usize],
+    inputs: &[Tensor],
+    init_values: &[Tensor],
+    body: Body,
+) -> Result<Vec<Tensor>> {
+    let kept: Vec<usize> =
+        (0..inputs[0].rank()).filter(|axis| !dimensions.contains(axis)).collect();
+    let shape: Vec<usize> = kept.iter().map(|&axis| inputs[0].shape()[axis]).collect();
+    let rows: Vec<Tensor> =
+        inputs.iter().map(|input| grouped(input, &[&kept, dimensions])).collect();
+    let length = rows[0].shape()[1];
+    fold_each(
+        init_values,
+        &shape,
+        length,
+        &|row, column| elements_at(&rows, row * length + column),
+        body,
+    )
+}
+
+/// `shape` is the number of the window's places along each dimension.
+pub(crate) fn reduce_window(
+    window: &Window,
+    inputs: &[Tensor],
+    init_values: &[Tensor],
+    shape: &[usize],
+    body: Body,
+) -> Result<Vec<Tensor>> {
+    let element = |place, offset| match covered(
+        &window.slides,
+        (shape, place),
+        (&window.sizes, offset),
+        inputs[0].shape(),
+    ) {
+        Some(position) => elements_at(inputs, position),
+        None => elements_at(init_values, 0),
+    };
+    fold_each(init_values, shape, window_length(window, shape)?, &element, body)
+}
+
+/// How many elements a window has, if it has any place at all.
+pub(super) fn window_length(window: &Window, places: &[usize]) -> Result<usize> {
+    if places.contains(&0) { Ok(0) } else { Ok(Layout::new(Scalar::U8, &window.sizes)?.count()) }
+}
+
+/// The row-major position in the input that a window's element covers; `None` for padding and holes.
+/// The window's place and the element's offset are row-major positions too, each given with its shape.
+pub(crate) fn covered(
+    slides: &[Slide],
+    (places, mut place): (&[usize], usize),
+    (window, mut offset): (&[usize], usize),
+    input: &[usize],
+) -> Option<usize> {
+    let (mut position, mut stride) = (0, 1);
+    for axis in (0..slides.len()).rev() {
+        position += stride
+            * slides[axis].source(place % places[axis], offset % window[axis], input[axis])?;
+        (place, offset, stride) =
+            (place / places[axis], offset / window[axis], stride * input[axis]);
+    }
+    Some(position)
+}
+
+/// Results of `shape`, in which each position combines `element(position, 0)` to `element(position, length - 1)`.
+fn fold_each(
+    init_values: &[Tensor],
+    shape: &[usize],
+    length: usize,
+    element: &dyn Fn(usize, usize) -> Values,
+    body: Body,
+) -> Result<Vec<Tensor>> {
+    let mut results: Vec<Tensor> =
+        init_values.iter().map(|init| Tensor::zeros(init.scalar(), shape)).collect();
+    for position in 0..results[0].len() {
+        let init = Some(elements_at(init_values, 0));
+        let values = fold(init, 0..length, &|index| element(position, index), body)?;
+        for (result, value) in results.iter_mut().zip(&values) {
+            result.set_element(position, value.tensor());
+        }
+    }
+    Ok(results)
+}
+
+/// Folds at most `RUN` parts from left to right: single elements, or whole runs, or runs of runs, and so on.
+/// Only the very first element meets `init`.
+fn fold(
+    mut init: Option<Values>,
+    range: Range<usize>,
+    element: &dyn Fn(usize) -> Values,
+    body: Body,
+) -> Result<Values> {
+    let part = RUN.pow(range.len().saturating_sub(1).checked_ilog(RUN).unwrap_or(0));
+    let mut accumulator = if part == 1 { init.take() } else { None };
+    for start in range.clone().step_by(part) {
+        let next = match part {
+            1 => element(start),
+            _ => fold(init.take(), start..range.end.min(start + part), element, body)?,
+        };
+        accumulator = Some(match accumulator {
+            Some(accumulator) => body(accumulator.into_iter().chain(next).collect())?,
+            None => next,
+        });
+    }
+    Ok(accumulator.expect("only a range that has an initial value can be empty"))
+}
+
+#[cfg(test)]
+mod tests {
+    use scalar::Number;
+
+    use super::*;
+    use crate::value::one;
+
+    /// The order as the spec words it, level by level.
+    fn by_levels(init: i64, elements: &[i64], combine: fn(i64, i64) -> i64) -> i64 {
+        let mut level = elements.to_vec();
+        level[0] = combine(init, level[0]);
+        while level.len() > 1 {
+            level =
+                level.chunks(RUN).filter_map(|run| run.iter().copied().reduce(combine)).collect();
+        }
+        level[0]
+    }
+
+    #[test]
+    fn elements_are_combined_in_runs_of_runs() {
+        let combine = |a: i64, b: i64| a.wrapping_mul(31).wrapping_add(b.wrapping_mul(17)) ^ 5;
+        let number = |value: i64| Tensor::from_number(Scalar::I64, Number::Integer(value.into()));
+        for length in [1, 2, 255, 256, 257, 512, 513, 65_536, 65_537, 66_000] {
+            let elements: Vec<i64> = (0..length as i64).collect();
+            let input = Tensor::from_vec(Scalar::I64, &[length], elements.clone());
+            let mut body = |pair: Values| {
+                Ok(one(number(combine(pair[0].tensor().integer(0), pair[1].tensor().integer(0)))))
+            };
+            let results = reduce(&[0], &[input], &[number(7)], &mut body).unwrap();
+            assert_eq!(
+                results[0].integer(0),
+                by_levels(7, &elements, combine),
+                "{length} elements"
+            );
+        }
+    }
+}

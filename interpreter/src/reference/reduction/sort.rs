@@ -1,0 +1,127 @@
+//! `sort` and `chlo.top_k`.
+
+use dialect::ops::reduction::{Sort, TopK};
+use kernels::math::Element;
+use scalar::{Comparison, Direction, Number, Scalar};
+
+use super::{Body, as_results, elements_at};
+use crate::reference::Step;
+use crate::tensor::by_storage;
+use crate::{Result, Tensor, Value, Values};
+
+pub(super) fn evaluate(op: &Sort, step: &mut Step) -> Result<Values> {
+    let (inputs, looks_for_ties) = (step.tensors(), step.sanitizing() && !op.is_stable);
+    let mut comparator = |arguments| step.run_region(0, arguments);
+    let sorted = sort(&inputs, op.dimension, &mut comparator)?;
+    if looks_for_ties && has_ties(&sorted, op.dimension, &mut comparator)? {
+        step.open_behaviour(|| {
+            "the sort is not stable, and different elements tie, so their order is open".to_owned()
+        });
+    }
+    let elements: Vec<_> = (0..inputs.len()).map(|index| step.operand_element(index)).collect();
+    as_results(step, &sorted, &elements)
+}
+
+pub(crate) fn sort(inputs: &[Tensor], dimension: usize, comparator: Body) -> Result<Vec<Tensor>> {
+    let mut results = inputs.to_vec();
+    for line in lines(&inputs[0], dimension) {
+        let order = merge_sort(line.clone(), &mut |a, b| precedes(inputs, a, b, comparator))?;
+        for (result, input) in results.iter_mut().zip(inputs) {
+            line.iter()
+                .zip(&order)
+                .for_each(|(&to, &from)| result.set_element(to, &input.element(from)));
+        }
+    }
+    Ok(results)
+}
+
+fn has_ties(sorted: &[Tensor], dimension: usize, comparator: Body) -> Result<bool> {
+    for line in lines(&sorted[0], dimension) {
+        for (&a, &b) in line.iter().zip(&line[1..]) {
+            if elements_at(sorted, a) != elements_at(sorted, b)
+                && !precedes(sorted, a, b, comparator)?
+            {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+fn precedes(inputs: &[Tensor], a: usize, b: usize, comparator: Body) -> Result<bool> {
+    let arguments =
+        inputs.iter().flat_map(|input| [a, b].map(|position| input.element(position).into()));
+    Ok(comparator(arguments.collect())?[0].tensor().is_true())
+}
+
+pub(super) fn evaluate_top_k(op: &TopK, step: &mut Step) -> Result<Values> {
+    let operand = step.tensor(0);
+    if step.sanitizing() && !op.is_stable && op.k > 0 {
+        // A tie with the first element that is left out counts too.
+        let last = operand.rank() - 1;
+        let [values, _] = top_k(operand, operand.shape()[last].min(op.k + 1))?;
+        if lines(&values, last)
+            .any(|line| line.windows(2).any(|pair| !is_greater(&values, pair[0], pair[1])))
+        {
+            step.open_behaviour(|| {
+                "`is_stable` is false, and elements tie, so their indices are open".to_owned()
+            });
+        }
+    }
+    Ok(top_k(operand, op.k)?.into_iter().map(Value::from).collect())
+}
+
+/// The values and their indices. The last dimension of `operand` has at least `k` elements.
+pub(crate) fn top_k(operand: &Tensor, k: usize) -> Result<[Tensor; 2]> {
+    let (last, mut shape) = (operand.rank() - 1, operand.shape().to_vec());
+    let length = std::mem::replace(&mut shape[last], k);
+    let mut chosen = Vec::new();
+    for line in lines(operand, last) {
+        chosen.extend(&merge_sort(line, &mut |a, b| Ok(is_greater(operand, a, b)))?[..k]);
+    }
+    let mut values = Tensor::zeros(operand.scalar(), &shape);
+    chosen
+        .iter()
+        .enumerate()
+        .for_each(|(to, &from)| values.set_element(to, &operand.element(from)));
+    let indices =
+        chosen.iter().map(|position: &usize| Number::Integer((position % length) as i128));
+    Ok([values, Tensor::from_numbers(Scalar::I32, &shape, indices)])
+}
+
+fn is_greater(tensor: &Tensor, a: usize, b: usize) -> bool {
+    let (comparison, scalar) =
+        (Comparison { direction: Direction::Gt, total_order: true }, tensor.scalar());
+    by_storage!(scalar, T => T::compare(comparison, scalar, tensor.as_slice::<T>()[a], tensor.as_slice::<T>()[b]))
+}
+
+/// The row-major positions of each line along `axis`. None is empty.
+fn lines(tensor: &Tensor, axis: usize) -> impl Iterator<Item = Vec<usize>> + use<> {
+    let (length, stride) =
+        (tensor.shape()[axis], tensor.shape()[axis + 1..].iter().product::<usize>());
+    (0..tensor.len() / length.max(1)).map(move |line| {
+        let first = line / stride * length * stride + line % stride;
+        (0..length).map(|index| first + index * stride).collect()
+    })
+}
+
+/// A stable sort. Unlike the standard library's, it takes any `before`, and its result for one that is no order is fixed.
+fn merge_sort(
+    mut items: Vec<usize>,
+    before: &mut dyn FnMut(usize, usize) -> Result<bool>,
+) -> Result<Vec<usize>> {
+    let mut width = 1;
+    while width < items.len() {
+        let mut merged = Vec::with_capacity(items.len());
+        for pair in items.chunks(2 * width) {
+            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
+            while let (Some(&a), Some(&b)) = (left.first(), right.first()) {
+                let taken = if before(b, a)? { &mut right } else { &mut left };
+                merged.extend(taken.split_off_first());
+            }
+            merged.extend(left.iter().chain(right));
+        }
+        (items, width) = (merged, 2 * width);
+    }
+    Ok(items)
+}
