@@ -1,14 +1,14 @@
 //! Kernels for `convert` and `reduce_precision`.
 
+use std::sync::OnceLock;
+
 use bytemuck::Pod;
 use num_complex::Complex;
-use scalar::Scalar;
+use scalar::{FloatFormat, Scalar};
 
 use super::loops::{map, with_real_storage, with_storage};
 use super::{Function, Kernel, Loop, Setting, Stage};
-use crate::math::{
-    Comparison, Direction, Element, Float, Native, codes, narrow, single, unused_bits,
-};
+use crate::math::{Comparison, Direction, Element, Float, Native, codes, single, unused_bits};
 use crate::simd::{Level, multiversion};
 
 pub(super) fn kernel(level: Level, from: Scalar, to: Scalar) -> Kernel<1> {
@@ -35,10 +35,11 @@ pub(super) fn stage(level: Level, from: Scalar, to: Scalar) -> Stage<1> {
     let run: Loop<1> = match (from, to) {
         (Scalar::BF16, Scalar::F32) => from_bf16(level),
         (Scalar::F16, Scalar::F32) => from_f16(level),
-        (_, Scalar::F32) if from.is_narrow_float() => from_byte_float(level),
+        (_, Scalar::F32) if from.is_narrow_float() => from_byte_float,
         (Scalar::F32, Scalar::BF16) => to_bf16(level),
         (Scalar::F32, Scalar::F16) => to_f16(level),
-        (Scalar::F32, _) if to.is_narrow_float() => to_narrow_float::<f32, u8>(level),
+        (Scalar::F32, Scalar::F8E8M0FNU) => to_narrow_float::<f32, u8>(level),
+        (Scalar::F32, _) if to.is_narrow_float() => to_byte_float(level),
         (Scalar::F64, Scalar::BF16 | Scalar::F16) => to_narrow_float::<f64, u16>(level),
         (Scalar::F64, _) if to.is_narrow_float() => to_narrow_float::<f64, u8>(level),
         (Scalar::F32, Scalar::C64) => cast::<f32, Complex<f32>>(level),
@@ -170,10 +171,16 @@ multiversion! {
     }
 }
 
-/// The mantissa bits that `f32` has beyond those of `f16`.
-const F16_SHIFT: u32 = codes::F32.mantissa_bits - codes::F16.mantissa_bits;
-/// What to add to the bits of a normal `f16`, once shifted, to get those of an `f32`.
-const F16_REBIAS: u32 = ((codes::F32.bias - codes::F16.bias) as u32) << codes::F32.mantissa_bits;
+/// The mantissa bits that `f32` has beyond those of `format`.
+const fn extra_bits(format: FloatFormat) -> u32 {
+    codes::F32.mantissa_bits - format.mantissa_bits
+}
+
+/// What to add to a normal code of `format`, once shifted, to get the bits of an `f32`.
+const fn rebias(format: FloatFormat) -> u32 {
+    ((codes::F32.bias - format.bias) as u32) << codes::F32.mantissa_bits
+}
+
 const F16_INFINITY: u32 = codes::F16.max_code() as u32 + 1;
 const F16_LEAST_NORMAL: f32 = 1.0 / (1 << 14) as f32;
 
@@ -181,7 +188,7 @@ multiversion! {
     fn from_f16(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
         map!(operands, out, |code: u16| -> f32 {
             let (sign, magnitude) = (u32::from(code & 0x8000) << 16, u32::from(code & 0x7FFF));
-            let normal = f32::from_bits((magnitude << F16_SHIFT) + F16_REBIAS);
+            let normal = f32::from_bits((magnitude << extra_bits(codes::F16)) + rebias(codes::F16));
             let size = if normal < F16_LEAST_NORMAL { 2.0 * normal - F16_LEAST_NORMAL } else { normal };
             let size = if magnitude == F16_INFINITY { f32::INFINITY } else { size };
             f32::from_bits(if magnitude > F16_INFINITY { codes::F32.nan_code() as u32 } else { size.to_bits() | sign })
@@ -191,13 +198,59 @@ multiversion! {
 
 multiversion! {
     fn to_f16(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
-        map!(operands, out, |x: f32| -> u16 {
-            // The neighbours of one half are as far apart as the subnormals of `f16`, so the sum rounds to one.
-            let subnormal = (x.abs() + 0.5).to_bits().wrapping_sub(0.5_f32.to_bits());
-            let normal = shift_to_nearest(x.abs().to_bits().wrapping_sub(F16_REBIAS), F16_SHIFT).min(F16_INFINITY);
-            let code = (x.to_bits() >> 16 & 0x8000) | if x.abs() < F16_LEAST_NORMAL { subnormal } else { normal };
-            if x.is_nan() { codes::F16.nan_code() as u16 } else { code as u16 }
-        })
+        map!(operands, out, |x: f32| -> u16 { const { Encoder::new(codes::F16) }.encode(x) as u16 })
+    }
+}
+
+multiversion! {
+    fn to_byte_float(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let Some(encoder) = setting.to.float_format().map(Encoder::new) else { unreachable!() };
+        map!(operands, out, |x: f32| -> u8 { encoder.encode(x) as u8 })
+    }
+}
+
+/// [`FloatFormat::encode`] in 32-bit lanes, for the formats with fewer exponent bits than `f32`.
+struct Encoder {
+    format: FloatFormat,
+    least_normal: f32,
+    /// The power of two whose neighbours are as far apart as the format's subnormals.
+    subnormal_rounder: f32,
+    /// The codes for a positive and for a negative value.
+    overflow: [u32; 2],
+    zero: [u32; 2],
+}
+
+impl Encoder {
+    const fn new(format: FloatFormat) -> Self {
+        Self {
+            format,
+            least_normal: format.decode(1 << format.mantissa_bits) as f32,
+            subnormal_rounder: format.decode(1) as f32 / f32::EPSILON,
+            overflow: [
+                format.encode(f64::INFINITY) as u32,
+                format.encode(f64::NEG_INFINITY) as u32,
+            ],
+            zero: [0, format.encode(-0.0) as u32],
+        }
+    }
+
+    #[inline(always)]
+    fn encode(&self, x: f32) -> u32 {
+        let signed =
+            |[positive, negative]: [u32; 2]| if x.is_sign_negative() { negative } else { positive };
+        let subnormal = (x.abs() + self.subnormal_rounder)
+            .to_bits()
+            .wrapping_sub(self.subnormal_rounder.to_bits());
+        let normal = shift_to_nearest(
+            x.abs().to_bits().wrapping_sub(rebias(self.format)),
+            extra_bits(self.format),
+        );
+        let magnitude = if x.abs() < self.least_normal { subnormal } else { normal };
+        let code = magnitude | signed([0, self.format.sign_bit() as u32]);
+        let code = if magnitude == 0 { signed(self.zero) } else { code };
+        let code =
+            if magnitude > self.format.max_code() as u32 { signed(self.overflow) } else { code };
+        if x.is_nan() { self.format.nan_code() as u32 } else { code }
     }
 }
 
@@ -207,11 +260,16 @@ fn shift_to_nearest(bits: u32, shift: u32) -> u32 {
     bits.wrapping_add((1 << (shift - 1)) - 1 + (bits >> shift & 1)) >> shift
 }
 
-multiversion! {
-    fn from_byte_float(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
-        let Some(format) = setting.from.float_format() else { unreachable!() };
-        map!(operands, out, |code: u8| -> f32 { narrow::widen(format, code.into()).canonical() })
-    }
+/// The value of each code of each one-byte float, by the type's place in [`Scalar::ALL`].
+static BYTE_FLOATS: [OnceLock<Box<[f32; 256]>>; Scalar::ALL.len()] = [const { OnceLock::new() }; _];
+
+fn from_byte_float(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+    let values = BYTE_FLOATS[setting.from as usize].get_or_init(|| {
+        Box::new(std::array::from_fn(|code| {
+            f32::from_number(Scalar::F32, setting.from.read(&[code as u8]))
+        }))
+    });
+    map!(operands, out, |code: u8| -> f32 { values[usize::from(code)] })
 }
 
 multiversion! {

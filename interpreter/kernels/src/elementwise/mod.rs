@@ -147,9 +147,7 @@ impl Kernel<3> {
 /// Room for the elements that are between two stages.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Buffer([u8; BUFFER_BYTES]);
-
-const BUFFER_BYTES: usize = 1024;
+struct Buffer<const BYTES: usize>([u8; BYTES]);
 
 impl<const N: usize> Kernel<N> {
     #[inline]
@@ -157,11 +155,18 @@ impl<const N: usize> Kernel<N> {
         match &self.before {
             _ if out.is_empty() => {}
             None => self.main.run(operands, out),
-            Some(before) => self.apply_in_stages(before, operands, out),
+            // Clearing large buffers would cost more than a few elements do.
+            Some(before) if out.len() <= 16 => self.apply_in_stages::<64>(before, operands, out),
+            Some(before) => self.apply_in_stages::<1024>(before, operands, out),
         }
     }
 
-    fn apply_in_stages(&self, before: &Stage<1>, operands: [&[u8]; N], out: &mut [u8]) {
+    fn apply_in_stages<const BUFFER_BYTES: usize>(
+        &self,
+        before: &Stage<1>,
+        operands: [&[u8]; N],
+        out: &mut [u8],
+    ) {
         let (operand_size, wide_size) = (before.setting.from.size(), before.setting.to.size());
         let out_size = self.after.map_or(self.main.setting.to, |after| after.setting.to).size();
         let step = BUFFER_BYTES / wide_size;

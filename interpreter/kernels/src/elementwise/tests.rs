@@ -236,32 +236,50 @@ proptest! {
 }
 
 #[test]
-fn the_sixteen_bit_floats_convert_right_at_and_between_all_codes() {
-    for scalar in [Scalar::F16, Scalar::BF16] {
-        let format = scalar.float_format().unwrap();
-        let codes: Vec<u16> = (0..=u16::MAX).collect();
-        let mut values = vec![0.0_f32; codes.len()];
-        super::convert(scalar, Scalar::F32)
-            .unwrap()
-            .run(bytemuck::cast_slice(&codes), bytemuck::cast_slice_mut(&mut values));
-        for (&code, value) in codes.iter().zip(&values) {
-            assert_eq!(
-                value.to_bits(),
-                f32::from_number(Scalar::F32, u16::to_number(scalar, code)).to_bits()
-            );
-        }
+fn narrow_floats_convert_right_at_and_between_all_codes() {
+    for scalar in Scalar::ALL.iter().copied().filter(|scalar| scalar.is_narrow_float()) {
+        let check = |from: Scalar, to: Scalar, codes: &[u64]| {
+            let (mut operand, mut out) =
+                (Column::zeros(from, codes.len()), Column::zeros(to, codes.len()));
+            for (bytes, code) in operand.bytes_mut().chunks_mut(from.size()).zip(codes) {
+                bytes.copy_from_slice(&code.to_le_bytes()[..from.size()]);
+            }
+            super::convert(from, to).unwrap().run(operand.bytes(), out.bytes_mut());
+            for (index, &code) in codes.iter().enumerate() {
+                let value = from.float_format().unwrap().decode(code);
+                assert_eq!(
+                    to.read_code(out.at(index)),
+                    to.float_format().unwrap().encode(value),
+                    "{scalar} {value:e}"
+                );
+            }
+        };
+        let (format, codes) =
+            (scalar.float_format().unwrap(), Vec::from_iter(0..1 << scalar.bits()));
+        check(scalar, Scalar::F32, &codes);
 
-        let halfway = values.windows(2).map(|pair| pair[0] + 0.5 * (pair[1] - pair[0]));
-        let probes: Vec<f32> =
-            halfway.flat_map(|x| [x.next_down(), x, x.next_up()]).chain(values.clone()).collect();
-        let mut rounded = vec![0_u16; probes.len()];
-        super::convert(Scalar::F32, scalar)
-            .unwrap()
-            .run(bytemuck::cast_slice(&probes), bytemuck::cast_slice_mut(&mut rounded));
-        for (&probe, &code) in probes.iter().zip(&rounded) {
-            assert_eq!(u64::from(code), format.encode(probe.into()), "{scalar} {probe:e}");
-        }
+        // Half a step past the greatest value is the point of overflow.
+        let probes = codes.windows(2).flat_map(|pair| {
+            let (low, high) = (format.decode(pair[0]), format.decode(pair[1]));
+            [low, 0.5 * (low + high), 1.5 * high - 0.5 * low].map(|x| x as f32)
+        });
+        let probes =
+            probes.flat_map(|x| [x.next_down(), x, x.next_up()]).map(|x| x.to_bits().into());
+        check(Scalar::F32, scalar, &probes.collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn a_few_narrow_floats_pass_through_small_buffers() {
+    let (halves, two) = ([0x3C00_u16, 0x4200, 0xC000], [0x4000_u16]);
+    let mut out = [0_u16; 3];
+    let kernel = super::binary(Binary::Multiply, Scalar::F16).unwrap();
+    kernel.run(
+        bytemuck::cast_slice(&halves),
+        bytemuck::cast_slice(&two),
+        bytemuck::cast_slice_mut(&mut out),
+    );
+    assert_eq!(out, [0x4000, 0x4600, 0xC400]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod element;
 mod exact;
 mod float;
 mod integer;
-pub(crate) mod narrow;
+mod narrow;
 pub(crate) mod single;
 mod special;
 #[cfg(test)]

@@ -5,8 +5,7 @@ use scalar::FloatFormat;
 use super::{Binary, Comparison, Native, Unary, codes};
 
 /// The exact value of a code.
-#[inline(always)]
-pub(crate) fn widen(format: FloatFormat, code: u64) -> f32 {
+fn widen(format: FloatFormat, code: u64) -> f32 {
     format.decode(code) as f32
 }
 
