@@ -6,5 +6,7 @@ pub mod ir;
 pub mod limits;
 pub mod mapping;
 pub mod ops;
+pub mod print;
 pub mod suggest;
+pub mod text;
 pub mod verify;
