@@ -6,6 +6,7 @@ use dialect::diagnostic::Diagnostic;
 use dialect::ir::OpId;
 use dialect::verify::VerifiedModule;
 
+use crate::grid::{GridSize, Launch, Origin};
 use crate::process::{Process, Run};
 use crate::reference::Lifetimes;
 use crate::{Feeds, Result, Settings, Values};
@@ -44,5 +45,33 @@ impl Executable {
         });
         notices.extend(run.into_notices());
         results
+    }
+
+    /// As `run`, on a grid of processes. Each has its own arguments and feeds, listed by flattened id, and its own
+    /// results.
+    ///
+    /// # Panics
+    /// Unless `processes` has one entry for each process of `size`.
+    pub fn run_grid(
+        &self,
+        function: OpId,
+        size: GridSize,
+        processes: Vec<(Values, Feeds)>,
+        settings: &Settings,
+        notices: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Values>> {
+        assert_eq!(processes.len(), size.processes()?, "each process has arguments and feeds");
+        let run = Run::new(self, settings);
+        let (arguments, feeds): (Vec<Values>, _) = processes.into_iter().unzip();
+        let launch = Launch { run: &run, size, origin: Origin::Caller, call_depth: 0 };
+        let results = launch
+            .run(feeds, &|process| process.call(function, arguments[process.member.id].clone()));
+        notices.extend(run.into_notices());
+        results
+    }
+
+    /// Everything that a run of `function` could reach and could not run, each as "cannot judge".
+    pub fn obstacles(&self, function: OpId, settings: &Settings) -> Vec<Diagnostic> {
+        crate::obstacles::find(&self.module, function, &settings.custom_calls)
     }
 }

@@ -1,16 +1,21 @@
 //! The reference and fast engines for StableHLO.
 
+mod custom_call;
 pub mod data;
 mod executable;
 mod feed;
+mod grid;
+mod obstacles;
 mod process;
 mod reference;
 mod settings;
 mod tensor;
 mod value;
 
+pub use custom_call::{Call, CustomCalls};
 pub use executable::Executable;
 pub use feed::{Feeds, Infeed, Outfeed};
+pub use grid::GridSize;
 pub use settings::{Engine, Interrupt, Observer, Settings};
 pub use tensor::{Layout, Sizes, Tensor};
 pub use value::{Value, Values};

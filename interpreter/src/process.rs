@@ -10,6 +10,7 @@ use dialect::limits::{Limit, MAX_CALL_DEPTH, with_stack};
 use dialect::verify::VerifiedModule;
 use spec::rule;
 
+use crate::grid::Member;
 use crate::{Executable, Feeds, Result, Settings, Values, reference};
 
 /// Reading the clock costs more than a scalar op.
@@ -56,6 +57,7 @@ impl<'a> Run<'a> {
 pub(crate) struct Process<'a> {
     pub(crate) run: &'a Run<'a>,
     pub(crate) feeds: Feeds<'a>,
+    pub(crate) member: Member,
     pub(crate) call_depth: usize,
     /// How often an `rng` has run, so that each gets other numbers.
     pub(crate) rng_executions: u64,
@@ -64,7 +66,7 @@ pub(crate) struct Process<'a> {
 
 impl<'a> Process<'a> {
     pub(crate) fn new(run: &'a Run<'a>, feeds: Feeds<'a>) -> Process<'a> {
-        Process { run, feeds, call_depth: 0, rng_executions: 0, polls: 0 }
+        Process { run, feeds, member: Member::alone(), call_depth: 0, rng_executions: 0, polls: 0 }
     }
 
     pub(crate) fn module(&self) -> &'a VerifiedModule {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use dialect::ir::TensorType;
 
-use crate::{Result, Tensor};
+use crate::{CustomCalls, Result, Tensor};
 
 /// Both give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +27,7 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     /// No op may make results larger than this.
     pub max_memory: Option<usize>,
+    pub custom_calls: CustomCalls,
     pub interrupt: Interrupt,
     pub observer: Option<Arc<dyn Observer>>,
 }

@@ -58,22 +58,42 @@ pub struct Array {
 
 impl Array {
     pub(super) fn from_npy(name: String, extent: Extent) -> Result<Array> {
-        let (description, header_length) = npy::read_header(&mut extent.reader()).map_err(|flaw| unusable(&name, &flaw))?;
+        let (description, header_length) =
+            npy::read_header(&mut extent.reader()).map_err(|flaw| unusable(&name, &flaw))?;
         Array::new(name, description, extent, header_length)
     }
 
     /// Holds the header's promise against the size of the file, before anything is allocated for it.
-    pub(super) fn new(name: String, description: Description, extent: Extent, header_length: usize) -> Result<Array> {
-        let promised = Layout::new(description.carrier(), &description.shape).ok().filter(|_| description.shape.len() <= MAX_RANK);
-        let held = extent.range.len().saturating_mul(if extent.deflated { MAX_INFLATION } else { 1 }).saturating_sub(header_length);
+    pub(super) fn new(
+        name: String,
+        description: Description,
+        extent: Extent,
+        header_length: usize,
+    ) -> Result<Array> {
+        let promised = Layout::new(description.carrier(), &description.shape)
+            .ok()
+            .filter(|_| description.shape.len() <= MAX_RANK);
+        let held = extent
+            .range
+            .len()
+            .saturating_mul(if extent.deflated { MAX_INFLATION } else { 1 })
+            .saturating_sub(header_length);
         match promised.map(|layout| layout.byte_count()) {
             None => Err(unusable(&name, "claims a shape that no array can have")),
-            Some(promised) if promised > held => {
-                Err(unusable(&name, &format!("is cut off: its shape {:?} needs {promised} bytes, and there are fewer", description.shape)))
-            }
-            Some(promised) if promised < held && !extent.deflated => {
-                Err(unusable(&name, &format!("has {} bytes after its last element; save one array to a file", held - promised)))
-            }
+            Some(promised) if promised > held => Err(unusable(
+                &name,
+                &format!(
+                    "is cut off: its shape {:?} needs {promised} bytes, and there are fewer",
+                    description.shape
+                ),
+            )),
+            Some(promised) if promised < held && !extent.deflated => Err(unusable(
+                &name,
+                &format!(
+                    "has {} bytes after its last element; save one array to a file",
+                    held - promised
+                ),
+            )),
             Some(_) => Ok(Array { name, description, extent, header_length }),
         }
     }
@@ -95,11 +115,17 @@ impl Array {
     pub fn read(&self, wanted: &TensorType) -> Result<Tensor> {
         check_shape(&self.name, &self.held(), self.shape(), wanted)?;
         let Description { shape, column_major, .. } = &self.description;
-        let stored_shape: Sizes = if *column_major { shape.iter().rev().copied().collect() } else { shape.clone() };
+        let stored_shape: Sizes =
+            if *column_major { shape.iter().rev().copied().collect() } else { shape.clone() };
         let carrier = self.description.carrier();
         let mut tensor = if self.extent.checksum.is_none() {
             let Extent { file, range, .. } = &self.extent;
-            Tensor::from_shared(carrier, &stored_shape, file.clone(), range.start + self.header_length..range.end)
+            Tensor::from_shared(
+                carrier,
+                &stored_shape,
+                file.clone(),
+                range.start + self.header_length..range.end,
+            )
         } else {
             let mut stream = self.stream()?;
             let tensor = self.next_block(&mut stream, &stored_shape)?;
@@ -115,7 +141,9 @@ impl Array {
     /// Reads the array as entries along its first axis.
     pub(super) fn into_stack(self, entry: &TensorType) -> Result<Stack> {
         let rest = if self.description.column_major {
-            Rest::Whole(self.read(&TensorType::new(Shape::of_sizes(self.shape()), entry.element.clone()))?)
+            Rest::Whole(
+                self.read(&TensorType::new(Shape::of_sizes(self.shape()), entry.element.clone()))?,
+            )
         } else {
             Rest::Streamed(self.stream()?)
         };
@@ -125,14 +153,17 @@ impl Array {
     /// Completes "holds ...".
     fn held(&self) -> String {
         match self.description.stored {
-            Stored::Known(scalar) => format!("`{}`", TensorType::new(Shape::of_sizes(self.shape()), scalar)),
+            Stored::Known(scalar) => {
+                format!("`{}`", TensorType::new(Shape::of_sizes(self.shape()), scalar))
+            }
             Stored::Raw(size) => format!("raw {size}-byte elements of shape {:?}", self.shape()),
         }
     }
 
     fn stream(&self) -> Result<Stream> {
         let mut stream = CrcReader::new(self.extent.reader());
-        io::copy(&mut stream.by_ref().take(self.header_length as u64), &mut io::sink()).map_err(|error| self.damaged(&error))?;
+        io::copy(&mut stream.by_ref().take(self.header_length as u64), &mut io::sink())
+            .map_err(|error| self.damaged(&error))?;
         Ok(stream)
     }
 
@@ -216,7 +247,11 @@ impl Stack {
             }
             Rest::Whole(tensor) => {
                 let size = tensor.bytes().len() / array.shape()[0];
-                let entry = Tensor::from_bytes(tensor.scalar(), shape, &tensor.bytes()[(self.taken - 1) * size..][..size]);
+                let entry = Tensor::from_bytes(
+                    tensor.scalar(),
+                    shape,
+                    &tensor.bytes()[(self.taken - 1) * size..][..size],
+                );
                 conform(&array.name, entry, wanted)
             }
         }
@@ -246,7 +281,8 @@ impl Read for Releasing {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wanted = buffer.len().min(RELEASE_STEP);
         let count = self.bytes.read(&mut buffer[..wanted])?;
-        let (position, Extent { file, range, .. }) = (self.bytes.position() as usize, self.bytes.get_ref());
+        let (position, Extent { file, range, .. }) =
+            (self.bytes.position() as usize, self.bytes.get_ref());
         if position - self.released >= RELEASE_STEP {
             file.release(range.start + self.released..range.start + position);
             self.released = position;

@@ -45,21 +45,35 @@ impl AtomicFile {
     pub fn create(destination: &Path) -> Result<AtomicFile> {
         // A rename would replace the device or pipe itself.
         if destination.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(AtomicFile::failure(destination, &io::Error::other("it exists, and is not a regular file")));
+            return Err(AtomicFile::failure(
+                destination,
+                &io::Error::other("it exists, and is not a regular file"),
+            ));
         }
-        let folder = destination.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = destination
+            .parent()
+            .filter(|parent| !parent.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         let mut unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
         // Opened by hand, since `tempfile` would make the result readable by its owner alone.
         let open = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
         let made = tempfile::Builder::new().prefix(".partial-").make_in(folder, open);
-        let (file, path) = made.map_err(|error| AtomicFile::failure(destination, &error))?.into_parts();
+        let (file, path) =
+            made.map_err(|error| AtomicFile::failure(destination, &error))?.into_parts();
         let name = path.to_path_buf();
         unfinished.push(name.clone());
-        Ok(AtomicFile { writer: BufWriter::new(file), temporary: Temporary(Some(path), name), destination: destination.to_owned() })
+        Ok(AtomicFile {
+            writer: BufWriter::new(file),
+            temporary: Temporary(Some(path), name),
+            destination: destination.to_owned(),
+        })
     }
 
     /// Writes a whole file in one go.
-    pub fn write(destination: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write(
+        destination: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let mut file = AtomicFile::create(destination)?;
         fill(&mut file).map_err(|error| AtomicFile::failure(destination, &error))?;
         file.commit()
@@ -67,12 +81,22 @@ impl AtomicFile {
 
     pub fn commit(mut self) -> Result<()> {
         let temporary = &mut self.temporary.0;
-        let rename = |()| temporary.take().map_or(Ok(()), |path| path.persist(&self.destination).map_err(|failed| failed.error));
-        self.writer.flush().and_then(rename).map_err(|error| AtomicFile::failure(&self.destination, &error))
+        let rename = |()| {
+            temporary.take().map_or(Ok(()), |path| {
+                path.persist(&self.destination).map_err(|failed| failed.error)
+            })
+        };
+        self.writer
+            .flush()
+            .and_then(rename)
+            .map_err(|error| AtomicFile::failure(&self.destination, &error))
     }
 
     pub fn failure(destination: &Path, error: &dyn std::fmt::Display) -> Diagnostic {
-        Diagnostic::bad_data(rule::file::unwritable, format!("cannot write `{}`: {error}", destination.display()))
+        Diagnostic::bad_data(
+            rule::file::unwritable,
+            format!("cannot write `{}`: {error}", destination.display()),
+        )
     }
 }
 

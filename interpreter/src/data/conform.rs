@@ -19,11 +19,17 @@ pub fn conform(name: &str, tensor: Tensor, wanted: &TensorType) -> Result<Tensor
         return Ok(tensor);
     }
     let mut converted = Tensor::zeros(to, tensor.shape());
-    for (position, (number, bytes)) in tensor.numbers().zip(converted.bytes_mut().chunks_exact_mut(to.size())).enumerate() {
+    for (position, (number, bytes)) in
+        tensor.numbers().zip(converted.bytes_mut().chunks_exact_mut(to.size())).enumerate()
+    {
         to.write(number, bytes);
         if !same_value(number, to.read(bytes)) {
-            let message = format!("`{name}` holds `{from}` and `{to}` is wanted, which cannot hold its element {position}, {}", show(number));
-            return Err(Diagnostic::bad_data(rule::data::element_type, message).help("convert the array yourself, as with `astype`, if the change is meant"));
+            let message = format!(
+                "`{name}` holds `{from}` and `{to}` is wanted, which cannot hold its element {position}, {}",
+                show(number)
+            );
+            return Err(Diagnostic::bad_data(rule::data::element_type, message)
+                .help("convert the array yourself, as with `astype`, if the change is meant"));
         }
     }
     Ok(converted)
@@ -33,17 +39,30 @@ pub(super) fn fits(shape: &[usize], wanted: &TensorType) -> bool {
     shapes_compatible(&TensorType::new(Shape::of_sizes(shape), wanted.element.clone()), wanted)
 }
 
-pub(super) fn check_shape(name: &str, held: &str, shape: &[usize], wanted: &TensorType) -> Result<()> {
+pub(super) fn check_shape(
+    name: &str,
+    held: &str,
+    shape: &[usize],
+    wanted: &TensorType,
+) -> Result<()> {
     match fits(shape, wanted) {
         true => Ok(()),
-        false => Err(Diagnostic::bad_data(rule::data::shape, format!("`{name}` holds {held}, but `{wanted}` is wanted"))),
+        false => Err(Diagnostic::bad_data(
+            rule::data::shape,
+            format!("`{name}` holds {held}, but `{wanted}` is wanted"),
+        )),
     }
 }
 
 /// Gives the wanted type to bytes that `ml_dtypes` saved without saying what they are.
 pub(super) fn from_raw(name: &str, raw: Tensor, wanted: &TensorType) -> Result<Tensor> {
     let (size, to, shape) = (raw.scalar().size(), storage(wanted)?, raw.shape().to_vec());
-    let refusal = |why: &str| Diagnostic::bad_data(rule::data::element_type, format!("`{name}` holds raw {size}-byte elements, {why} `{to}`"));
+    let refusal = |why: &str| {
+        Diagnostic::bad_data(
+            rule::data::element_type,
+            format!("`{name}` holds raw {size}-byte elements, {why} `{to}`"),
+        )
+    };
     if type_code(to) != format!("V{size}") {
         return Err(refusal("as `ml_dtypes` saves them, which cannot be the wanted"));
     }
@@ -61,7 +80,12 @@ pub(super) fn from_raw(name: &str, raw: Tensor, wanted: &TensorType) -> Result<T
 }
 
 fn storage(wanted: &TensorType) -> Result<Scalar> {
-    wanted.element.storage().ok_or_else(|| Diagnostic::cannot_judge(rule::run::unsupported, format!("cannot make a value of type `{wanted}`")))
+    wanted.element.storage().ok_or_else(|| {
+        Diagnostic::cannot_judge(
+            rule::run::unsupported,
+            format!("cannot make a value of type `{wanted}`"),
+        )
+    })
 }
 
 fn same_value(a: Number, b: Number) -> bool {

@@ -36,10 +36,15 @@ impl Container {
     /// Opens `FILE`, or `FILE:KEY` when no file has that whole name.
     pub fn open(argument: &Path) -> Result<Container> {
         let text = argument.to_str().filter(|_| !argument.exists()).unwrap_or_default();
-        let keyed = text.match_indices(':').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..])).find(|(file, _)| file.is_file());
+        let keyed = text
+            .match_indices(':')
+            .map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]))
+            .find(|(file, _)| file.is_file());
         let path = keyed.map_or(argument, |(file, _)| file);
         let name = path.display().to_string();
-        let file = Mapping::open(path).map_err(|error| Diagnostic::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}")))?;
+        let file = Mapping::open(path).map_err(|error| {
+            Diagnostic::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}"))
+        })?;
         let container = Container::read(&name, file)?;
         match keyed {
             Some((_, key)) => container.pick(&name, key),
@@ -52,21 +57,37 @@ impl Container {
         match file[..] {
             _ if file.starts_with(npy::MAGIC) => {
                 let extent = Extent { range: 0..file.len(), file, deflated: false, checksum: None };
-                Ok(Container { kind: ContainerKind::Single, arrays: vec![(String::new(), Array::from_npy(name.to_owned(), extent)?)] })
+                Ok(Container {
+                    kind: ContainerKind::Single,
+                    arrays: vec![(String::new(), Array::from_npy(name.to_owned(), extent)?)],
+                })
             }
-            [b'P', b'K', 3 | 5, 4 | 6, ..] => Ok(Container { kind: ContainerKind::Archive, arrays: members(name, &file)? }),
-            [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Ok(Container { kind: ContainerKind::Weights, arrays: weights(name, &file)? }),
-            _ => Err(unusable(name, &format!("is {}, not a .npy, .npz or .safetensors file", guess_kind(&file))).help("save the array with `numpy.save`")),
+            [b'P', b'K', 3 | 5, 4 | 6, ..] => {
+                Ok(Container { kind: ContainerKind::Archive, arrays: members(name, &file)? })
+            }
+            [_, _, _, _, 0, 0, 0, 0, b'{', ..] => {
+                Ok(Container { kind: ContainerKind::Weights, arrays: weights(name, &file)? })
+            }
+            _ => Err(unusable(
+                name,
+                &format!("is {}, not a .npy, .npz or .safetensors file", guess_kind(&file)),
+            )
+            .help("save the array with `numpy.save`")),
         }
     }
 
     fn pick(mut self, name: &str, key: &str) -> Result<Container> {
         let Some(position) = self.arrays.iter().position(|(found, _)| found == key) else {
             let keys = self.arrays.iter().map(|(key, _)| key.as_str());
-            let some_keys = format!("its keys begin with {:?}", keys.clone().take(8).collect::<Vec<_>>());
-            return Err(unusable(name, &format!("has no array called `{key}`")).help(did_you_mean("", key, keys).unwrap_or(some_keys)));
+            let some_keys =
+                format!("its keys begin with {:?}", keys.clone().take(8).collect::<Vec<_>>());
+            return Err(unusable(name, &format!("has no array called `{key}`"))
+                .help(did_you_mean("", key, keys).unwrap_or(some_keys)));
         };
-        Ok(Container { kind: ContainerKind::Single, arrays: vec![self.arrays.swap_remove(position)] })
+        Ok(Container {
+            kind: ContainerKind::Single,
+            arrays: vec![self.arrays.swap_remove(position)],
+        })
     }
 }
 
@@ -78,7 +99,13 @@ fn guess_kind(bytes: &[u8]) -> &'static str {
         [b'M', b'L', 0xEF, b'R', ..] => "a program",
         _ if npy::MAGIC.starts_with(bytes) => "cut off",
         _ if bytes.starts_with(b"version https://git-lfs") => "a Git LFS pointer",
-        _ if bytes.iter().take(256).all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace()) => "text",
+        _ if bytes
+            .iter()
+            .take(256)
+            .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace()) =>
+        {
+            "text"
+        }
         _ => "of an unknown kind",
     }
 }
@@ -96,27 +123,59 @@ fn members(name: &str, file: &Arc<Mapping>) -> Result<Vec<(String, Array)>> {
         let name = format!("{name}:{key}");
         let deflated = member.compression() == CompressionMethod::DEFLATE;
         if member.encrypted() || !(deflated || member.compression() == CompressionMethod::STORE) {
-            return Err(unusable(&name, "is encrypted, or compressed in a way that NumPy does not use"));
+            return Err(unusable(
+                &name,
+                "is encrypted, or compressed in a way that NumPy does not use",
+            ));
         }
-        let end = member.data_start().checked_add(member.compressed_size()).filter(|&end| end <= file.len() as u64);
-        let range = member.data_start() as usize..end.ok_or_else(|| unusable(&name, "is cut off"))? as usize;
-        arrays.push((key, Array::from_npy(name, Extent { file: file.clone(), range, deflated, checksum: Some(member.crc32()) })?));
+        let end = member
+            .data_start()
+            .checked_add(member.compressed_size())
+            .filter(|&end| end <= file.len() as u64);
+        let range = member.data_start() as usize
+            ..end.ok_or_else(|| unusable(&name, "is cut off"))? as usize;
+        arrays.push((
+            key,
+            Array::from_npy(
+                name,
+                Extent { file: file.clone(), range, deflated, checksum: Some(member.crc32()) },
+            )?,
+        ));
     }
     Ok(arrays)
 }
 
 fn weights(name: &str, file: &Arc<Mapping>) -> Result<Vec<(String, Array)>> {
-    let (header_length, metadata) =
-        SafeTensors::read_metadata(file).map_err(|error| unusable(name, &format!("is a damaged or cut-off .safetensors file: {error}")))?;
+    let (header_length, metadata) = SafeTensors::read_metadata(file).map_err(|error| {
+        unusable(name, &format!("is a damaged or cut-off .safetensors file: {error}"))
+    })?;
     let start = size_of::<u64>() + header_length;
     let mut entries: Vec<_> = metadata.tensors().into_iter().collect();
     entries.sort_by_key(|(key, info)| (info.data_offsets, key.clone()));
     let array = |(key, info): (String, &safetensors::tensor::TensorInfo)| {
         let name = format!("{name}:{key}");
-        let scalar = scalar_of(info.dtype).ok_or_else(|| unusable(&name, &format!("holds packed `{}` elements, which cannot be read", info.dtype)))?;
-        let description = Description { stored: Stored::Known(scalar), big_endian: false, column_major: false, shape: info.shape[..].into() };
+        let scalar = scalar_of(info.dtype).ok_or_else(|| {
+            unusable(
+                &name,
+                &format!("holds packed `{}` elements, which cannot be read", info.dtype),
+            )
+        })?;
+        let description = Description {
+            stored: Stored::Known(scalar),
+            big_endian: false,
+            column_major: false,
+            shape: info.shape[..].into(),
+        };
         let range = start + info.data_offsets.0..start + info.data_offsets.1;
-        Ok((key, Array::new(name, description, Extent { file: file.clone(), range, deflated: false, checksum: None }, 0)?))
+        Ok((
+            key,
+            Array::new(
+                name,
+                description,
+                Extent { file: file.clone(), range, deflated: false, checksum: None },
+                0,
+            )?,
+        ))
     };
     entries.into_iter().map(array).collect()
 }

@@ -21,13 +21,18 @@ const ALIGNMENT: usize = 64;
 pub(super) fn read_header(reader: &mut dyn Read) -> Result<(Description, usize), String> {
     let mut take = |length: usize| {
         let mut bytes = vec![0; length];
-        reader.read_exact(&mut bytes).map(|()| bytes).map_err(|_| "is cut off inside its header".to_owned())
+        reader
+            .read_exact(&mut bytes)
+            .map(|()| bytes)
+            .map_err(|_| "is cut off inside its header".to_owned())
     };
     let lead = take(8)?;
     let width = match lead.strip_prefix(MAGIC) {
         Some([1, _]) => 2,
         Some([2 | 3, _]) => 4,
-        Some([major, minor]) => return Err(format!("has the unknown .npy version {major}.{minor}")),
+        Some([major, minor]) => {
+            return Err(format!("has the unknown .npy version {major}.{minor}"));
+        }
         _ => return Err("is not a .npy array".to_owned()),
     };
     let length = take(width)?.iter().rev().fold(0, |length, &byte| length << 8 | usize::from(byte));
@@ -40,21 +45,31 @@ pub(super) fn read_header(reader: &mut dyn Read) -> Result<(Description, usize),
 fn parse_header(header: &str) -> Result<Description, String> {
     let damaged = |key: &str| format!("has a damaged header: no usable `{key}`");
     let header = header.replace('"', "'");
-    let entry = |key: &str| Some(header.split_once(&format!("'{key}'"))?.1.trim_start().strip_prefix(':')?.trim_start());
+    let entry = |key: &str| {
+        Some(header.split_once(&format!("'{key}'"))?.1.trim_start().strip_prefix(':')?.trim_start())
+    };
 
     let descr = entry("descr").ok_or_else(|| damaged("descr"))?;
     if descr.starts_with(['[', '(', '{']) {
         return Err("holds a structured array; save each field as an array of its own".to_owned());
     }
-    let descr = descr.strip_prefix('\'').and_then(|rest| rest.split_once('\'')).ok_or_else(|| damaged("descr"))?.0;
+    let descr = descr
+        .strip_prefix('\'')
+        .and_then(|rest| rest.split_once('\''))
+        .ok_or_else(|| damaged("descr"))?
+        .0;
     let column_major = match entry("fortran_order") {
         Some(rest) if rest.starts_with("True") => true,
         Some(rest) if rest.starts_with("False") => false,
         _ => return Err(damaged("fortran_order")),
     };
-    let sizes = entry("shape").and_then(|rest| rest.strip_prefix('(')?.split_once(')')).ok_or_else(|| damaged("shape"))?.0;
+    let sizes = entry("shape")
+        .and_then(|rest| rest.strip_prefix('(')?.split_once(')'))
+        .ok_or_else(|| damaged("shape"))?
+        .0;
     let sizes = sizes.trim().trim_end_matches(',').split_terminator(',');
-    let shape = sizes.map(|size| size.trim().trim_end_matches('L').parse().ok()).collect::<Option<_>>();
+    let shape =
+        sizes.map(|size| size.trim().trim_end_matches('L').parse().ok()).collect::<Option<_>>();
     Ok(Description {
         stored: element_type(descr.trim_start_matches(['<', '>', '|', '=']))?,
         big_endian: descr.starts_with('>'),
@@ -68,12 +83,16 @@ fn element_type(code: &str) -> Result<Stored, String> {
         "V1" => return Ok(Stored::Raw(1)),
         "V2" => return Ok(Stored::Raw(2)),
         "f1" => return Ok(Stored::Known(Scalar::F8E5M2)),
-        _ if code.starts_with('O') => return Err("holds an object array, which is never unpickled".to_owned()),
+        _ if code.starts_with('O') => {
+            return Err("holds an object array, which is never unpickled".to_owned());
+        }
         _ if code.starts_with(['U', 'S']) => return Err("holds strings, not numbers".to_owned()),
         _ => {}
     }
     let known = Scalar::ALL.iter().find(|&&scalar| type_code(scalar) == code);
-    known.map(|&scalar| Stored::Known(scalar)).ok_or_else(|| format!("holds elements of NumPy type `{code}`, which StableHLO lacks"))
+    known
+        .map(|&scalar| Stored::Known(scalar))
+        .ok_or_else(|| format!("holds elements of NumPy type `{code}`, which StableHLO lacks"))
 }
 
 /// NumPy's kind and size; `V` for the types that only `ml_dtypes` knows.
@@ -95,18 +114,28 @@ pub(super) fn header(scalar: Scalar, shape: &[usize]) -> Vec<u8> {
     let order = if scalar.size() == 1 { '|' } else { '<' };
     let sizes = shape.iter().map(usize::to_string).collect::<Vec<_>>();
     let tuple = if let [only] = &sizes[..] { format!("{only},") } else { sizes.join(", ") };
-    let text = format!("{{'descr': '{order}{}', 'fortran_order': False, 'shape': ({tuple}), }}", type_code(scalar));
+    let text = format!(
+        "{{'descr': '{order}{}', 'fortran_order': False, 'shape': ({tuple}), }}",
+        type_code(scalar)
+    );
     let room_to_grow = sizes.first().map_or(0, |first| usize::MAX.to_string().len() - first.len());
     let lead = MAGIC.len() + 4;
     let length = (lead + text.len() + room_to_grow + 1).next_multiple_of(ALIGNMENT) - lead;
-    [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), format!("{text:<0$}\n", length - 1).as_bytes()].concat()
+    [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), format!("{text:<0$}\n", length - 1).as_bytes()]
+        .concat()
 }
 
 pub(super) fn write_elements(tensor: &Tensor, writer: &mut dyn Write) -> io::Result<()> {
     let scalar = tensor.scalar();
     if scalar.is_signed() && scalar.bits() < 8 {
         // ml_dtypes keeps the unused bits clear.
-        return writer.write_all(&tensor.bytes().iter().map(|byte| byte & ((1 << scalar.bits()) - 1)).collect::<Vec<_>>());
+        return writer.write_all(
+            &tensor
+                .bytes()
+                .iter()
+                .map(|byte| byte & ((1 << scalar.bits()) - 1))
+                .collect::<Vec<_>>(),
+        );
     }
     writer.write_all(tensor.bytes())
 }

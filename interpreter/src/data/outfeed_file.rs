@@ -25,7 +25,11 @@ enum Form {
 impl OutfeedFile {
     pub fn create(path: &Path) -> Result<OutfeedFile> {
         let is_archive = path.extension().is_some_and(|extension| extension == "npz");
-        let form = if is_archive { Form::Archive(new_archive(path)?) } else { Form::Stack(AtomicFile::create(path)?, None) };
+        let form = if is_archive {
+            Form::Archive(new_archive(path)?)
+        } else {
+            Form::Stack(AtomicFile::create(path)?, None)
+        };
         Ok(OutfeedFile { path: path.to_owned(), form, count: 0 })
     }
 
@@ -33,13 +37,16 @@ impl OutfeedFile {
         let failure = |error: io::Error| AtomicFile::failure(&self.path, &error);
         let archive = match self.form {
             Form::Stack(mut file, Some(entry)) => {
-                file.rewind().and_then(|()| file.write_all(&stack_header(&entry, self.count))).map_err(failure)?;
+                file.rewind()
+                    .and_then(|()| file.write_all(&stack_header(&entry, self.count)))
+                    .map_err(failure)?;
                 return file.commit();
             }
             Form::Stack(_, None) => new_archive(&self.path)?,
             Form::Archive(archive) => archive,
         };
-        let Quiet { file, error } = archive.finish().map_err(|error| failure(error.into()))?.into_inner();
+        let Quiet { file, error } =
+            archive.finish().map_err(|error| failure(error.into()))?.into_inner();
         error.map_or_else(|| file.commit(), |error| Err(failure(error)))
     }
 
@@ -66,7 +73,8 @@ impl Outfeed for OutfeedFile {
             && *entry != layout
         {
             let mut archive = new_archive(&self.path)?;
-            unstack(stack, entry, self.count, &mut archive).map_err(|error| AtomicFile::failure(&self.path, &error))?;
+            unstack(stack, entry, self.count, &mut archive)
+                .map_err(|error| AtomicFile::failure(&self.path, &error))?;
             self.form = Form::Archive(archive);
         }
         self.append(tensor, layout).map_err(|error| AtomicFile::failure(&self.path, &error))?;
@@ -83,13 +91,24 @@ fn new_archive(path: &Path) -> Result<Box<ZipWriter<StreamWriter<Quiet>>>> {
     Ok(Box::new(ZipWriter::new_stream(Quiet { file: AtomicFile::create(path)?, error: None })))
 }
 
-fn start_member(archive: &mut ZipWriter<StreamWriter<Quiet>>, index: usize, entry: &Layout) -> io::Result<()> {
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::STORE).large_file(entry.byte_count() >= 1 << 31);
+fn start_member(
+    archive: &mut ZipWriter<StreamWriter<Quiet>>,
+    index: usize,
+    entry: &Layout,
+) -> io::Result<()> {
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::STORE)
+        .large_file(entry.byte_count() >= 1 << 31);
     archive.start_file(format!("arr_{index}.npy"), options)?;
     archive.write_all(&npy::header(entry.scalar, &entry.shape))
 }
 
-fn unstack(stack: &mut AtomicFile, entry: &Layout, count: usize, archive: &mut ZipWriter<StreamWriter<Quiet>>) -> io::Result<()> {
+fn unstack(
+    stack: &mut AtomicFile,
+    entry: &Layout,
+    count: usize,
+    archive: &mut ZipWriter<StreamWriter<Quiet>>,
+) -> io::Result<()> {
     stack.seek(SeekFrom::Start(stack_header(entry, 0).len() as u64))?;
     (0..count).try_for_each(|index| {
         start_member(archive, index, entry)?;

@@ -26,14 +26,25 @@ impl Queue {
     pub fn left_over(&self) -> Option<Diagnostic> {
         let entries = self.open.iter().map(Stack::left).fold(0, usize::saturating_add);
         let parts = [(entries, "entry"), (self.waiting.len(), "array")];
-        let parts: Vec<String> = parts.iter().filter(|part| part.0 > 0).map(|&(count, noun)| counted(count, noun)).collect();
-        (!parts.is_empty()).then(|| Diagnostic::notice(rule::data::infeed, format!("the infeed queue has {} left over", parts.join(" and "))))
+        let parts: Vec<String> = parts
+            .iter()
+            .filter(|part| part.0 > 0)
+            .map(|&(count, noun)| counted(count, noun))
+            .collect();
+        (!parts.is_empty()).then(|| {
+            Diagnostic::notice(
+                rule::data::infeed,
+                format!("the infeed queue has {} left over", parts.join(" and ")),
+            )
+        })
     }
 
     /// The next arrays are one stack for each wanted tensor, all of one length.
     fn has_stack_for_each(&self, wanted: &[&TensorType]) -> bool {
         self.waiting.len() >= wanted.len()
-            && self.waiting.iter().zip(wanted).all(|(array, ty)| is_stack_of(array, ty) && array.shape()[0] == self.waiting[0].shape()[0])
+            && self.waiting.iter().zip(wanted).all(|(array, ty)| {
+                is_stack_of(array, ty) && array.shape()[0] == self.waiting[0].shape()[0]
+            })
     }
 
     fn take_one(&mut self, wanted: &TensorType) -> Result<Tensor> {
@@ -46,7 +57,9 @@ impl Queue {
                 }
             }
             match self.waiting.pop_front() {
-                Some(array) if is_stack_of(&array, wanted) => self.open.push_back(array.into_stack(wanted)?),
+                Some(array) if is_stack_of(&array, wanted) => {
+                    self.open.push_back(array.into_stack(wanted)?)
+                }
                 Some(array) => return array.read(wanted),
                 None => return Err(ran_dry(self.taken, wanted)),
             }
@@ -59,14 +72,23 @@ fn is_stack_of(array: &Array, entry: &TensorType) -> bool {
 }
 
 fn ran_dry(taken: usize, wanted: &TensorType) -> Diagnostic {
-    let message = format!("the infeed queue is empty after {}, and a `{wanted}` is wanted", counted(taken, "entry"));
-    Diagnostic::bad_data(rule::data::infeed, message).help("give the queue more entries with `--infeed FILE`")
+    let message = format!(
+        "the infeed queue is empty after {}, and a `{wanted}` is wanted",
+        counted(taken, "entry")
+    );
+    Diagnostic::bad_data(rule::data::infeed, message)
+        .help("give the queue more entries with `--infeed FILE`")
 }
 
 impl Infeed for Queue {
     fn take(&mut self, wanted: &[&TensorType]) -> Result<Vec<Tensor>> {
         if self.open.is_empty() && self.has_stack_for_each(wanted) {
-            self.open = self.waiting.drain(..wanted.len()).zip(wanted).map(|(array, ty)| array.into_stack(ty)).collect::<Result<_>>()?;
+            self.open = self
+                .waiting
+                .drain(..wanted.len())
+                .zip(wanted)
+                .map(|(array, ty)| array.into_stack(ty))
+                .collect::<Result<_>>()?;
         }
         let mut entries = Vec::with_capacity(wanted.len());
         for ty in wanted {
@@ -92,7 +114,10 @@ impl<I> Entries<I> {
 impl<I: Iterator<Item = Result<Tensor>> + Send> Infeed for Entries<I> {
     fn take(&mut self, wanted: &[&TensorType]) -> Result<Vec<Tensor>> {
         let mut take_one = |ty: &&TensorType| {
-            let entry = self.source.next().ok_or_else(|| ran_dry(self.taken, ty).help("give the infeed more entries"))??;
+            let entry = self
+                .source
+                .next()
+                .ok_or_else(|| ran_dry(self.taken, ty).help("give the infeed more entries"))??;
             self.taken += 1;
             super::conform(&format!("infeed entry {}", self.taken - 1), entry, ty)
         };

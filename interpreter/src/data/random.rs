@@ -31,7 +31,9 @@ impl Random {
         let mut tensor = Tensor::zeros(scalar, &layout.shape);
         for element in tensor.bytes_mut().chunks_exact_mut(scalar.size()) {
             let number = match (scalar.class(), scalar.integer_range()) {
-                (_, Some((_, greatest))) => Number::Integer(i128::from(self.word() >> 61) % (greatest + 1)),
+                (_, Some((_, greatest))) => {
+                    Number::Integer(i128::from(self.word() >> 61) % (greatest + 1))
+                }
                 (Class::Complex, _) => Number::Complex(self.float(), self.float()),
                 _ if scalar == scalar::Scalar::F8E8M0FNU => Number::Float(self.float().abs()),
                 _ => Number::Float(self.float()),

@@ -1,8 +1,54 @@
-use dialect::ops::check::CheckOp;
+//! Checks, probes and `interpreter.run_parallel`.
+
+mod compare;
+mod parallel;
+
+pub(crate) use compare::require_close;
+
+use dialect::diagnostic::Diagnostic;
+use dialect::ir::TensorType;
+use dialect::ops::check::{CheckOp, Expect, Expected};
+use spec::rule;
 
 use super::Step;
-use crate::{Result, Values};
+use crate::{Result, Tensor, Values};
 
-pub(super) fn evaluate(_: &CheckOp, step: &mut Step) -> Result<Values> {
-    Err(step.unsupported())
+pub(super) fn evaluate(op: &CheckOp, step: &mut Step) -> Result<Values> {
+    let observer = step.process.run.settings.observer.as_deref();
+    match op {
+        CheckOp::Expect(expect) => check(expect, step).map(|()| Values::new()),
+        CheckOp::Print => {
+            observer
+                .map(|observer| observer.print(step.tensor(0), operand_type(step)))
+                .transpose()?;
+            Ok(Values::new())
+        }
+        CheckOp::Probe { id } => {
+            observer
+                .map(|observer| observer.probe(id, step.tensor(0), operand_type(step)))
+                .transpose()?;
+            Ok(step.take_operands())
+        }
+        CheckOp::RunParallel(grid) => parallel::run(grid, step),
+    }
+}
+
+fn operand_type<'s>(step: &Step<'s, '_>) -> &'s TensorType {
+    step.operand_types[0].as_tensor().expect("the verifier admits only a tensor here")
+}
+
+fn check(op: &Expect, step: &Step) -> Result<()> {
+    let unavailable = |message| Diagnostic::cannot_judge(rule::run::unsupported, message);
+    let expected = match &op.expected {
+        Expected::SecondOperand => step.tensor(1).clone(),
+        Expected::Literal(elements) => Tensor::from_elements(elements)
+            .ok_or_else(|| unavailable("the expected value has no data"))?,
+        Expected::Probed { id, iteration } => {
+            let observer = step.process.run.settings.observer.as_deref();
+            let observer =
+                observer.ok_or_else(|| unavailable("this run keeps no probes to compare with"))?;
+            observer.probed(id, *iteration, operand_type(step))?
+        }
+    };
+    require_close(&step.module()[step.id].name, op.closeness, step.tensor(0), &expected)
 }

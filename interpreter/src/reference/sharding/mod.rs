@@ -1,8 +1,113 @@
-use dialect::ops::sharding::ShardingOp;
+//! Shardy's ops. Only a manual computation does anything.
+
+use dialect::diagnostic::Diagnostic;
+use dialect::ops::sharding::{AxisPart, Cuts, Manual, ShardingOp};
+use spec::rule;
 
 use super::Step;
-use crate::{Result, Values};
+use super::collective::meet;
+use super::collective::parts::{join, part};
+use super::control::require_types;
+use crate::grid::{GridSize, Launch, Origin};
+use crate::process::Process;
+use crate::{Feeds, Result, Tensor, Value, Values};
 
-pub(super) fn evaluate(_: &ShardingOp, step: &mut Step) -> Result<Values> {
-    Err(step.unsupported())
+pub(super) fn evaluate(op: &ShardingOp, step: &mut Step) -> Result<Values> {
+    match op {
+        ShardingOp::Declaration => Ok(Values::new()),
+        ShardingOp::Identity => Ok(step.take_operands()),
+        ShardingOp::Manual(manual) if !manual.has_unreduced => manual_computation(manual, step),
+        ShardingOp::Manual(_) | ShardingOp::Return => Err(step.unsupported()),
+    }
+}
+
+fn manual_computation(op: &Manual, step: &mut Step) -> Result<Values> {
+    let (module, operands) = (step.module(), step.take_operands());
+    let body = module[step.id].regions[0];
+    let run_body = |process: &mut Process| {
+        let position = op.mesh.position_of(process.member.partition());
+        let shards =
+            operands.iter().zip(&op.operands).map(|(whole, cuts)| shard(whole, cuts, position));
+        process.run_isolated(body, shards.collect::<Result<_>>()?)
+    };
+
+    let member = step.process.member.clone();
+    let results = if op.manual_axes.is_empty() {
+        step.process.run_isolated(body, operands)?
+    } else if member.size().partitions == op.mesh.size() {
+        // Every device is here already, as inside another manual computation.
+        let own = run_body(step.process)?;
+        let position = op.mesh.position_of(member.partition());
+        let peers = AxisPart::positions_along(&op.manual_axes, position);
+        let devices: Vec<usize> =
+            peers.iter().map(|&position| op.mesh.device_at(position)).collect();
+        let group = member.processes(dialect::ops::collective::IdSpace::Partitions, &devices);
+        let offers = meet(0, &group, tensors(&own), step)?;
+        let shards_at = |position| &offers[AxisPart::index_along(&op.manual_axes, position)][..];
+        assemble(op, &own, peers[0], &shards_at, step)?
+    } else {
+        let size = GridSize { replicas: 1, partitions: op.mesh.size() };
+        let launch = Launch::inside(step.process, size, Origin::ManualComputation)?;
+        let Feeds { infeed, outfeed } = &mut step.process.feeds;
+        let returned =
+            launch.run_sharing(Feeds { infeed: *infeed, outfeed: *outfeed }, &run_body)?;
+        let shards: Vec<Vec<Tensor>> = returned.iter().map(|values| tensors(values)).collect();
+        assemble(op, &returned[0], 0, &|position| &shards[op.mesh.device_at(position)][..], step)?
+    };
+    require_types(module, &results, &module[step.id].results).map(|()| results)
+}
+
+fn tensors(values: &[Value]) -> Vec<Tensor> {
+    values.iter().filter_map(Value::as_tensor).cloned().collect()
+}
+
+/// The piece of `whole` that the device at `position` gets.
+fn shard(whole: &Value, cuts: &Cuts, position: usize) -> Result<Value> {
+    let Value::Tensor(whole) = whole else { return Ok(whole.clone()) };
+    let cut = |piece: Tensor, (dimension, axes): (usize, &Vec<AxisPart>)| {
+        let (size, count) = (piece.shape()[dimension], axes.iter().map(|axis| axis.size).product());
+        if !size.is_multiple_of(count) {
+            let message = format!(
+                "cannot cut dimension {dimension}, of size {size}, into {count} equal shards"
+            );
+            return Err(Diagnostic::invalid(rule::sdy::shards, message));
+        }
+        Ok(part(&piece, dimension, AxisPart::index_along(axes, position), count))
+    };
+    cuts.iter().enumerate().try_fold(whole.clone(), cut).map(Value::Tensor)
+}
+
+/// Puts each result together. `model` is what one device returned, and `origin` the first position along every
+/// manual axis.
+fn assemble<'t>(
+    op: &Manual,
+    model: &[Value],
+    origin: usize,
+    shards_at: &dyn Fn(usize) -> &'t [Tensor],
+    step: &Step,
+) -> Result<Values> {
+    let mut tensor_indices = 0..;
+    let result = |(value, cuts): (&Value, &Cuts)| {
+        let Some(index) = value.as_tensor().and_then(|_| tensor_indices.next()) else {
+            return Ok(value.clone());
+        };
+        let positions = AxisPart::positions_along(&cuts.concat(), origin);
+        let mut pieces: Vec<Tensor> =
+            positions.iter().map(|&position| shards_at(position)[index].clone()).collect();
+        if pieces.iter().any(|piece| piece.shape() != pieces[0].shape()) {
+            return Err(Diagnostic::invalid(
+                rule::sdy::shards,
+                "the devices return shards of different shapes",
+            ));
+        }
+        for (dimension, axes) in cuts.iter().enumerate().rev().filter(|(_, axes)| !axes.is_empty())
+        {
+            let rows = pieces.chunks(axes.iter().map(|axis| axis.size).product());
+            pieces = rows
+                .map(|row| join(&row.iter().collect::<Vec<_>>(), dimension, step))
+                .collect::<Result<_>>()?;
+        }
+        Ok(pieces.swap_remove(0).into())
+    };
+    model.iter().zip(&op.results).map(result).collect()
 }

@@ -15,6 +15,11 @@ pub enum RngAlgorithm {
 }
 
 impl RngAlgorithm {
+    /// From the case of `#stablehlo<rng_algorithm ...>`.
+    pub fn named(case: &str) -> RngAlgorithm {
+        if case == "THREE_FRY" { RngAlgorithm::ThreeFry } else { RngAlgorithm::Philox }
+    }
+
     /// Whether the algorithm can use a state of this many bits.
     pub fn takes_state_of(self, bits: i64) -> bool {
         bits == 128 || (self, bits) == (RngAlgorithm::Philox, 192)
@@ -33,10 +38,8 @@ pub(super) const DEFINITION: Definition = Definition::new("stablehlo.rng_bit_gen
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (state, next, attribute) =
         (op.tensor_operand(0), op.tensor_result(0), op.attribute(ALGORITHM.name));
-    let (algorithm, sizes) = match attribute.text() {
-        Some("THREE_FRY") => (RngAlgorithm::ThreeFry, "2"),
-        _ => (RngAlgorithm::Philox, "2 or 3"),
-    };
+    let algorithm = RngAlgorithm::named(attribute.text().unwrap_or_default());
+    let sizes = if algorithm == RngAlgorithm::ThreeFry { "2" } else { "2 or 3" };
     report.infer(0, &state.shape);
     if report.same_shape(rule::rng_bit_generator::C1, state, next) {
         warn_of_other_element(report, rule::rng_bit_generator::C1, state, next);

@@ -1,0 +1,200 @@
+//! One custom call, as its handler sees it.
+
+use std::fmt::Display;
+
+use dialect::diagnostic::{Diagnostic, counted};
+use dialect::ir::{Attribute, Shape, TensorType, Type};
+use dialect::ops::control::CustomCall;
+use dialect::ops::function::function_type;
+use spec::rule;
+
+use crate::reference::Step;
+use crate::{Layout, Result, Tensor, Value, Values};
+
+/// Names the operands that only give the shapes of dynamic results.
+const SHAPE_OPERANDS: &str = "indices_of_shape_operands";
+
+/// The operands, result types and settings of a custom call. Tuples are flattened.
+///
+/// No verifier knows what a target expects, so each accessor fails cleanly when the call has something else.
+pub struct Call<'c, 's, 'p> {
+    op: &'c CustomCall,
+    pub(super) step: &'c mut Step<'s, 'p>,
+    operands: Vec<Value>,
+    result_types: Vec<Type>,
+}
+
+impl<'c, 's, 'p> Call<'c, 's, 'p> {
+    pub(super) fn new(op: &'c CustomCall, step: &'c mut Step<'s, 'p>) -> Result<Self> {
+        let result_types = step.result_types.iter().flat_map(|ty| ty.leaves()).cloned().collect();
+        let operands = step.take_operands();
+        let mut call = Call { op, step, operands: Vec::new(), result_types };
+        let shapes =
+            call.setting(SHAPE_OPERANDS).and_then(|indices| indices.as_elements()?.integers());
+        let shapes = shapes.unwrap_or_default();
+        for (result, &index) in shapes.iter().enumerate() {
+            let shape =
+                usize::try_from(index).ok().and_then(|index| operands.get(index)?.as_tensor());
+            let refined = call
+                .result_types
+                .get(result)
+                .zip(shape)
+                .and_then(|(ty, shape)| with_shape(ty, shape));
+            let refined = refined.ok_or_else(|| {
+                call.mismatch(format!("operand {index} to be the shape of result {result}"))
+            })?;
+            call.step.process.run.check_memory(Layout::of(&refined)?.byte_count())?;
+            call.result_types[result] = refined;
+        }
+        let data = operands.iter().zip(0..).filter(|(_, index)| !shapes.contains(index));
+        call.operands = data.flat_map(|(operand, _)| operand.leaves()).cloned().collect();
+        Ok(call)
+    }
+
+    pub fn target(&self) -> &'c str {
+        &self.op.target
+    }
+
+    /// Without those that `indices_of_shape_operands` names.
+    pub fn operands(&self) -> &[Value] {
+        &self.operands
+    }
+
+    pub fn tensor(&self, index: usize) -> Result<&Tensor> {
+        let tensor = self.operands.get(index).and_then(Value::as_tensor);
+        tensor.ok_or_else(|| self.mismatch(format!("a tensor as operand {index}")))
+    }
+
+    /// All operands, which must be `N` tensors. A clone shares its elements.
+    pub fn tensors<const N: usize>(&self) -> Result<[Tensor; N]> {
+        let tensors: Option<Vec<Tensor>> =
+            self.operands.iter().map(|operand| operand.as_tensor().cloned()).collect();
+        tensors
+            .and_then(|tensors| tensors.try_into().ok())
+            .ok_or_else(|| self.mismatch(counted(N, "tensor operand")))
+    }
+
+    /// The declared types, with the sizes that `indices_of_shape_operands` gives. Others may still be dynamic.
+    pub fn result_types(&self) -> &[Type] {
+        &self.result_types
+    }
+
+    /// The element type and sizes of a result, if they are known.
+    pub fn result(&self, index: usize) -> Result<Layout> {
+        Layout::of(
+            self.result_types
+                .get(index)
+                .ok_or_else(|| self.mismatch(counted(index + 1, "result")))?,
+        )
+    }
+
+    /// An entry of a dictionary `backend_config`, of `mhlo.backend_config` or of `mhlo.attributes`, or else an
+    /// attribute of the op.
+    pub fn setting(&self, name: &str) -> Option<&'c Attribute> {
+        self.op.settings.iter().find(|setting| setting.name == name).map(|setting| &setting.value)
+    }
+
+    /// A setting of any integer type.
+    pub fn integer(&self, name: &str) -> Result<i64> {
+        self.typed_setting(name, "an integer", Attribute::as_integer)
+    }
+
+    pub fn float(&self, name: &str) -> Result<f64> {
+        self.typed_setting(name, "a float", Attribute::as_float)
+    }
+
+    pub fn boolean(&self, name: &str) -> Result<bool> {
+        self.typed_setting(name, "a boolean", Attribute::as_bool)
+    }
+
+    /// A string, or the name of an enum's case.
+    pub fn text(&self, name: &str) -> Result<&'c str> {
+        self.typed_setting(name, "a string", |setting| setting.as_str().or(setting.as_enum()))
+    }
+
+    fn typed_setting<T>(
+        &self,
+        name: &str,
+        kind: &str,
+        read: fn(&'c Attribute) -> Option<T>,
+    ) -> Result<T> {
+        self.setting(name)
+            .and_then(read)
+            .ok_or_else(|| self.mismatch(format!("{kind} as the setting `{name}`")))
+    }
+
+    /// Runs entry `index` of `called_computations`.
+    pub fn run_computation(&mut self, index: usize, arguments: Values) -> Result<Values> {
+        let module = self.step.module();
+        let function = self
+            .op
+            .called_computations
+            .get(index)
+            .and_then(|name| module.symbol(self.step.id, name));
+        let fits = |&function: &_| {
+            function_type(&module[function]).is_some_and(|ty| {
+                ty.inputs.len() == arguments.len()
+                    && arguments
+                        .iter()
+                        .zip(&ty.inputs)
+                        .all(|(argument, ty)| argument.conforms_to(ty))
+            })
+        };
+        let Some(function) = function.filter(fits) else {
+            let types: Vec<String> = arguments
+                .iter()
+                .filter_map(Value::as_tensor)
+                .map(|tensor| tensor.ty().to_string())
+                .collect();
+            return Err(self.mismatch(format!(
+                "`called_computations` to name a function that takes `({})`",
+                types.join(", ")
+            )));
+        };
+        self.step.process.poll()?;
+        self.step.process.call(function, arguments)
+    }
+
+    /// "Cannot judge": the call is not in the form that the handler knows. `expected` completes "expects ...".
+    pub fn mismatch(&self, expected: impl Display) -> Diagnostic {
+        let message = format!("cannot run this call: `@{}` expects {expected}", self.op.target);
+        Diagnostic::cannot_judge(rule::custom_call::target_signature, message)
+    }
+
+    /// Holds a handler's results to their types, and packs them into the declared tuples.
+    pub(super) fn finish(self, results: Values) -> Result<Values> {
+        if results.len() != self.result_types.len() {
+            return Err(self.mismatch(format!(
+                "{}, not {}",
+                counted(results.len(), "result"),
+                self.result_types.len()
+            )));
+        }
+        for (index, (value, ty)) in results.iter().zip(&self.result_types).enumerate() {
+            if !value.conforms_to(ty) {
+                let found = value
+                    .as_tensor()
+                    .map_or("another type".to_owned(), |tensor| format!("`{}`", tensor.ty()));
+                return Err(self.mismatch(format!("result {index} to be {found}, not `{ty}`")));
+            }
+        }
+        let mut leaves = results.into_iter();
+        let mut next = |_: &Type| Ok(leaves.next().expect("there is a result for each leaf"));
+        self.step.result_types.iter().map(|ty| Value::assemble(ty, &mut next)).collect()
+    }
+}
+
+/// `declared` with the sizes that `shape` lists, if it allows them.
+fn with_shape(declared: &Type, shape: &Tensor) -> Option<Type> {
+    let is_list = shape.rank() == 1
+        && shape.scalar().is_integer()
+        && shape.len() <= dialect::limits::MAX_RANK;
+    let sizes =
+        is_list.then(|| shape.integers()).filter(|sizes| sizes.iter().all(|&size| size >= 0))?;
+    let ty: Type = TensorType::new(
+        sizes.into_iter().map(Some).collect::<Shape>(),
+        declared.element()?.clone(),
+    )
+    .into();
+    dialect::verify::types_compatible(declared, &ty).then_some(ty)
+}

@@ -1,0 +1,33 @@
+//! Cuts tensors into equal parts along a dimension, and joins such parts.
+
+use ndarray::{Axis, Slice};
+
+use crate::reference::Step;
+use crate::tensor::by_width;
+use crate::{Layout, Result, Sizes, Tensor};
+
+/// Part `index` of `count`, which divides the size of `dimension`.
+pub(crate) fn part(whole: &Tensor, dimension: usize, index: usize, count: usize) -> Tensor {
+    if count == 1 {
+        return whole.clone();
+    }
+    let size = whole.shape()[dimension] / count;
+    let range = Slice::from(index * size..(index + 1) * size);
+    by_width!(whole.scalar(), T => {
+        Tensor::from_view(whole.scalar(), whole.view::<T>().slice_axis_move(Axis(dimension), range))
+    })
+}
+
+/// `parts`, which have one type, laid end to end.
+pub(crate) fn join(parts: &[&Tensor], dimension: usize, step: &Step) -> Result<Tensor> {
+    let (scalar, size) = (parts[0].scalar(), parts[0].shape()[dimension]);
+    let mut shape = Sizes::from_slice(parts[0].shape());
+    shape[dimension] = size.saturating_mul(parts.len());
+    step.process.run.check_memory(Layout::new(scalar, &shape)?.byte_count())?;
+    let mut whole = Tensor::zeros(scalar, &shape);
+    for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_empty()) {
+        let range = Slice::from(index * size..(index + 1) * size);
+        by_width!(scalar, T => whole.view_mut::<T>().slice_axis_mut(Axis(dimension), range).assign(&part.view()));
+    }
+    Ok(whole)
+}

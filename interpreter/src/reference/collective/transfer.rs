@@ -1,0 +1,93 @@
+//! `send`, `recv` and `collective_permute`.
+
+use dialect::diagnostic::Diagnostic;
+use dialect::ops::collective::{IdSpace, Transfer};
+use spec::rule;
+
+use super::{meet, types, zeros};
+use crate::grid::{Channel, Origin};
+use crate::reference::{Step, control};
+use crate::value::one;
+use crate::{Result, Value, Values};
+
+pub(super) fn send(op: &Transfer, step: &mut Step) -> Result<Values> {
+    if uses_feeds(op, step) {
+        return control::outfeed(step);
+    }
+    let member = &step.process.member;
+    let message = step.operands.iter().filter_map(Value::as_tensor).cloned().collect();
+    if !has_pairs(op, step) {
+        member.send(Channel { id: op.channel, ends: None }, message);
+    } else if let (_, Some(target)) =
+        member.partners(rule::send::C4, id_space(op, step), &op.pairs)?
+    {
+        member.send(Channel { id: op.channel, ends: Some((member.id, target)) }, message);
+    }
+    Ok(one(Value::Token))
+}
+
+pub(super) fn recv(op: &Transfer, step: &mut Step) -> Result<Values> {
+    if uses_feeds(op, step) {
+        return control::infeed(step);
+    }
+    let (member, payload) =
+        (&step.process.member, &step.result_types[..step.result_types.len() - 1]);
+    let receive = |ends| member.receive(step.module(), step.id, Channel { id: op.channel, ends });
+    let message = if !has_pairs(op, step) {
+        receive(None)?
+    } else if let (Some(source), _) =
+        member.partners(rule::recv::C4, id_space(op, step), &op.pairs)?
+    {
+        receive(Some((source, member.id)))?
+    } else {
+        payload.iter().map(|ty| zeros(ty)).collect::<Result<_>>()?
+    };
+    let values: Values = message.iter().cloned().map(Value::Tensor).chain([Value::Token]).collect();
+    if message.len() != payload.len()
+        || !values.iter().zip(payload).all(|(value, ty)| value.conforms_to(ty))
+    {
+        let message = format!(
+            "the message on channel {} is {}, not what this op returns",
+            op.channel,
+            types(&message)
+        );
+        return Err(Diagnostic::invalid(rule::recv::message, message));
+    }
+    Ok(values)
+}
+
+pub(super) fn permute(op: &Transfer, step: &mut Step) -> Result<Values> {
+    let member = &step.process.member;
+    let ids = if op.channel > 0 { IdSpace::Partitions } else { IdSpace::Replicas };
+    let (source, target) = member.partners(rule::collective_permute::C4, ids, &op.pairs)?;
+    let mut received = None;
+    if source.is_some() || target.is_some() {
+        let mut row: Vec<usize> =
+            op.pairs.iter().flat_map(|&(source, target)| [source, target]).collect();
+        row.sort_unstable();
+        row.dedup();
+        let group = member.processes(ids, &row);
+        let offers = meet(op.channel, &group, step.tensors(), step)?;
+        received =
+            group.iter().position(|&id| Some(id) == source).map(|place| offers[place][0].clone());
+    }
+    received.map_or_else(|| zeros(step.result_types[0]), Ok).map(one)
+}
+
+fn uses_feeds(op: &Transfer, step: &Step) -> bool {
+    op.with_host && step.process.member.origin() != Origin::RunParallel
+}
+
+fn has_pairs(op: &Transfer, step: &Step) -> bool {
+    if !op.with_host && op.pairs.is_empty() {
+        step.open_behaviour(|| {
+            "a transfer between devices without `source_target_pairs` is undefined".to_owned()
+        });
+    }
+    !op.with_host && !op.pairs.is_empty()
+}
+
+fn id_space(op: &Transfer, step: &Step) -> IdSpace {
+    let has_partitions = step.process.member.size().partitions > 1;
+    if op.channel > 0 && has_partitions { IdSpace::Partitions } else { IdSpace::Replicas }
+}
