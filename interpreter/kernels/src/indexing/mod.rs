@@ -14,10 +14,10 @@ use crate::view::{PerAxis, View};
 pub struct Indexing<'a> {
     /// The dimensions of the slices that run within a window: `offset_dims` or `update_window_dims`.
     pub window_dims: &'a [usize],
-    /// `collapsed_slice_dims` or `inserted_window_dims`.
-    pub collapsed_dims: &'a [usize],
-    pub operand_batching_dims: &'a [usize],
-    pub indices_batching_dims: &'a [usize],
+    /// The dimension of the operand along which each of those runs.
+    pub operand_dims: &'a [usize],
+    /// Pairs of a dimension of the operand and one of the indices, which share their position.
+    pub batching: &'a [(usize, usize)],
     /// `start_index_map` or `scatter_dims_to_operand_dims`.
     pub index_map: &'a [usize],
     pub index_vector_dim: usize,
@@ -106,10 +106,6 @@ impl Indexing<'_> {
         slices: (&[usize], &[isize]),
         indices: View<'_>,
     ) -> Loops {
-        let has_window = |axis: &usize| {
-            !self.collapsed_dims.contains(axis) && !self.operand_batching_dims.contains(axis)
-        };
-        let windowed: PerAxis<usize> = (0..operand.0.len()).filter(has_window).collect();
         let along = |axis: usize, operand, indices| Loop {
             size: slices.0[axis],
             step: Place { operand, slices: slices.1[axis], indices },
@@ -118,24 +114,19 @@ impl Indexing<'_> {
         let batch_dims = (0..slices.0.len()).filter(|axis| !self.window_dims.contains(axis));
         let indices_dims = (0..indices.shape.len()).filter(|&axis| axis != self.index_vector_dim);
         let batch = batch_dims.zip(indices_dims).map(|(axis, indices_axis)| {
-            let batching =
-                self.indices_batching_dims.iter().position(|&other| other == indices_axis);
-            along(
-                axis,
-                batching.map_or(0, |at| operand.1[self.operand_batching_dims[at]]),
-                indices.strides[indices_axis],
-            )
+            let batching = self.batching.iter().find(|pair| pair.1 == indices_axis);
+            along(axis, batching.map_or(0, |pair| operand.1[pair.0]), indices.strides[indices_axis])
         });
         let window = self
             .window_dims
             .iter()
-            .zip(&windowed)
+            .zip(self.operand_dims)
             .map(|(&axis, &from)| along(axis, operand.1[from], 0));
         let components = self.index_map.iter().zip(0..).map(|(&axis, number)| Component {
             position: number * indices.strides.get(self.index_vector_dim).unwrap_or(&0),
             size: operand.0[axis],
             stride: operand.1[axis],
-            window: windowed.iter().position(|&other| other == axis),
+            window: self.operand_dims.iter().position(|&other| other == axis),
         });
         Loops { batch: batch.collect(), window: window.collect(), components: components.collect() }
     }

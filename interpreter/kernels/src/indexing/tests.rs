@@ -13,9 +13,8 @@ struct Case {
     slice_sizes: Vec<usize>,
     indices: Vec<usize>,
     window_dims: Vec<usize>,
-    collapsed_dims: Vec<usize>,
-    operand_batching_dims: Vec<usize>,
-    indices_batching_dims: Vec<usize>,
+    operand_dims: Vec<usize>,
+    batching: Vec<(usize, usize)>,
     index_map: Vec<usize>,
     index_vector_dim: usize,
 }
@@ -30,16 +29,16 @@ impl Case {
             case.slice_sizes.push(1);
             match random.below(5) {
                 0 => {
-                    case.operand_batching_dims.push(axis);
-                    case.indices_batching_dims.push(case.indices.len());
+                    case.batching.push((axis, case.indices.len()));
                     case.indices.push(size);
                     continue;
                 }
-                1 | 2 => case.collapsed_dims.push(axis),
+                1 | 2 => {}
                 _ => {
                     case.slice_sizes[axis] =
                         if random.one_in(2) { size } else { random.size(size) };
                     window.push(case.slice_sizes[axis]);
+                    case.operand_dims.push(axis);
                 }
             }
             if !random.one_in(3) {
@@ -57,9 +56,9 @@ impl Case {
         case.index_vector_dim = random.below(case.indices.len() + 1);
         if case.index_vector_dim < case.indices.len() || case.index_map.len() != 1 {
             case.indices.insert(case.index_vector_dim, case.index_map.len());
-            case.indices_batching_dims
+            case.batching
                 .iter_mut()
-                .for_each(|axis| *axis += usize::from(*axis >= case.index_vector_dim));
+                .for_each(|(_, axis)| *axis += usize::from(*axis >= case.index_vector_dim));
         }
         case
     }
@@ -67,9 +66,8 @@ impl Case {
     fn indexing(&self) -> Indexing<'_> {
         Indexing {
             window_dims: &self.window_dims,
-            collapsed_dims: &self.collapsed_dims,
-            operand_batching_dims: &self.operand_batching_dims,
-            indices_batching_dims: &self.indices_batching_dims,
+            operand_dims: &self.operand_dims,
+            batching: &self.batching,
             index_map: &self.index_map,
             index_vector_dim: self.index_vector_dim,
         }
@@ -105,13 +103,12 @@ impl Case {
                 start
             };
         }
-        for (&axis, &from) in self.operand_batching_dims.iter().zip(&self.indices_batching_dims) {
+        for &(axis, from) in &self.batching {
             at[axis] = vector[from] as i128;
         }
-        let windowed = (0..self.operand.len()).filter(|axis| {
-            !self.collapsed_dims.contains(axis) && !self.operand_batching_dims.contains(axis)
-        });
-        windowed.zip(&self.window_dims).for_each(|(axis, &from)| at[axis] += index[from] as i128);
+        for (&axis, &from) in self.operand_dims.iter().zip(&self.window_dims) {
+            at[axis] += index[from] as i128;
+        }
         at.iter()
             .zip(&self.operand)
             .map(|(&at, &size)| usize::try_from(at).ok().filter(|&at| at < size))

@@ -1,11 +1,11 @@
 //! Inner products of rows that run along memory: a matrix by a vector, or a batch of vectors by vectors.
 //!
-//! Each sum is one chain, so the lanes of a vector are eight rows, transposed a square at a time.
+//! Each sum is one chain, so several rows go side by side to hide its latency. Memory sets the pace.
 
 use super::matrix::{Block, Matrix, pieces};
 use super::multiply::Target;
 use crate::parallel;
-use crate::simd::{Accumulator, Isa, Level, Vector, multiversion};
+use crate::simd::{Accumulator, Level, multiversion};
 
 /// How many rows are summed side by side.
 pub(super) const ROWS: usize = 8;
@@ -75,55 +75,32 @@ type Lines<T> = (*const T, isize);
 
 multiversion! {
     fn add_terms<T: Accumulator>(a: Lines<T>, b: Lines<T>, terms: usize, sums: &mut [T; ROWS]) {
+        let mut chains = *sums;
         // SAFETY: `multiply_rows` is the only caller, and gives blocks of so many terms that are in bounds.
         unsafe {
-            match b.1 {
-                0 => add_squares::<Target, T, true>(a, b, terms, sums),
-                _ => add_squares::<Target, T, false>(a, b, terms, sums),
+            match b {
+                // Spelt out, so that a shared factor is loaded once for all rows.
+                (shared, 0) => extend_chains(a, (shared, 0), terms, &mut chains),
+                _ => extend_chains(a, b, terms, &mut chains),
             }
         }
+        *sums = chains;
     }
 }
 
 #[inline(always)]
-unsafe fn add_squares<I: Isa, T: Accumulator, const SHARED: bool>(
+unsafe fn extend_chains<T: Accumulator>(
     a: Lines<T>,
     b: Lines<T>,
     terms: usize,
-    sums: &mut [T; ROWS],
+    chains: &mut [T; ROWS],
 ) {
-    // SAFETY: the caller vouches for the instruction set, and for `terms` elements of each row.
-    unsafe {
-        let mut squares = [[[T::zeroed(); ROWS]; ROWS]; 2];
-        let mut lanes = *sums;
-        let mut k = 0;
-        while k + ROWS <= terms {
-            I::transpose_square(
-                a.0.add(k),
-                a.1,
-                squares[0].as_mut_ptr().cast::<T>(),
-                ROWS as isize,
-            );
-            if !SHARED {
-                I::transpose_square(
-                    b.0.add(k),
-                    b.1,
-                    squares[1].as_mut_ptr().cast::<T>(),
-                    ROWS as isize,
-                );
-            }
-            for term in 0..ROWS {
-                let factors = if SHARED { [*b.0.add(k + term); ROWS] } else { squares[1][term] };
-                lanes = lanes.add_product(squares[0][term], factors);
-            }
-            k += ROWS;
-        }
-        *sums = lanes;
-        for (sum, row) in sums.iter_mut().zip(0..) {
-            for k in k..terms {
-                *sum =
-                    sum.add_product(*a.0.offset(row * a.1).add(k), *b.0.offset(row * b.1).add(k));
-            }
+    for k in 0..terms {
+        for (row, sum) in (0..).zip(&mut *chains) {
+            // SAFETY: the caller vouches for `terms` elements of each row.
+            *sum = unsafe {
+                sum.add_product(*a.0.offset(row * a.1).add(k), *b.0.offset(row * b.1).add(k))
+            };
         }
     }
 }

@@ -5,11 +5,13 @@
 
 mod fold;
 mod scan;
+mod select;
 #[cfg(test)]
 mod tests;
 
 use fold::Folder;
 use scalar::Scalar;
+pub use select::select;
 
 use crate::copy;
 use crate::elementwise;

@@ -14,6 +14,7 @@ pub struct Spatial {
     pub padding_low: i64,
     pub lhs_dilation: usize,
     pub rhs_dilation: usize,
+    /// Flips the kernel; the terms stay in the order of the input.
     pub reversed: bool,
 }
 
@@ -72,18 +73,14 @@ impl Geometry {
         kernel: &[usize],
         output: &[usize],
     ) -> Self {
-        let dimension = |spatial: &Spatial| {
-            let (taps, step) = (kernel[spatial.kernel_dimension], spatial.rhs_dilation as isize);
-            let first_tap = if spatial.reversed { step.wrapping_mul(taps as isize - 1) } else { 0 };
-            Dimension {
-                inputs: input[spatial.input_dimension],
-                taps,
-                outputs: output[spatial.output_dimension],
-                stride: spatial.stride as isize,
-                origin: first_tap.wrapping_sub(spatial.padding_low as isize),
-                tap_step: if spatial.reversed { -step } else { step },
-                dilation: spatial.lhs_dilation,
-            }
+        let dimension = |spatial: &Spatial| Dimension {
+            inputs: input[spatial.input_dimension],
+            taps: kernel[spatial.kernel_dimension],
+            outputs: output[spatial.output_dimension],
+            stride: spatial.stride as isize,
+            origin: (spatial.padding_low as isize).wrapping_neg(),
+            tap_step: spatial.rhs_dilation as isize,
+            dilation: spatial.lhs_dilation,
         };
         let mut outer: PerAxis<Dimension> = spatial.iter().map(dimension).collect();
         let last = outer.pop().unwrap_or(Dimension::SINGLE);
@@ -122,8 +119,8 @@ impl Geometry {
     pub(super) fn alike(&self, output: &Point) -> (usize, usize) {
         let last = &self.last;
         match [0, last.taps - 1].map(|tap| last.input(last.position(output.last, tap))) {
-            [Some(first), Some(end)] if last.dilation == 1 => {
-                let (room, step) = (last.inputs - 1 - first.max(end), last.stride as usize);
+            [Some(_), Some(end)] if last.dilation == 1 => {
+                let (room, step) = (last.inputs - 1 - end, last.stride as usize);
                 ((room / step + 1).min(last.outputs - output.last), step)
             }
             _ => (1, 0),

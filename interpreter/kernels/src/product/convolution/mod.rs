@@ -96,7 +96,7 @@ impl Convolution<'_> {
         run_epilogue(types.result.width, result, epilogue);
     }
 
-    fn roles<'a>(&self, input: View<'a>, kernel: View<'a>) -> Roles<'a> {
+    fn roles<'a>(&self, input: View<'a>, mut kernel: View<'a>) -> Roles<'a> {
         let split = |axis: Axis, groups: usize| {
             let size = axis.size / groups;
             (Axis { size: groups, stride: axis.stride * size as isize }, Axis { size, ..axis })
@@ -109,7 +109,13 @@ impl Convolution<'_> {
         let (kernel_groups, outputs) =
             split(kernel.axis(self.kernel_output_feature_dimension), input_groups.size);
         let taps = self.spatial.iter().map(|spatial| spatial.kernel_dimension);
-        let terms = kernel.axes(taps.chain([self.kernel_input_feature_dimension]));
+        let mut terms = kernel.axes(taps.chain([self.kernel_input_feature_dimension]));
+        for (axis, _) in terms.iter_mut().zip(self.spatial).filter(|(_, spatial)| spatial.reversed)
+        {
+            kernel.offset =
+                kernel.offset.wrapping_add_signed(axis.stride * (axis.size as isize - 1));
+            axis.stride = -axis.stride;
+        }
         assert_eq!(kernel.shape[self.kernel_input_feature_dimension], features.size);
         let pixels = input.axes(self.spatial.iter().map(|spatial| spatial.input_dimension));
         Roles {

@@ -72,16 +72,22 @@ fn assert_convolution_is_right(random: &mut Random, sizes: Sizes) {
                 feature + group % feature_group_count * features,
             ];
             let pixel = spatial.iter().enumerate().map(|(axis, s)| {
-                let tap =
-                    if s.reversed { kernel_sizes[axis + 2] - 1 - tap[axis] } else { tap[axis] };
-                let at = (index[s.output_dimension] * s.stride + tap * s.rhs_dilation) as i64
+                let at = (index[s.output_dimension] * s.stride + tap[axis] * s.rhs_dilation) as i64
                     - s.padding_low;
                 let at = usize::try_from(at).ok().filter(|at| at.is_multiple_of(s.lhs_dilation))?
                     / s.lhs_dilation;
                 (at < input_sizes[axis + 2]).then_some(at)
             });
             let at: Option<Vec<_>> = first.map(Some).into_iter().chain(pixel).collect();
-            let weight = rhs.element(&placed(&kernel, &[&[feature, out], tap].concat()));
+            let flipped = |axis: usize| {
+                if spatial[axis].reversed {
+                    kernel_sizes[axis + 2] - 1 - tap[axis]
+                } else {
+                    tap[axis]
+                }
+            };
+            let weight: Vec<_> = [feature, out].into_iter().chain((0..rank).map(flipped)).collect();
+            let weight = rhs.element(&placed(&kernel, &weight));
             (at.map(|at| lhs.element(&placed(&input, &at))), weight)
         })));
     }
