@@ -1,0 +1,44 @@
+"""Write each program of this folder as bytecode. Needs jax 0.10.2.
+
+`NAME.VERSION.mlirbc` is a portable artifact for that version of StableHLO, and `NAME.plainN.mlirbc` is the program's
+own dialects in version N of MLIR's bytecode.
+"""
+
+import io
+from pathlib import Path
+
+from jax._src.interpreters.mlir import make_ir_context
+from jaxlib.mlir import ir
+from jaxlib.mlir.dialects import stablehlo
+
+FOLDER = Path(__file__).parent
+TARGETS = {
+    "classic": ["0.9.0", "0.10.0", "0.12.0", "0.14.0", "0.15.0", "1.17.0", "plain2", "plain6"],
+    "recent": ["1.17.0", "plain6"],
+    "sharded": ["1.17.0"],
+    "weights": ["plain5"],
+}
+
+
+def serialize(text: str, target: str) -> bytes:
+    with make_ir_context() as context:
+        # Reading an artifact loads the dialect of quantized types, which the context lacks.
+        empty = stablehlo.serialize_portable_artifact(ir.Module.parse(""), "1.0.0")
+        stablehlo.deserialize_portable_artifact(context, empty)
+        module = ir.Module.parse(text)
+        if not target.startswith("plain"):
+            return bytes(stablehlo.serialize_portable_artifact(module, target, True))
+        file = io.BytesIO()
+        module.operation.write_bytecode(file, desired_version=int(target.removeprefix("plain")))
+        return file.getvalue()
+
+
+def main() -> None:
+    for name, targets in TARGETS.items():
+        text = (FOLDER / f"{name}.mlir").read_text()
+        for target in targets:
+            (FOLDER / f"{name}.{target}.mlirbc").write_bytes(serialize(text, target))
+
+
+if __name__ == "__main__":
+    main()
