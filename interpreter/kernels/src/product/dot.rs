@@ -91,7 +91,7 @@ impl Dot<'_> {
             gathered(level, 2 * width, rhs.bytes, rhs.offset, &rhs.axes(0..rhs.shape.len()));
         let len = numbers.get::<u8>().len();
         let mut rows = Scratch::new::<u8>(2 * len);
-        let (plain, turned) = rows.get_mut().split_at_mut(len);
+        let (plain, turned) = rows.get_mut::<u8>().split_at_mut(len);
         plain.copy_from_slice(numbers.get());
         for (number, turned) in
             plain.chunks_exact(2 * width).zip(turned.chunks_exact_mut(2 * width))
