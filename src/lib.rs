@@ -1,1 +1,16 @@
 //! A verifier, interpreter and conformance oracle for StableHLO.
+
+#[cfg(feature = "commands")]
+#[doc(hidden)]
+pub mod cli;
+mod diagnostic;
+#[cfg(feature = "interpreter")]
+mod entry;
+mod error;
+mod module;
+mod source;
+
+pub use diagnostic::{Diagnostic, Label, Position, Severity};
+pub use error::{Error, ErrorKind};
+pub use module::{Module, VerifyOptions};
+pub use source::Source;

@@ -10,7 +10,7 @@ mod outfeed_file;
 mod queue;
 mod random;
 
-pub use arguments::{Argument, Arguments, tensor_type};
+pub use arguments::{Argument, Arguments, result_tensors};
 pub use array::Array;
 pub use atomic_file::{AtomicFile, discard_unfinished_files};
 pub use conform::conform;

@@ -1,0 +1,74 @@
+//! Ends the process cleanly from any thread: on a panic, a timeout, Ctrl-C or lack of memory.
+
+use std::fmt;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const CANNOT_JUDGE: i32 = 3;
+
+static ENDING: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn is_ending() -> bool {
+    ENDING.load(Ordering::Relaxed)
+}
+
+pub(super) fn cannot_judge(message: fmt::Arguments) -> ! {
+    end(CANNOT_JUDGE, message)
+}
+
+fn end(code: i32, message: fmt::Arguments) -> ! {
+    if !ENDING.swap(true, Ordering::Relaxed) {
+        #[cfg(feature = "interpreter")]
+        interpreter::data::discard_unfinished_files();
+        let _ = writeln!(std::io::stderr(), "{message}");
+    } else {
+        // Another thread is cleaning up, unless this one failed while doing so.
+        std::thread::sleep(std::time::Duration::from_secs(2));
+    }
+    std::process::exit(code)
+}
+
+pub(super) fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let trace = std::backtrace::Backtrace::capture();
+        let trace = if trace.status() == std::backtrace::BacktraceStatus::Captured {
+            format!("\n{trace}")
+        } else {
+            String::new()
+        };
+        cannot_judge(format_args!(
+            "internal error: {}{trace}\nThis is a bug in stablehlo-oracle {}, and no verdict on your program.\nPlease report it \
+             in the project's issue tracker, with the command, its input files and this message.",
+            crate::diagnostic::printable(&panic.to_string()),
+            env!("CARGO_PKG_VERSION"),
+        ))
+    }));
+}
+
+/// Engines look at the clock between ops. This ends a single op that takes too long.
+#[cfg(feature = "interpreter")]
+pub(super) fn end_after(timeout: std::time::Duration) {
+    const GRACE: std::time::Duration = std::time::Duration::from_millis(200);
+    let watchdog = move || {
+        std::thread::sleep(timeout.saturating_add(GRACE));
+        cannot_judge(format_args!(
+            "error[{}]: the run went past its timeout of {timeout:?}",
+            spec::rule::limit::timeout
+        ))
+    };
+    if let Err(error) = std::thread::Builder::new().stack_size(128 << 10).spawn(watchdog) {
+        cannot_judge(format_args!(
+            "error[{}]: cannot keep the timeout: {error}",
+            spec::rule::limit::timeout
+        ));
+    }
+}
+
+/// For a command that writes files.
+#[cfg(feature = "interpreter")]
+pub(super) fn clean_up_on_interrupt() {
+    // Without a handler the files are still never half written; only a temporary one could stay.
+    let _ = ctrlc::set_handler(|| {
+        cannot_judge(format_args!("error[{}]: interrupted", spec::rule::run::interrupted))
+    });
+}

@@ -1,0 +1,75 @@
+//! The commands. This module is public only so that the binaries and the Python package can start them: it is no
+//! part of the library's API, and it alone prints and exits.
+
+mod console;
+mod expectations;
+mod explain;
+mod format;
+mod guard;
+#[cfg(feature = "interpreter")]
+pub mod interp;
+mod memory;
+pub mod verify;
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use clap::Parser;
+use clap_complete::Shell;
+
+use console::Console;
+pub use memory::Allocator;
+
+use crate::{Error, ErrorKind, Source};
+
+/// The contract's exit code for a verdict.
+fn exit_code(verdict: Option<ErrorKind>) -> u8 {
+    match verdict {
+        None => 0,
+        Some(ErrorKind::Invalid) => 1,
+        Some(ErrorKind::BadData) => 2,
+        Some(ErrorKind::CannotJudge) => 3,
+    }
+}
+
+/// Parses the command line and runs `command`, so that whatever happens ends in one of the four exit codes.
+fn launch<Options: Parser>(arguments: Vec<OsString>, command: fn(Options) -> u8) -> u8 {
+    guard::report_panics();
+    match Options::try_parse_from(arguments) {
+        Ok(options) => command(options),
+        Err(error) => {
+            let _ = error.print();
+            if error.use_stderr() { 2 } else { 0 }
+        }
+    }
+}
+
+fn print_completions<Options: Parser>(shell: Shell, console: &mut Console) {
+    let (mut command, mut script) = (Options::command(), Vec::new());
+    let name = command.get_name().to_owned();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    console.print(&String::from_utf8_lossy(&script));
+}
+
+/// `-` is standard input.
+fn read_program(path: &Path) -> Result<Source, Error> {
+    if path != Path::new("-") {
+        return Source::open(path);
+    }
+    let (name, mut bytes) = ("<stdin>".to_owned(), Vec::new());
+    match std::io::stdin().read_to_end(&mut bytes) {
+        Ok(_) => Ok(Source::new(name, bytes)),
+        Err(error) => Err(Source::unreadable(name, &error)),
+    }
+}
+
+fn sections(source: &Source, split: bool) -> Vec<Range<usize>> {
+    let splits = split && !source.finding().is_some_and(|finding| finding.kind.is_error());
+    if splits {
+        dialect::content::sections(source.text())
+    } else {
+        std::iter::once(0..source.text().len()).collect()
+    }
+}

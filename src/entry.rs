@@ -1,0 +1,76 @@
+//! Which function a run starts in, and whether it can be run at all.
+
+use dialect::diagnostic::{Diagnostic as Finding, Kind};
+use dialect::ir::OpId;
+use dialect::suggest::did_you_mean;
+use interpreter::{Executable, Settings};
+use spec::rule;
+
+use crate::{Error, Module};
+
+impl Module {
+    /// The functions of the module, then those of the modules nested in it.
+    pub(crate) fn function_ops(&self) -> Vec<(&str, OpId)> {
+        let module = self.verified();
+        let (mut modules, mut functions) =
+            (std::collections::VecDeque::from([module.root()]), Vec::new());
+        while let Some(parent) = modules.pop_front() {
+            for op in module.children(parent) {
+                match module[op].name.as_str() {
+                    "builtin.module" => modules.push_back(op),
+                    "func.func" => {
+                        functions.push((module[op].symbol_name().unwrap_or_default(), op))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        functions
+    }
+
+    /// The function called `name`; without one, `@main` or the only function.
+    pub(crate) fn entry(&self, name: Option<&str>) -> Result<OpId, Error> {
+        let functions = self.function_ops();
+        let wanted = name.map_or("main", |name| name.strip_prefix('@').unwrap_or(name));
+        let only = if let (None, [only]) = (name, &functions[..]) { Some(only) } else { None };
+        functions.iter().find(|(found, _)| *found == wanted).or(only).map(|&(_, op)| op).ok_or_else(
+            || {
+                let names = functions.iter().map(|&(name, _)| name);
+                let some: Vec<String> =
+                    names.clone().take(8).map(|name| format!("`@{name}`")).collect();
+                let help = (!some.is_empty())
+                    .then(|| format!("name the entry, such as {}", some.join(", ")));
+                let finding = Finding::bad_data(
+                    rule::run::entry,
+                    format!("there is no function `@{wanted}` to run"),
+                );
+                self.error(finding.maybe_help(did_you_mean("@", wanted, names).or(help)))
+            },
+        )
+    }
+
+    /// Lists at once all that stands in the way of running `function`.
+    pub(crate) fn check_runnable(
+        &self,
+        executable: &Executable,
+        function: OpId,
+        settings: &Settings,
+    ) -> Result<(), Error> {
+        let meaningless = self
+            .warnings()
+            .iter()
+            .map(|warning| warning.finding())
+            .filter(|finding| finding.kind == Kind::Unrunnable);
+        let mut findings: Vec<Finding> = meaningless.cloned().collect();
+        findings.iter_mut().for_each(|finding| finding.kind = Kind::Invalid);
+        if findings.is_empty() {
+            findings = executable.obstacles(function, settings);
+        }
+        match findings.is_empty() {
+            true => Ok(()),
+            false => Err(Error::new(
+                findings.into_iter().map(|finding| self.diagnostic(finding)).collect(),
+            )),
+        }
+    }
+}
