@@ -2,6 +2,7 @@
 
 mod call;
 mod dynamic;
+pub(crate) mod lapack;
 mod simple;
 
 use std::sync::Arc;
@@ -21,7 +22,7 @@ type Handler = dyn Fn(&mut Call) -> Result<Values> + Send + Sync;
 type BuiltIn = fn(&mut Call) -> Result<Values>;
 
 /// Each family of built-in targets finds its handler for a name.
-const FAMILIES: &[fn(&str) -> Option<BuiltIn>] = &[simple::find, dynamic::find];
+const FAMILIES: &[fn(&str) -> Option<BuiltIn>] = &[simple::find, lapack::find, dynamic::find];
 
 /// The targets that a run knows: the built-in ones, and those added with `register`.
 #[derive(Clone, Default)]

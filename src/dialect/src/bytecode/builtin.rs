@@ -198,7 +198,7 @@ pub(super) fn dense_elements(decoder: &mut Decoder, data: &mut Cursor) -> Result
     let payload = match ty.element.storage() {
         Some(scalar) => {
             let count = ty.shape.element_count().ok_or(Limit::Elements)?;
-            let bytes = Bytes::from_raw(raw, scalar, count as u64);
+            let bytes = stored_elements(raw, scalar, count as u64);
             Payload::Inline(
                 bytes.ok_or_else(|| data.damaged("the data of a literal does not fit its type"))?,
             )
@@ -206,6 +206,23 @@ pub(super) fn dense_elements(decoder: &mut Decoder, data: &mut Cursor) -> Result
         None => Payload::Foreign(format!("dense<\"0x{}\">", const_hex::encode_upper(raw)).into()),
     };
     Ok(Attribute::Elements(Elements { ty, payload }.into()))
+}
+
+/// From a blob that holds `count` elements, or one for a splat. `None` if its length fits neither.
+fn stored_elements(raw: &[u8], scalar: Scalar, count: u64) -> Option<Bytes> {
+    let (length, size) = (raw.len() as u64, scalar.size() as u64);
+    // Booleans come eight to a byte, or from some writers one to a byte.
+    if scalar == Scalar::I1 && !matches!(raw, [0 | 0xFF]) && length == count.div_ceil(8) {
+        let bits: Vec<u8> = (0..count as usize).map(|at| raw[at / 8] >> (at % 8) & 1).collect();
+        return Some(Bytes::copy_of(&bits));
+    }
+    let extended = |&byte: &u8| scalar.wrap(byte.into()) as u8;
+    match () {
+        _ if length != size && Some(length) != count.checked_mul(size) => None,
+        _ if count == 0 => Some(Bytes::default()),
+        _ if scalar.bits() >= 8 => Some(Bytes::copy_of(raw)),
+        _ => Some(Bytes::copy_of(&raw.iter().map(extended).collect::<Vec<_>>())),
+    }
 }
 
 pub(super) fn ty(decoder: &mut Decoder, code: u64, data: &mut Cursor) -> Result<Option<Type>> {

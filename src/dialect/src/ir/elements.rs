@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use scalar::{Number, Scalar};
+use scalar::Number;
 
 use super::{Name, TensorType};
 
@@ -93,25 +93,6 @@ impl Bytes {
         let mut words = vec![0_u64; length.div_ceil(8)];
         fill(&mut bytemuck::cast_slice_mut(&mut words)[..length])?;
         Ok(Bytes { words: Arc::new(words), length })
-    }
-
-    /// From the buffer in which MLIR holds `count` elements, or one for a splat. `None` if the length fits neither.
-    pub(crate) fn from_raw(raw: &[u8], scalar: Scalar, count: u64) -> Option<Bytes> {
-        let (length, size) = (raw.len() as u64, scalar.size() as u64);
-        let is_splat = length == size && (scalar != Scalar::I1 || matches!(raw, [0 | 0xFF]));
-        if scalar == Scalar::I1 && !is_splat && length == count.div_ceil(8) {
-            let bits: Vec<u8> = (0..count as usize).map(|at| raw[at / 8] >> (at % 8) & 1).collect();
-            return Some(Bytes::copy_of(&bits));
-        }
-        if length != size && Some(length) != count.checked_mul(size) {
-            return None;
-        }
-        let raw = if count == 0 { &[] } else { raw };
-        if scalar.bits() >= 8 {
-            return Some(Bytes::copy_of(raw));
-        }
-        let extend = |&byte: &u8| if scalar.is_float() { byte % (1 << scalar.bits()) } else { scalar.wrap(byte.into()) as u8 };
-        Some(Bytes::copy_of(&raw.iter().map(extend).collect::<Vec<_>>()))
     }
 
     pub fn copy_of(bytes: &[u8]) -> Bytes {

@@ -24,6 +24,7 @@ const ARGUMENT_ATTRIBUTES: Field =
     Field::optional("arg_attrs", AttributeKind::ArrayOf(&AttributeKind::Dictionary));
 const RESULT_ATTRIBUTES: Field =
     Field::optional("res_attrs", AttributeKind::ArrayOf(&AttributeKind::Dictionary));
+const NO_INLINE: Field = Field::optional("no_inline", AttributeKind::Unit);
 const CALLEE: Field = Field::required("callee", AttributeKind::Symbol);
 const OPERANDS: &[Slot] = &[Slot::many("operands", TypeClass::ANY)];
 
@@ -39,13 +40,14 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
             VISIBILITY,
             ARGUMENT_ATTRIBUTES,
             RESULT_ATTRIBUTES,
+            NO_INLINE,
         ])
         .free_regions(&["body"])
         .isolated(),
     Definition::new("func.call", verify_call)
         .operands(OPERANDS)
         .results(&[Slot::many("results", TypeClass::ANY)])
-        .attributes(&[CALLEE]),
+        .attributes(&[CALLEE, ARGUMENT_ATTRIBUTES, RESULT_ATTRIBUTES, NO_INLINE]),
     Definition::new("func.return", verify_return).operands(OPERANDS).terminator(),
 ];
 
