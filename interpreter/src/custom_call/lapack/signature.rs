@@ -74,3 +74,26 @@ impl<'a> Sizes<'a> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(values: &[(Scalar, &[usize])]) -> Result<(), String> {
+        let layout = |&(scalar, shape)| Layout::new(scalar, shape).unwrap();
+        let layouts: Vec<Layout> = values.iter().map(layout).collect();
+        Sizes::new(Scalar::C64, "Tmn Rk", values[0].1).check("operand", "Tmn Rk", &layouts)
+    }
+
+    #[test]
+    fn types_ranks_batches_and_sizes_must_agree() {
+        let matrices: (Scalar, &[usize]) = (Scalar::C64, &[7, 4, 3]);
+        assert_eq!(check(&[matrices, (Scalar::F32, &[7, 3])]), Ok(()));
+        assert_eq!(check(&[matrices]).unwrap_err(), "2 operands, not 1");
+        assert!(check(&[(Scalar::C64, &[4]), (Scalar::F32, &[4])]).unwrap_err().contains("rank 2"));
+        for wrong in [(Scalar::F64, &[7, 3]), (Scalar::F32, &[6, 3]), (Scalar::F32, &[7, 4])] {
+            let expected = check(&[matrices, (wrong.0, wrong.1)]).unwrap_err();
+            assert!(expected.starts_with("operand 1 to have `f32` and shape [7, 3]"), "{expected}");
+        }
+    }
+}

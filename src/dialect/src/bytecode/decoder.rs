@@ -154,7 +154,9 @@ impl<'a> Decoder<'a> {
         let (item, extent) = match &slots[index] {
             Slot::Read(item, extent) => (item.clone(), *extent),
             Slot::BeingRead => {
-                return Err(from.damaged(format_args!("{} number {index} contains itself", T::NOUN)));
+                return Err(
+                    from.damaged(format_args!("{} number {index} contains itself", T::NOUN))
+                );
             }
             Slot::Unread => {
                 slots[index] = Slot::BeingRead;
