@@ -3,6 +3,7 @@
 mod custom_call;
 pub mod data;
 mod executable;
+mod fast;
 mod feed;
 mod grid;
 mod obstacles;

@@ -1,0 +1,4 @@
+//! The fast engine.
+
+#[cfg(test)]
+mod heavy;
