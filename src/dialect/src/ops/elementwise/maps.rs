@@ -2,10 +2,11 @@
 
 use spec::{Rule, rule};
 
+use super::accuracy::{RESULT_ACCURACY, verify_accuracy};
 use super::agreement::one_type;
 use super::{Binary, ElementwiseOp, Unary};
 use crate::verify::elements::{BOOLEAN, COMPLEX, FLOAT, INTEGER, PER_TENSOR, SIGNED};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict};
 
 pub(crate) const ANYTHING: TypeClass = TypeClass::TENSOR;
 pub(crate) const BITS: TypeClass = TypeClass::tensor(BOOLEAN | INTEGER);
@@ -16,12 +17,11 @@ pub(crate) const NUMBERS: TypeClass = TypeClass::tensor(INTEGER | FLOAT | COMPLE
 pub(super) const SIGNED_NUMBERS: TypeClass =
     TypeClass::tensor(SIGNED | FLOAT | COMPLEX | PER_TENSOR);
 
-const RESULT_ACCURACY: Field =
-    Field::optional("result_accuracy", AttributeKind::Record("stablehlo.result_accuracy"))
-        .rule(rule::result_accuracy::kind);
-
 fn verify(op: &RawOp, report: &mut Report, rule: &'static Rule, typed: ElementwiseOp) -> Verdict {
     one_type(rule, op, report);
+    if !op.definition().attributes.is_empty() {
+        verify_accuracy(op, report);
+    }
     report.finish(typed)
 }
 

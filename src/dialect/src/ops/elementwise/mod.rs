@@ -1,5 +1,6 @@
 //! The ops that compute each element of their result on its own, and the two that make a tensor from nothing.
 
+mod accuracy;
 mod add;
 pub(super) mod agreement;
 mod casts;
