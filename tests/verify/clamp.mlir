@@ -5,6 +5,13 @@ func.func @valid(%a: tensor<f32>, %b: tensor<2xf32>, %c: tensor<?xf32>) {
 
 // -----
 
+func.func @operand_bound_is_left_to_the_run(%a: tensor<f32>, %b: tensor<?xf32, #stablehlo.bounds<1>>, %c: tensor<f32>) {
+  %0 = "stablehlo.clamp"(%a, %b, %c) : (tensor<f32>, tensor<?xf32, #stablehlo.bounds<1>>, tensor<f32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
 func.func @bad_min(
     %a: tensor<2x!quant.uniform<i8:f32:0, {0.5, 0.25}>>,
     %b: tensor<2x!quant.uniform<i8:f32, 0.5>>,

@@ -38,7 +38,7 @@ fn verify_clamp(op: &RawOp, report: &mut Report) -> Verdict {
     if one_baseline(rule::clamp::C3, &[operand, min, max], report) {
         one_baseline(rule::clamp::C4, &[operand, result], report);
     }
-    one_shape(rule::clamp::C4, &[operand, result], Bounds::OfResultAndFirst, report);
+    one_shape(rule::clamp::C4, &[operand, result], Bounds::OfResult, report);
     report.finish(ElementwiseOp::Clamp)
 }
 
