@@ -161,15 +161,15 @@ func.func @main() {
 
 // The signs of the singular vectors of a wide matrix.
 func.func @main() {
-  %a0 = stablehlo.constant dense<[[1.0, -2.0, 3.0], [4.0, 0.5, -1.0]]> : tensor<2x3xf32>
+  %a0 = stablehlo.constant dense<[[4.0, 0.5, -1.0], [2.0, 5.0, 2.0]]> : tensor<2x3xf32>
   %r:5 = stablehlo.custom_call @lapack_sgesdd_ffi(%a0) {mhlo.backend_config = {mode = 65 : ui8}, operand_layouts =
     [dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<[0]> :
     tensor<1xindex>, dense<[0, 1]> : tensor<2xindex>, dense<[0, 1]> : tensor<2xindex>, dense<> : tensor<0xindex>]} :
     (tensor<2x3xf32>) -> (tensor<2x3xf32>, tensor<2xf32>, tensor<2x2xf32>, tensor<3x3xf32>, tensor<i32>)
-  check.expect_almost_eq_const %r#1, dense<[4.153312, 3.741657]> : tensor<2xf32>
-  check.expect_almost_eq_const %r#2, dense<[[0.0, -1.0], [1.0, 0.0]]> : tensor<2x2xf32>
-  check.expect_almost_eq_const %r#3, dense<[[0.963087, 0.120386, -0.240772], [-0.267261, 0.534522, -0.801784],
-    [0.032174, 0.836536, 0.546966]]> : tensor<3x3xf32>
+  check.expect_almost_eq_const %r#1, dense<[6.059068, 3.67936]> : tensor<2xf32>
+  check.expect_almost_eq_const %r#2, dense<[[0.400236, 0.916412], [0.916412, -0.400236]]> : tensor<2x2xf32>
+  check.expect_almost_eq_const %r#3, dense<[[0.566715, 0.78926, 0.236437], [0.778716, -0.419359, -0.466625],
+    [0.269137, -0.448561, 0.852266]]> : tensor<3x3xf32>
   check.expect_eq_const %r#4, dense<0> : tensor<i32>
   return
 }
