@@ -9,6 +9,7 @@ mod einsum;
 mod fft;
 mod ragged_dot;
 mod summation;
+mod triangular;
 
 use dialect::ops::linalg::LinalgOp;
 use scalar::Scalar;
@@ -33,7 +34,8 @@ pub(super) fn evaluate(op: &LinalgOp, step: &mut Step) -> Result<Values> {
             LinalgOp::Convolution(op) | LinalgOp::DynamicConv(op) => {
                 convolution::evaluate(op, step, &result)
             }
-            LinalgOp::Cholesky(_) | LinalgOp::TriangularSolve(_) => Err(step.unsupported()),
+            LinalgOp::Cholesky(op) => triangular::cholesky(*op, step),
+            LinalgOp::TriangularSolve(op) => triangular::solve(*op, step),
             LinalgOp::Fft(op) => fft::evaluate(*op, step, &result),
         }
         .map(one)
