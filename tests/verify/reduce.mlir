@@ -159,12 +159,12 @@ func.func @input_shapes(%arg0: tensor<2x3xf32>, %arg1: tensor<2x4xi32>, %arg2: t
 
 // -----
 
-func.func @no_init(%arg0: tensor<2x3xf32>) {
+func.func @no_inputs() {
   // expected-error @+1 {{reduce.C3}}
-  %0 = "stablehlo.reduce"(%arg0) <{dimensions = array<i64: 1>}> ({
+  "stablehlo.reduce"() <{dimensions = array<i64: 1>}> ({
   ^bb0(%x0: tensor<f32>, %x1: tensor<f32>):
     stablehlo.return %x0 : tensor<f32>
-  }) : (tensor<2x3xf32>) -> tensor<2xf32>
+  }) : () -> ()
   return
 }
 

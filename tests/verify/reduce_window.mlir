@@ -147,12 +147,12 @@ func.func @no_body(%arg0: tensor<2x3xf32>, %arg1: tensor<f32>) {
 
 // -----
 
-func.func @no_init(%arg0: tensor<2x3xf32>) {
+func.func @no_inputs() {
   // expected-error @+1 {{reduce_window.C1}}
-  %0 = "stablehlo.reduce_window"(%arg0) <{window_dimensions = array<i64: 1, 2>}> ({
+  "stablehlo.reduce_window"() <{window_dimensions = array<i64: 1, 2>}> ({
   ^bb0(%x0: tensor<f32>, %x1: tensor<f32>):
     stablehlo.return %x0 : tensor<f32>
-  }) : (tensor<2x3xf32>) -> tensor<2x2xf32>
+  }) : () -> ()
   return
 }
 

@@ -115,6 +115,7 @@ func.func @range(%arg0: tensor<2x3xf32>) {
 // -----
 
 func.func @parameter_order(%arg0: tensor<2x3xf32>, %arg1: tensor<2x3xi32>) {
+  // expected-error @+2 {{sort.C5}}
   // expected-error @+1 {{sort.C5}}
   %0:2 = "stablehlo.sort"(%arg0, %arg1) <{dimension = -2 : i64}> ({
   ^bb0(%x0: tensor<f32>, %x1: tensor<i32>, %x2: tensor<f32>, %x3: tensor<i32>):
