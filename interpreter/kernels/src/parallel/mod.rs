@@ -110,9 +110,9 @@ pub fn for_each_chunk<T: Send>(
 ) {
     let len = items.len();
     let shared = SharedSlice::new(items);
-    // SAFETY: the ranges do not overlap, and each is handed out once.
     for_each_range(len, grain, nanoseconds, &|range| {
-        task(range.start, unsafe { shared.slice(range) })
+        // SAFETY: the ranges do not overlap, and each is handed out once.
+        task(range.start, unsafe { shared.slice(range) });
     });
 }
 

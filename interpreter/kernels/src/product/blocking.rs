@@ -65,23 +65,8 @@ impl Blocking {
         let mut parts = (size.rows.div_ceil(MOST_ROWS), size.columns.div_ceil(most_columns));
 
         let threads = parallel::threads_for(nanoseconds);
-        while threads > 1 {
-            let tasks = size.batches * parts.0 * parts.1;
-            let (rows, columns) = (size.rows / (parts.0 + 1), size.columns / (parts.1 + 1));
-            let is_uneven =
-                !tasks.is_multiple_of(threads) && tasks < 2 * TASKS_PER_THREAD * threads;
-            let wants_more = !streams && tasks < TASKS_PER_THREAD * threads;
-            if wants_more && columns >= AMPLE_COLUMNS && 2 * columns >= rows {
-                parts.1 += 1;
-            } else if wants_more && rows >= AMPLE_ROWS {
-                parts.0 += 1;
-            } else if is_uneven && columns >= panel && (2 * columns >= rows || rows < TILE_ROWS) {
-                parts.1 += 1;
-            } else if is_uneven && rows >= TILE_ROWS {
-                parts.0 += 1;
-            } else {
-                break;
-            }
+        if threads > 1 {
+            parts = shared_out(size, parts, threads, panel, streams);
         }
         let rows = size.rows.div_ceil(parts.0).next_multiple_of(TILE_ROWS).min(size.rows);
         let columns = size.columns.div_ceil(parts.1).next_multiple_of(panel);
@@ -100,5 +85,32 @@ impl Blocking {
             .min(size.depth);
         let looks_ahead = packs && rows <= SHORT_PASS_ROWS;
         Self { rows, columns: columns.min(size.columns), depth, packs, looks_ahead, nanoseconds }
+    }
+}
+
+/// Raises the number of parts down and across the result until the threads have even shares.
+fn shared_out(
+    size: Size,
+    mut parts: (usize, usize),
+    threads: usize,
+    panel: usize,
+    streams: bool,
+) -> (usize, usize) {
+    loop {
+        let tasks = size.batches * parts.0 * parts.1;
+        let (rows, columns) = (size.rows / (parts.0 + 1), size.columns / (parts.1 + 1));
+        let is_uneven = !tasks.is_multiple_of(threads) && tasks < 2 * TASKS_PER_THREAD * threads;
+        let wants_more = !streams && tasks < TASKS_PER_THREAD * threads;
+        if wants_more && columns >= AMPLE_COLUMNS && 2 * columns >= rows {
+            parts.1 += 1;
+        } else if wants_more && rows >= AMPLE_ROWS {
+            parts.0 += 1;
+        } else if is_uneven && columns >= panel && (2 * columns >= rows || rows < TILE_ROWS) {
+            parts.1 += 1;
+        } else if is_uneven && rows >= TILE_ROWS {
+            parts.0 += 1;
+        } else {
+            return parts;
+        }
     }
 }

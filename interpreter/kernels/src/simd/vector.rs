@@ -127,9 +127,8 @@ impl<T: Accumulator, const N: usize> Vector<T> for [T; N] {
     #[inline(always)]
     unsafe fn load_first(from: *const T, count: usize) -> Self {
         // SAFETY: the caller vouches for `count` elements.
-        std::array::from_fn(
-            |lane| if lane < count { unsafe { *from.add(lane) } } else { T::zeroed() },
-        )
+        let lanes = unsafe { std::slice::from_raw_parts(from, count) };
+        std::array::from_fn(|lane| lanes.get(lane).copied().unwrap_or(T::zeroed()))
     }
 
     #[inline(always)]

@@ -161,10 +161,10 @@ macro_rules! vector {
 
             #[inline(always)]
             unsafe fn canonical(self) -> Self {
+                let all_ones: $element = bytemuck::cast([u8::MAX; size_of::<$element>()]);
                 // SAFETY: the caller vouches for the instruction set.
                 unsafe {
-                    let ($any, $nan) =
-                        (self, Self::splat(Accumulator::canonical(f64::NAN as $element)));
+                    let ($any, $nan) = (self, Self::splat(Accumulator::canonical(all_ones)));
                     $canonical
                 }
             }

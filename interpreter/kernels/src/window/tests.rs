@@ -28,7 +28,9 @@ fn assert_window_is_right(
         (Binary::Maximum, f32::max),
         (Binary::Subtract, |a, b| a - b),
     ];
-    let (op, body) = random.pick(&bodies);
+    // A maximum would hide a wrong order, which is what large windows test.
+    let (op, body) =
+        if input.iter().any(|&size| size > 10_000) { bodies[2] } else { random.pick(&bodies) };
     let init = random.pick(&[0.0_f32, 0.0, 0.3]);
     let operand = Sample::new(random, input, 4, |random, element| {
         random.number(Scalar::F32, usize::MAX, element)
@@ -118,5 +120,15 @@ fn cumulative_windows_match_their_definition() {
         shape[axis] = size;
         windows[axis] = Window { size, padding_low: random.pick(&[0, size as i64 - 1]), ..PLAIN };
         assert_window_is_right(random, &shape, &windows, &shape, 1 + size / 20);
+    });
+}
+
+#[test]
+#[ignore = "takes 20 s in a debug build"]
+fn windows_with_runs_of_runs_match_their_definition() {
+    check(1, |random| {
+        let window = Window { size: 66_000, ..PLAIN };
+        assert_window_is_right(random, &[66_299], &[window], &[300], 299);
+        assert_window_is_right(random, &[66_000], &[window], &[1], 1);
     });
 }
