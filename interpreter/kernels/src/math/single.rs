@@ -49,7 +49,7 @@ pub(super) fn exp(x: f32) -> f32 {
     let n = rounded.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
     // Two factors reach both the subnormals and infinity. A factor of zero spares the processor a slow underflow.
     let last = if x < -104.0 { 0.0 } else { power_of_two(n - (n >> 1)) };
-    (1.0 + q.mul_add(r * r, r)) * power_of_two(n >> 1) * last
+    q.mul_add(r, 1.0).mul_add(r, 1.0) * power_of_two(n >> 1) * last
 }
 
 #[inline(always)]
