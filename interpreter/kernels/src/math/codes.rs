@@ -80,7 +80,8 @@ fn reduce_ieee(format: FloatFormat, code: u64, exponent_bits: u32, mantissa_bits
     let (sign, mut magnitude) = (code & format.sign_bit(), code & !format.sign_bit());
     let infinity = format.max_code() + 1;
     if magnitude > infinity {
-        return format.nan_code();
+        // Without a mantissa, the bits of a NaN are those of an infinity.
+        return if mantissa_bits == 0 { sign | infinity } else { format.nan_code() };
     }
     if mantissa_bits < format.mantissa_bits {
         let lost = format.mantissa_bits - mantissa_bits;

@@ -153,7 +153,10 @@ fn reduce_precision_rounds_then_flushes() {
     let found = [1.0 + 1.0 / 2048.0, 65519.0, 65520.0, -3e-5, NAN]
         .map(|x| f64::reduce_precision(F64, x, 5, 10));
     assert_same("f16", found, [1.0, 65504.0, INF, -0.0, NAN]);
-    assert_eq!([1.5, 2.5].map(|x| f32::reduce_precision(F32, x, 5, 0)), [2.0, 2.0]);
+    assert_eq!(
+        [1.5, 2.5, f32::NAN].map(|x| f32::reduce_precision(F32, x, 5, 0)),
+        [2.0, 2.0, f32::INFINITY]
+    );
     assert_eq!(u16::reduce_precision(F16, 1, 5, 10), 1, "a subnormal of the type itself stays");
 }
 
@@ -289,7 +292,7 @@ fn results_keep_their_bits() {
     assert_eq!(
         digests,
         [
-            0xD773_5DBF_2BE3_86AF,
+            0xF4CE_7136_E14A_6FD1,
             0xDFA9_CF79_4805_ACD9,
             0x249F_8162_8C4F_B564,
             0xE5EB_F16B_AD5E_0636
