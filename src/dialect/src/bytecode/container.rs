@@ -12,6 +12,7 @@ pub(super) mod since {
     pub const OPTIONAL_ARGUMENT_LOCATIONS: u64 = 4;
     pub const OP_NAME_COUNT: u64 = 4;
     pub const PROPERTIES: u64 = 5;
+    pub const NATIVE_SEGMENT_SIZES: u64 = 6;
 }
 
 const NEWEST_CONTAINER: u64 = 6;

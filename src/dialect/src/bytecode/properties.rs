@@ -2,16 +2,21 @@
 //!
 //! Properties carry no names. They are the attributes that the op declares, in the order of their names.
 
-use super::container::OpName;
+use scalar::Scalar;
+
+use super::container::{OpName, since};
 use super::cursor::Cursor;
 use super::decoder::Decoder;
 use super::fault::{Fault, Result};
 use super::upgrade::VersionedOp;
 use crate::ir::{Attribute, Name, NamedAttribute};
 use crate::ops;
+use crate::verify::{AttributeKind, Field};
 
 /// Attributes that ops gained over time, newest first. Outside VHLO, only their number says which a writer knew.
 const LATE_ATTRIBUTES: &[&str] = &[
+    "is_stable",
+    "isExact",
     "has_dynamic_root",
     "result_tilings",
     "source_target_pairs",
@@ -19,6 +24,7 @@ const LATE_ATTRIBUTES: &[&str] = &[
     "arg_attrs",
     "res_attrs",
     "algorithm",
+    "overflowFlags",
 ];
 
 /// How the ops of one name are stored.
@@ -98,20 +104,37 @@ fn versioned_values(
     Ok(values)
 }
 
+/// A property that changes no value, so that the op's definition here does not list it.
+fn unlisted_property(op: &str) -> Option<Field> {
+    let name = match op {
+        "arith.addi" | "arith.subi" | "arith.muli" => "overflowFlags",
+        "arith.divsi" => "isExact",
+        "shape.broadcast" => "error",
+        _ => return None,
+    };
+    Some(Field::optional(name, AttributeKind::Any))
+}
+
 fn declared(decoder: &mut Decoder, op: &str, mut data: Cursor) -> Result<Vec<NamedAttribute>> {
     let unsupported = || Fault::Unsupported(format!("this encoding of `{op}`"));
-    let mut fields: Vec<_> =
-        ops::definition(op).ok_or_else(unsupported)?.attributes.iter().collect();
+    let listed = ops::definition(op).ok_or_else(unsupported)?.attributes;
+    let mut fields: Vec<Field> = listed.iter().copied().chain(unlisted_property(op)).collect();
     fields.sort_by_key(|field| field.name);
-    let mut ahead = data;
-    let count = std::iter::from_fn(|| ahead.unsigned().ok()).take(fields.len() + 1).count();
-    for late in LATE_ATTRIBUTES {
-        if fields.len() > count {
-            fields.retain(|field| field.name != *late);
+    let has_native_segments = decoder.container.version >= since::NATIVE_SEGMENT_SIZES;
+    let segments: Vec<Field> = fields
+        .extract_if(.., |field| has_native_segments && field.name.ends_with("SegmentSizes"))
+        .collect();
+    if segments.is_empty() {
+        let mut ahead = data;
+        let count = std::iter::from_fn(|| ahead.unsigned().ok()).take(fields.len() + 1).count();
+        for late in LATE_ATTRIBUTES {
+            if fields.len() > count {
+                fields.retain(|field| field.name != *late);
+            }
         }
-    }
-    if fields.len() != count {
-        return Err(unsupported());
+        if fields.len() != count {
+            return Err(unsupported());
+        }
     }
     let mut attributes = Vec::new();
     for field in fields {
@@ -122,5 +145,26 @@ fn declared(decoder: &mut Decoder, op: &str, mut data: Cursor) -> Result<Vec<Nam
         };
         attributes.extend(value.map(|value| NamedAttribute::new(field.name, value)));
     }
+    for field in segments {
+        attributes.push(NamedAttribute::new(field.name, segment_sizes(&mut data)?));
+    }
+    data.expect_end("the properties of an op")?;
     Ok(attributes)
+}
+
+/// How an op's operands or results divide into two groups. The sparse form lists only the sizes that are not zero,
+/// each with its position in the low bits.
+fn segment_sizes(data: &mut Cursor) -> Result<Attribute> {
+    let mut sizes = [0; 2];
+    let (count, is_sparse) = data.flagged()?;
+    let position_bits = if is_sparse && count > 0 { data.unsigned()?.min(63) } else { 0 };
+    for item in 0..count {
+        let code = data.unsigned()?;
+        let position = if is_sparse { (code % (1 << position_bits)) as usize } else { item };
+        let size = sizes
+            .get_mut(position)
+            .ok_or_else(|| data.damaged("an op has too many groups of values"))?;
+        *size = i64::from((code >> position_bits) as i32);
+    }
+    Ok(Attribute::IntegerArray(Scalar::I32, sizes.into()))
 }

@@ -16,7 +16,7 @@ TARGETS = {
     "classic": ["0.9.0", "0.10.0", "0.12.0", "0.14.0", "0.15.0", "1.17.0", "plain2", "plain6"],
     "recent": ["1.17.0", "plain6"],
     "sharded": ["1.17.0"],
-    "weights": ["plain5"],
+    "weights": ["plain5", "plain6"],
 }
 
 
