@@ -217,3 +217,17 @@ func.func @main() {
   check.expect_eq_const %3, dense<[2.0, 6.0]> : tensor<2xf32>
   return
 }
+
+// -----
+
+// NaN needs a mantissa.
+func.func @main() {
+  %0 = stablehlo.constant dense<0x7FC00000> : tensor<f32>
+  %1 = "stablehlo.reduce_precision"(%0) {exponent_bits = 5 : i32, mantissa_bits = 0 : i32} : (tensor<f32>) -> tensor<f32>
+  %2 = stablehlo.bitcast_convert %1 : (tensor<f32>) -> tensor<ui32>
+  check.expect_eq_const %2, dense<0x7F800000> : tensor<ui32>
+  %3 = "stablehlo.reduce_precision"(%0) {exponent_bits = 5 : i32, mantissa_bits = 1 : i32} : (tensor<f32>) -> tensor<f32>
+  %4 = stablehlo.bitcast_convert %3 : (tensor<f32>) -> tensor<ui32>
+  check.expect_eq_const %4, dense<0x7FC00000> : tensor<ui32>
+  return
+}

@@ -98,7 +98,7 @@ pub(crate) fn same_shape(
         format!("expected `{}` to have shape {}, found {}", found.name, wanted.shape, tensor.shape);
     let help = if found.is_result {
         let fitting = TensorType { element: found.element.clone(), ..wanted.clone() };
-        format!("the result type would be `{fitting}`")
+        format!("with that shape, its type is `{fitting}`")
     } else {
         "this op does not broadcast; `stablehlo.broadcast_in_dim` stretches an operand".to_owned()
     };
@@ -176,7 +176,7 @@ fn element_mismatch<'r>(
         found.name, found.element
     );
     let help = match (found.is_result, expected.as_quantized(), found.element.as_quantized()) {
-        (true, ..) => format!("the result type would be `{}`", found.holding(expected)),
+        (true, ..) => format!("with those elements, its type is `{}`", found.holding(expected)),
         (false, None, None) => "`stablehlo.convert` changes an operand's element type".to_owned(),
         (false, None, Some(_)) => "`stablehlo.uniform_dequantize` gives its floats".to_owned(),
         (false, Some(_), _) => "`stablehlo.uniform_quantize` changes an operand to it".to_owned(),

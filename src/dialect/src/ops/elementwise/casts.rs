@@ -154,7 +154,7 @@ fn bitcast_shape(
                 .error(rule, operand.span, message)
                 .label(
                     result.span,
-                    format!("each {to}-bit element here joins {ratio} of {from} bits"),
+                    format!("each of these is made of {ratio} {from}-bit elements"),
                 )
                 .emit())
         }
