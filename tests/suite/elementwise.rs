@@ -46,7 +46,10 @@ fn open_behaviour_is_reported_with_its_element() {
         (cast("convert", "[1.0, 128.0]", "f32", "2xi8"), "128.0 is out of range for `i8`"),
         (cast("convert", "[1, -1]", "i32", "2xui32"), "-1 is out of range for `ui32`"),
         (cast("convert", "7.0", "f32", "2xf4E2M1FN"), "7.0 is out of range for `f4E2M1FN`"),
-        (cast("uniform_quantize", "0x7FC00000", "f32", "2x!quant.uniform<i8:f32, 1.0>"), "a NaN is quantized"),
+        (
+            cast("uniform_quantize", "0x7FC00000", "f32", "2x!quant.uniform<i8:f32, 1.0>"),
+            "a NaN is quantized",
+        ),
     ] {
         assert_reports(&body, 0, message);
     }
@@ -69,7 +72,11 @@ fn defined_behaviour_at_the_edges_is_not_reported() {
 
 #[test]
 fn an_op_without_a_defined_result_cannot_be_judged() {
-    assert_reports(&binary("remainder", "(1.0, 2.0)", "(3.0, 4.0)", "complex<f32>"), 3, "nothing defines");
+    assert_reports(
+        &binary("remainder", "(1.0, 2.0)", "(3.0, 4.0)", "complex<f32>"),
+        3,
+        "nothing defines",
+    );
 }
 
 #[test]
@@ -79,10 +86,15 @@ fn run_time_sizes_are_held_to_the_rules() {
     let per_axis = "tensor<?x!quant.uniform<i8:f32:0, {1.0}>>";
     for (op, result, code) in [
         ("stablehlo.add %b, %c : (tensor<?xf32>, tensor<3xf32>)", "tensor<3xf32>", "add.C1"),
-        ("chlo.broadcast_add %b, %c : (tensor<?xf32>, tensor<3xf32>)", "tensor<3xf32>", "chlo.broadcastable"),
+        (
+            "chlo.broadcast_add %b, %c : (tensor<?xf32>, tensor<3xf32>)",
+            "tensor<3xf32>",
+            "chlo.broadcastable",
+        ),
         ("stablehlo.uniform_quantize %b : (tensor<?xf32>)", per_axis, "quant.per_axis"),
     ] {
-        let body = format!("{dynamic}\n{three}\n%d = {op} -> {result}\ncheck.expect_eq %d, %d : {result}");
+        let body =
+            format!("{dynamic}\n{three}\n%d = {op} -> {result}\ncheck.expect_eq %d, %d : {result}");
         assert_reports(&body, 1, code);
     }
 }

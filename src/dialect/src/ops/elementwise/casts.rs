@@ -152,10 +152,7 @@ fn bitcast_shape(
             );
             Err(report
                 .error(rule, operand.span, message)
-                .label(
-                    result.span,
-                    format!("each of these is made of {ratio} {from}-bit elements"),
-                )
+                .label(result.span, format!("each of these is made of {ratio} {from}-bit elements"))
                 .emit())
         }
     }
