@@ -12,6 +12,8 @@ mod process;
 mod reference;
 mod settings;
 mod tensor;
+#[cfg(test)]
+mod testing;
 mod value;
 
 pub use custom_call::{Call, CustomCalls};

@@ -4,6 +4,8 @@ mod call;
 mod dynamic;
 pub(crate) mod lapack;
 mod simple;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -1,6 +1,8 @@
 //! The process grid: many processes, each on a thread, of which one runs at a time.
 
 mod groups;
+#[cfg(test)]
+mod tests;
 mod turns;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

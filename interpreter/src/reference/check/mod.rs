@@ -2,6 +2,8 @@
 
 mod compare;
 mod parallel;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use compare::require_close;
 

@@ -135,3 +135,32 @@ pub(crate) fn require_types(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::run;
+
+    #[test]
+    fn a_dynamic_value_must_fit_the_static_type_that_it_flows_into() {
+        for op in [
+            r#""stablehlo.if"(%yes) ({ stablehlo.return %two : tensor<?xi32> },
+                 { stablehlo.return %two : tensor<?xi32> }) : (tensor<i1>) -> tensor<3xi32>"#,
+            "stablehlo.while(%state = %three) : tensor<3xi32> cond { stablehlo.return %yes : tensor<i1> }
+               do { stablehlo.return %two : tensor<?xi32> }",
+            "stablehlo.get_tuple_element %packed[0] : (tuple<tensor<?xi32>>) -> tensor<3xi32>",
+        ] {
+            let fault = run(&format!(
+                "func.func @main() {{
+                   %yes = stablehlo.constant dense<true> : tensor<i1>
+                   %three = stablehlo.constant dense<0> : tensor<3xi32>
+                   %pair = stablehlo.constant dense<0> : tensor<2xi32>
+                   %two = stablehlo.convert %pair : (tensor<2xi32>) -> tensor<?xi32>
+                   %packed = stablehlo.tuple %two : tuple<tensor<?xi32>>
+                   %result = {op}
+                   return
+                 }}"
+            ));
+            assert_eq!(fault.unwrap_err().rule.to_string(), "run.result_shape", "{op}");
+        }
+    }
+}

@@ -1,0 +1,102 @@
+use dialect::diagnostic::Kind;
+use scalar::Scalar;
+
+use crate::testing::{integer, load, run, run_with};
+use crate::value::one;
+use crate::{Call, Settings, Tensor, Value};
+
+/// A `@main` that returns the result of `call`, which sees `%no`, `%seven` and the shape `%shape`.
+fn calling(call: &str, result: &str) -> String {
+    format!(
+        "func.func @main() -> {result} {{
+           %no = stablehlo.constant dense<false> : tensor<i1>
+           %seven = stablehlo.constant dense<7> : tensor<i32>
+           %shape = stablehlo.constant dense<[3]> : tensor<1xi32>
+           %result = stablehlo.custom_call {call} -> {result}
+           return %result : {result}
+         }}"
+    )
+}
+
+fn with_fill() -> Settings {
+    let mut settings = Settings::default();
+    settings.custom_calls.register("fill", |call: &mut Call| {
+        let [seed] = call.tensors()?;
+        let value = seed.integer(0) * call.integer("factor")?;
+        Ok(one(integer(value as i32).splat(&call.result(0)?.shape)))
+    });
+    settings
+}
+
+#[test]
+fn a_handler_finds_its_settings_in_any_spelling() {
+    for settings in [
+        "api_version = 4 : i32, backend_config = {factor = 2 : ui8}",
+        r#"backend_config = "", mhlo.backend_config = {factor = 2 : i64}"#,
+        "factor = 2 : i32",
+    ] {
+        let program = calling(&format!("@fill(%seven) {{{settings}}} : (tensor<i32>)"), "tuple<tensor<i32>>");
+        let results = run_with(&program, &with_fill()).unwrap();
+        assert_eq!(results, one(Value::Tuple([integer(14).into()].into())));
+    }
+}
+
+#[test]
+fn shape_operands_size_the_results() {
+    let call = "@fill(%seven, %shape) {factor = 1, indices_of_shape_operands = dense<1> : tensor<1xi64>}
+        : (tensor<i32>, tensor<1xi32>)";
+    let results = run_with(&calling(call, "tensor<?xi32>"), &with_fill()).unwrap();
+    assert_eq!(results, one(Tensor::from_vec(Scalar::I32, &[3], vec![7; 3])));
+}
+
+#[test]
+fn a_call_in_an_unknown_form_cannot_be_judged() {
+    for (call, result) in [
+        ("@fill(%seven) : (tensor<i32>)", "tensor<i32>"),
+        ("@fill(%seven) {factor = 1} : (tensor<i32>)", "tensor<f32>"),
+        ("@Sharding(%seven, %seven) : (tensor<i32>, tensor<i32>)", "tensor<i32>"),
+        ("@mhlo.erf(%seven) : (tensor<i32>)", "tensor<i32>"),
+        ("@mhlo.topk(%shape) {k = 2} : (tensor<1xi32>)", "tensor<2xi32>"),
+        ("@stablehlo.dynamic_reduce_window() : ()", "tensor<i32>"),
+        ("@stablehlo.dynamic_approx_top_k() : ()", "tensor<i32>"),
+    ] {
+        let fault = run_with(&calling(call, result), &with_fill()).unwrap_err();
+        assert_eq!((fault.kind, fault.rule.label), (Kind::CannotJudge, "target_signature"), "{call}");
+    }
+}
+
+#[test]
+fn a_failed_shape_assertion_fills_in_its_message() {
+    let call = r#"@shape_assertion(%no, %seven) {error_message = "{0} is odd"} : (tensor<i1>, tensor<i32>)"#;
+    let fault = run(&calling(call, "tuple<>")).unwrap_err();
+    assert_eq!((fault.kind, fault.message.as_str()), (Kind::BadData, "7 is odd"));
+}
+
+#[test]
+fn all_obstacles_that_a_run_can_reach_are_listed() {
+    let (executable, main) = load(
+        r#"func.func private @declared()
+           func.func private @unreached() {
+             stablehlo.custom_call @ignored() : () -> ()
+             return
+           }
+           func.func private @helper() {
+             stablehlo.custom_call @mystery() : () -> ()
+             call @helper() : () -> ()
+             return
+           }
+           func.func @main() {
+             %weights = stablehlo.constant dense_resource<__elided__> : tensor<4xf32>
+             stablehlo.custom_call @fill() : () -> ()
+             "other.op"() : () -> ()
+             stablehlo.composite "my.helper" {decomposition = @helper} : () -> ()
+             call @declared() : () -> ()
+             return
+           }"#,
+    );
+    let obstacles = executable.obstacles(main, &with_fill());
+    assert_eq!(obstacles.len(), 4, "{obstacles:?}");
+    for (obstacle, cause) in obstacles.iter().zip(["@declared", "@mystery", "elided", "other.op"]) {
+        assert!(obstacle.kind == Kind::CannotJudge && obstacle.message.contains(cause), "{obstacle:?}");
+    }
+}
