@@ -1,10 +1,10 @@
 // Without a channel, groups stay in their partition and keep the order of their row.
 func.func private @each() -> tensor<2xi32> {
   %mine = call @label() : () -> tensor<1xi32>
-  %result = "stablehlo.all_gather"(%mine) {
+  %result = "stablehlo.all_gather"(%mine) <{
     all_gather_dim = 0 : i64,
     replica_groups = dense<[[1, 0]]> : tensor<1x2xi64>
-  } : (tensor<1xi32>) -> tensor<2xi32>
+  }> : (tensor<1xi32>) -> tensor<2xi32>
   return %result : tensor<2xi32>
 }
 
@@ -37,11 +37,11 @@ func.func @main() {
 // With a channel, a group takes in all partitions, one partition after another.
 func.func private @each() -> tensor<4xi32> {
   %mine = call @label() : () -> tensor<1xi32>
-  %result = "stablehlo.all_gather"(%mine) {
+  %result = "stablehlo.all_gather"(%mine) <{
     all_gather_dim = 0 : i64,
     replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>,
     channel_handle = #stablehlo.channel_handle<handle = 1, type = 0>
-  } : (tensor<1xi32>) -> tensor<4xi32>
+  }> : (tensor<1xi32>) -> tensor<4xi32>
   return %result : tensor<4xi32>
 }
 
@@ -74,12 +74,12 @@ func.func @main() {
 // Flattened ids.
 func.func private @each() -> tensor<2xi32> {
   %mine = call @label() : () -> tensor<1xi32>
-  %result = "stablehlo.all_gather"(%mine) {
+  %result = "stablehlo.all_gather"(%mine) <{
     all_gather_dim = 0 : i64,
     replica_groups = dense<[[3, 0], [1, 2]]> : tensor<2x2xi64>,
     channel_handle = #stablehlo.channel_handle<handle = 1, type = 0>,
     use_global_device_ids
-  } : (tensor<1xi32>) -> tensor<2xi32>
+  }> : (tensor<1xi32>) -> tensor<2xi32>
   return %result : tensor<2xi32>
 }
 
@@ -112,12 +112,12 @@ func.func @main() {
 // Groups along the slower axis of a mesh.
 func.func private @each() -> tensor<2xi32> {
   %mine = call @label() : () -> tensor<1xi32>
-  %result = "stablehlo.all_gather"(%mine) {
+  %result = "stablehlo.all_gather"(%mine) <{
     all_gather_dim = 0 : i64,
     replica_groups = #stablehlo.replica_group_mesh_axes<
       mesh = #stablehlo.mesh<axes = [#stablehlo.mesh_axis<name = "x", size = 4>]>,
       axes = [#stablehlo.axis_ref<name = "x", sub_axis_info = (1)2>]>
-  } : (tensor<1xi32>) -> tensor<2xi32>
+  }> : (tensor<1xi32>) -> tensor<2xi32>
   return %result : tensor<2xi32>
 }
 
@@ -150,9 +150,9 @@ func.func @main() {
 // Groups of different sizes, folded in the order of their row and in a wider type.
 func.func private @each() -> tensor<1xi64> {
   %mine = call @label() : () -> tensor<1xi32>
-  %result = "stablehlo.all_reduce"(%mine) {
+  %result = "stablehlo.all_reduce"(%mine) <{
     replica_groups = dense<[[3, 0, 2], [1, -1, -1]]> : tensor<2x3xi64>
-  } ({
+  }> ({
   ^bb0(%a: tensor<i64>, %b: tensor<i64>):
     %c = stablehlo.subtract %a, %b : tensor<i64>
     stablehlo.return %c : tensor<i64>
@@ -189,9 +189,9 @@ func.func @main() {
 // No groups means one group of all.
 func.func private @each() -> tensor<1xi32> {
   %mine = call @label() : () -> tensor<1xi32>
-  %result = "stablehlo.cross-replica-sum"(%mine) {
+  %result = "stablehlo.cross-replica-sum"(%mine) <{
     replica_groups = dense<> : tensor<0x0xi64>
-  } : (tensor<1xi32>) -> tensor<1xi32>
+  }> : (tensor<1xi32>) -> tensor<1xi32>
   return %result : tensor<1xi32>
 }
 
@@ -223,10 +223,10 @@ func.func @main() {
 // With a channel, the ids of a permutation are partitions.
 func.func private @each() -> tensor<1xi32> {
   %mine = call @label() : () -> tensor<1xi32>
-  %result = "stablehlo.collective_permute"(%mine) {
+  %result = "stablehlo.collective_permute"(%mine) <{
     source_target_pairs = dense<[[0, 1]]> : tensor<1x2xi64>,
     channel_handle = #stablehlo.channel_handle<handle = 2, type = 0>
-  } : (tensor<1xi32>) -> tensor<1xi32>
+  }> : (tensor<1xi32>) -> tensor<1xi32>
   return %result : tensor<1xi32>
 }
 
@@ -260,10 +260,10 @@ func.func @main() {
 func.func private @each() -> tensor<1xi32> {
   %mine = call @label() : () -> tensor<1xi32>
   %roots = stablehlo.constant dense<[1]> : tensor<1xi32>
-  %result = "stablehlo.collective_broadcast"(%mine, %roots) {
+  %result = "stablehlo.collective_broadcast"(%mine, %roots) <{
     replica_groups = dense<[[0, 2]]> : tensor<1x2xi64>,
     has_dynamic_root
-  } : (tensor<1xi32>, tensor<1xi32>) -> tensor<1xi32>
+  }> : (tensor<1xi32>, tensor<1xi32>) -> tensor<1xi32>
   return %result : tensor<1xi32>
 }
 
@@ -296,10 +296,10 @@ func.func @main() {
 func.func private @each() -> tensor<1xi32> {
   %mine = call @label() : () -> tensor<1xi32>
   %roots = stablehlo.constant dense<[1]> : tensor<1xi32>
-  %result = "stablehlo.collective_reduce"(%mine, %roots) {
+  %result = "stablehlo.collective_reduce"(%mine, %roots) <{
     replica_groups = dense<[[2, 0, 1]]> : tensor<1x3xi64>,
     has_dynamic_root
-  } ({
+  }> ({
   ^bb0(%a: tensor<i32>, %b: tensor<i32>):
     %c = stablehlo.add %a, %b : tensor<i32>
     stablehlo.return %c : tensor<i32>
@@ -375,7 +375,7 @@ func.func @main() {
 // A program that runs alone is a grid of one process.
 func.func @main() {
   %x = stablehlo.constant dense<[4, 5]> : tensor<2xi32>
-  %sum = "stablehlo.all_reduce"(%x) {replica_groups = dense<[[0]]> : tensor<1x1xi64>} ({
+  %sum = "stablehlo.all_reduce"(%x) <{replica_groups = dense<[[0]]> : tensor<1x1xi64>}> ({
   ^bb0(%a: tensor<i32>, %b: tensor<i32>):
     %c = stablehlo.add %a, %b : tensor<i32>
     stablehlo.return %c : tensor<i32>

@@ -24,6 +24,19 @@ func.func @uneven_groups(%a0: tensor<2xf32>) {
 
 // -----
 
+func.func @operand_bound_is_ignored(%a0: tensor<?xf32, #stablehlo.bounds<1>>) {
+  %r = "stablehlo.all_reduce"(%a0) ({
+  ^bb0(%x0: tensor<f32>, %x1: tensor<f32>):
+    %y = stablehlo.add %x0, %x1 : tensor<f32>
+    stablehlo.return %y : tensor<f32>
+  }) {
+    replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>
+  } : (tensor<?xf32, #stablehlo.bounds<1>>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
 func.func @promoted(%a0: tensor<2xf32>) {
   %r = "stablehlo.all_reduce"(%a0) ({
   ^bb0(%x0: tensor<f64>, %x1: tensor<f64>):

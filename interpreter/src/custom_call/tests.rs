@@ -35,7 +35,8 @@ fn a_handler_finds_its_settings_in_any_spelling() {
         r#"backend_config = "", mhlo.backend_config = {factor = 2 : i64}"#,
         "factor = 2 : i32",
     ] {
-        let program = calling(&format!("@fill(%seven) {{{settings}}} : (tensor<i32>)"), "tuple<tensor<i32>>");
+        let program =
+            calling(&format!("@fill(%seven) {{{settings}}} : (tensor<i32>)"), "tuple<tensor<i32>>");
         let results = run_with(&program, &with_fill()).unwrap();
         assert_eq!(results, one(Value::Tuple([integer(14).into()].into())));
     }
@@ -43,7 +44,8 @@ fn a_handler_finds_its_settings_in_any_spelling() {
 
 #[test]
 fn shape_operands_size_the_results() {
-    let call = "@fill(%seven, %shape) {factor = 1, indices_of_shape_operands = dense<1> : tensor<1xi64>}
+    let call =
+        "@fill(%seven, %shape) {factor = 1, indices_of_shape_operands = dense<1> : tensor<1xi64>}
         : (tensor<i32>, tensor<1xi32>)";
     let results = run_with(&calling(call, "tensor<?xi32>"), &with_fill()).unwrap();
     assert_eq!(results, one(Tensor::from_vec(Scalar::I32, &[3], vec![7; 3])));
@@ -61,7 +63,11 @@ fn a_call_in_an_unknown_form_cannot_be_judged() {
         ("@stablehlo.dynamic_approx_top_k() : ()", "tensor<i32>"),
     ] {
         let fault = run_with(&calling(call, result), &with_fill()).unwrap_err();
-        assert_eq!((fault.kind, fault.rule.label), (Kind::CannotJudge, "target_signature"), "{call}");
+        assert_eq!(
+            (fault.kind, fault.rule.label),
+            (Kind::CannotJudge, "target_signature"),
+            "{call}"
+        );
     }
 }
 
@@ -97,6 +103,9 @@ fn all_obstacles_that_a_run_can_reach_are_listed() {
     let obstacles = executable.obstacles(main, &with_fill());
     assert_eq!(obstacles.len(), 4, "{obstacles:?}");
     for (obstacle, cause) in obstacles.iter().zip(["@declared", "@mystery", "elided", "other.op"]) {
-        assert!(obstacle.kind == Kind::CannotJudge && obstacle.message.contains(cause), "{obstacle:?}");
+        assert!(
+            obstacle.kind == Kind::CannotJudge && obstacle.message.contains(cause),
+            "{obstacle:?}"
+        );
     }
 }

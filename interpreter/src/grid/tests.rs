@@ -44,10 +44,13 @@ fn each_process_has_its_own_arguments_and_feeds() {
            }}"#
     ));
     let mut hosts = [10, 20, 30, 40].map(|fed| (Entries([integer(fed)].into()), Vec::new()));
-    let processes =
-        hosts.iter_mut().zip(1..).map(|((infeed, outfeed), id)| (one(integer(id)), Feeds { infeed, outfeed }));
+    let processes = hosts
+        .iter_mut()
+        .zip(1..)
+        .map(|((infeed, outfeed), id)| (one(integer(id)), Feeds { infeed, outfeed }));
     let size = GridSize { replicas: 2, partitions: 2 };
-    let results = executable.run_grid(main, size, processes.collect(), &Settings::default(), &mut Vec::new());
+    let results =
+        executable.run_grid(main, size, processes.collect(), &Settings::default(), &mut Vec::new());
     assert_eq!(results.unwrap(), [44, 66, 44, 66].map(|sum| one(integer(sum))));
     assert_eq!(hosts.map(|(_, outfeed)| outfeed), [11, 22, 33, 44].map(|sent| vec![integer(sent)]));
 }
@@ -55,12 +58,16 @@ fn each_process_has_its_own_arguments_and_feeds() {
 #[test]
 fn a_shared_outfeed_is_filled_in_the_order_of_turns() {
     let report = r#""stablehlo.outfeed"(%id, %token) : (tensor<ui32>, !stablehlo.token) -> !stablehlo.token"#;
-    let body = format!("%id = stablehlo.replica_id : tensor<ui32> %a = {report} %sum = {SUM_OF_TWO} %b = {report}");
+    let body = format!(
+        "%id = stablehlo.replica_id : tensor<ui32> %a = {report} %sum = {SUM_OF_TWO} %b = {report}"
+    );
     let (executable, main) = load(&pair(&body, &body));
     for _ in 0..20 {
         let mut sent = Vec::new();
         let feeds = Feeds { infeed: &mut Entries::default(), outfeed: &mut sent };
-        executable.run(main, [].into_iter().collect(), feeds, &Settings::default(), &mut Vec::new()).unwrap();
+        executable
+            .run(main, [].into_iter().collect(), feeds, &Settings::default(), &mut Vec::new())
+            .unwrap();
         assert_eq!(sent.iter().map(|id| id.integer(0)).collect::<Vec<_>>(), [0, 1, 1, 0]);
     }
 }
@@ -80,7 +87,8 @@ fn a_deadlock_says_who_waits_for_whom() {
 
 #[test]
 fn a_fault_ends_the_processes_that_wait() {
-    let program = pair(&format!("%sum = {SUM_OF_TWO}"), "check.expect_eq_const %x, dense<2> : tensor<i32>");
+    let program =
+        pair(&format!("%sum = {SUM_OF_TWO}"), "check.expect_eq_const %x, dense<2> : tensor<i32>");
     let fault = run(&program).unwrap_err();
     assert!(fault.message.starts_with("on replica 1, `check.expect_eq_const` failed"), "{fault:?}");
 }
@@ -96,14 +104,21 @@ fn processes_must_agree_on_types() {
         channel_handle = #stablehlo.channel_handle<handle = 7, type = 1>,
         source_target_pairs = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<i32>, !stablehlo.token) -> !stablehlo.token"#;
     assert!(run(&pair(send, &recv("tensor<i32>"))).is_ok());
-    assert_eq!(run(&pair(send, &recv("tensor<f32>"))).unwrap_err().rule.to_string(), "recv.message");
+    assert_eq!(
+        run(&pair(send, &recv("tensor<f32>"))).unwrap_err().rule.to_string(),
+        "recv.message"
+    );
 }
 
 #[test]
 fn a_grid_of_the_wrong_size_is_the_callers_fault() {
-    let program =
-        format!("func.func @main() {{ %x = stablehlo.constant dense<1> : tensor<i32> %sum = {SUM_OF_TWO} return }}");
+    let program = format!(
+        "func.func @main() {{ %x = stablehlo.constant dense<1> : tensor<i32> %sum = {SUM_OF_TWO} return }}"
+    );
     let fault = run(&program).unwrap_err();
-    assert_eq!((fault.kind, fault.help.as_deref()), (Kind::BadData, Some("run it with `--replicas 2`")));
+    assert_eq!(
+        (fault.kind, fault.help.as_deref()),
+        (Kind::BadData, Some("run it with `--replicas 2`"))
+    );
     assert!(GridSize { replicas: MAX_PROCESSES, partitions: 2 }.processes().is_err());
 }

@@ -18,7 +18,10 @@ fn what_is_not_close_fails() {
         (ulps(0, 3), 1.0, -1.0),
         (ulps(1, 3), 1.0, 1.0),
     ] {
-        assert!(require_close("check", closeness, &float(a), &float(b)).is_err(), "{closeness:?} {a} {b}");
+        assert!(
+            require_close("check", closeness, &float(a), &float(b)).is_err(),
+            "{closeness:?} {a} {b}"
+        );
     }
 }
 

@@ -1,6 +1,7 @@
 //! Shardy's ops. Only a manual computation does anything.
 
 use dialect::diagnostic::Diagnostic;
+use dialect::ops::collective::IdSpace;
 use dialect::ops::sharding::{AxisPart, Cuts, Manual, ShardingOp};
 use spec::rule;
 
@@ -41,7 +42,7 @@ fn manual_computation(op: &Manual, step: &mut Step) -> Result<Values> {
         let peers = AxisPart::positions_along(&op.manual_axes, position);
         let devices: Vec<usize> =
             peers.iter().map(|&position| op.mesh.device_at(position)).collect();
-        let group = member.processes(dialect::ops::collective::IdSpace::Partitions, &devices);
+        let group = member.processes(IdSpace::Partitions, &devices);
         let offers = meet(0, &group, tensors(&own), step)?;
         let shards_at = |position| &offers[AxisPart::index_along(&op.manual_axes, position)][..];
         assemble(op, &own, peers[0], &shards_at, step)?

@@ -170,6 +170,7 @@ fn verify_gathered(
             operand.span,
             format!("one of these from each member is joined along dimension {dimension}"),
         )
+        .maybe_help(groups.and_then(Groups::explain_size))
         .emit();
 }
 

@@ -53,6 +53,16 @@ impl Rows {
 }
 
 impl Groups {
+    /// Says how large a group is, for a message about a size that depends on it.
+    pub(super) fn explain_size(&self) -> Option<String> {
+        Some(match self.size()? {
+            (members, true) => format!("`replica_groups` makes groups of {members}"),
+            (replicas, false) => format!(
+                "`replica_groups` makes groups of {replicas} times the number of partitions"
+            ),
+        })
+    }
+
     /// The size of a row, and whether a group is exactly that large and not a multiple of it.
     pub(super) fn size(&self) -> Option<(i64, bool)> {
         Some((i64::try_from(self.rows.common_size()?).ok()?, self.ids != IdSpace::WholeReplicas))

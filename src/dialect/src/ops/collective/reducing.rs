@@ -8,7 +8,6 @@ use super::groups::{
 };
 use super::{CollectiveOp, Groups, OPERAND, OPERANDS, Pattern, RESULT, RESULTS};
 use crate::diagnostic::Kind;
-use crate::ir::TensorType;
 use crate::ops::control::{Agreement, Models, RETURN};
 use crate::ops::reduction::verify_reducer;
 use crate::verify::{
@@ -76,12 +75,7 @@ pub(super) fn verify_reduced<'a>(
         }
         if counts_agree {
             let result = op.tensor_result(index);
-            if let Some(error) = report.result_type(
-                shapes,
-                index,
-                result,
-                &TensorType { element: result.element.clone(), ..operand.ty.clone() },
-            ) {
+            if let Some(error) = report.result_shape(shapes, index, result, &operand.shape) {
                 error.label(operand.span, "the result has the shape of this").emit();
             }
             if let Ok(returned) = returned {
@@ -190,6 +184,7 @@ fn verify_scattered(
             operand.span,
             format!("each member gets one part of this, cut along dimension {dimension}"),
         )
+        .maybe_help(groups.and_then(Groups::explain_size))
         .emit();
 }
 

@@ -35,8 +35,12 @@ fn elements_of(tuple: Typed) -> Vec<Typed> {
 
 fn verify_tuple(op: &RawOp, report: &mut Report) -> Verdict {
     let result = op.results()[0];
-    let operands = Models::operands(op, Agreement::Exact);
-    operands.require(rule::tuple::C1, "tuple element", &elements_of(result), result.span, report);
+    let expected = Type::Tuple(op.operands().iter().map(|operand| operand.ty.clone()).collect());
+    if *result.ty != expected {
+        let message = format!("expected `{expected}`, found `{}`", result.ty);
+        let draft = report.error(rule::tuple::C1, result.span, message);
+        draft.help("the tuple lists the types of the operands, in order and spelt alike").emit();
+    }
     report.finish(ControlOp::Tuple)
 }
 

@@ -4,7 +4,7 @@ use spec::rule;
 
 use super::syntax::{AxisText, MeshSource, ShardingText};
 use super::{AxisPart, Mesh};
-use crate::ir::Span;
+use crate::ir::{Span, Type};
 use crate::verify::{RawOp, Report, Reported, Typed};
 
 pub(super) struct Placement {
@@ -39,7 +39,12 @@ pub(super) fn resolve(
             }
         },
     };
-    let rank = value.ty.as_tensor().map_or(0, |tensor| tensor.rank());
+    let rank = match value.ty {
+        Type::Tensor(tensor) => tensor.rank(),
+        Type::Buffer(buffer) => buffer.shape.rank(),
+        Type::Unranked(_) => text.dimensions.len(),
+        _ => 0,
+    };
     // A value that lives on a single device has no entries.
     let is_whole = !mesh.has_axes() && text.dimensions.is_empty();
     if text.dimensions.len() != rank && !is_whole {
