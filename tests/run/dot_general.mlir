@@ -85,6 +85,18 @@ func.func @main() {
 
 // -----
 
+// A complex product is rounded before it is added.
+func.func @main() {
+  %a = stablehlo.constant dense<[(-1.0, 0.0), (1.0002441, 0.0)]> : tensor<2xcomplex<f32>>
+  %b = stablehlo.constant dense<[(1.0004883, 0.0), (1.0002441, 0.0)]> : tensor<2xcomplex<f32>>
+  %result = "stablehlo.dot_general"(%a, %b) <{dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [0],
+      rhs_contracting_dimensions = [0]>}> : (tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>) -> tensor<complex<f32>>
+  check.expect_eq_const %result, dense<(0.0, 0.0)> : tensor<complex<f32>>
+  return
+}
+
+// -----
+
 // Complex numbers are not conjugated.
 func.func @main() {
   %a = stablehlo.constant dense<[(4.0, -2.0), (-3.0, -4.0), (0.0, 2.0)]> : tensor<3xcomplex<f32>>

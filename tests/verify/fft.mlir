@@ -92,6 +92,15 @@ func.func @no_lengths(%arg0: tensor<2x8xf32>) {
 
 // -----
 
+func.func @negative_length(%arg0: tensor<2x?xf32>) {
+  // expected-warning @+1 {{fft.C4}}
+  %0 = "stablehlo.fft"(%arg0) <{fft_type = #stablehlo<fft_type RFFT>, fft_length = array<i64: -1>}>
+      : (tensor<2x?xf32>) -> tensor<2x1xcomplex<f32>>
+  return
+}
+
+// -----
+
 func.func @length(%arg0: tensor<2x8xf32>) {
   // expected-error @+1 {{fft.C4}}
   %0 = "stablehlo.fft"(%arg0) <{fft_type = #stablehlo<fft_type RFFT>, fft_length = array<i64: 9>}>

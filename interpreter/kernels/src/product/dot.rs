@@ -1,15 +1,11 @@
 //! `dot_general` as a batch of matrix products.
 
-use scalar::Scalar;
-
 use super::inner::{self, multiply_rows};
 use super::matrix::Matrix;
 use super::multiply::{Target, multiply};
 use super::{Epilogue, Types, with_accumulator, write_empty_sums};
-use crate::copy::gathered;
-use crate::scratch::Scratch;
 use crate::simd::Level;
-use crate::view::{Axis, PerAxis, View, row_major};
+use crate::view::{Axis, PerAxis, View};
 
 /// The dimension numbers of a `dot_general`.
 #[derive(Clone, Copy, Debug)]
@@ -74,63 +70,14 @@ impl Dot<'_> {
         }
         with_accumulator!(types, T => multiply::<T>(level, rows, &lhs, &rhs, target));
     }
-
-    /// Like [`Self::run`] on complex numbers whose parts have the type `part`, which is `f32` or `f64`.
-    ///
-    /// Each term is two real ones: the parts of the lhs times the rows `(re, im)` and `(-im, re)` of the rhs.
-    pub fn run_complex(
-        &self,
-        level: Level,
-        part: Scalar,
-        [lhs, rhs]: [View<'_>; 2],
-        result: &mut [u8],
-    ) {
-        let types = Types::new(part, part, part).expect("the parts are floats");
-        let width = part.size();
-        let numbers =
-            gathered(level, 2 * width, rhs.bytes, rhs.offset, &rhs.axes(0..rhs.shape.len()));
-        let len = numbers.get::<u8>().len();
-        let mut rows = Scratch::new::<u8>(2 * len);
-        let (plain, turned) = rows.get_mut::<u8>().split_at_mut(len);
-        plain.copy_from_slice(numbers.get());
-        for (number, turned) in
-            plain.chunks_exact(2 * width).zip(turned.chunks_exact_mut(2 * width))
-        {
-            turned[..width].copy_from_slice(&number[width..]);
-            turned[width..].copy_from_slice(&number[..width]);
-            turned[width - 1] ^= 0x80;
-        }
-
-        let in_parts = |strides: &[isize], more: &[isize]| -> PerAxis<isize> {
-            strides
-                .iter()
-                .map(|stride| stride.wrapping_mul(2))
-                .chain(more.iter().copied())
-                .collect()
-        };
-        let dot = Dot {
-            lhs_contracting_dimensions: &[self.lhs_contracting_dimensions, &[lhs.shape.len()]]
-                .concat(),
-            rhs_contracting_dimensions: &[self.rhs_contracting_dimensions, &[rhs.shape.len()]]
-                .concat(),
-            ..*self
-        };
-        let (shape, strides) = ([lhs.shape, &[2]].concat(), in_parts(lhs.strides, &[1]));
-        let lhs =
-            View { bytes: lhs.bytes, offset: 2 * lhs.offset, shape: &shape, strides: &strides };
-        let strides = in_parts(&row_major(rhs.shape), &[(len / width) as isize, 1]);
-        let rhs = View {
-            bytes: rows.get(),
-            offset: 0,
-            shape: &[rhs.shape, &[2, 2]].concat(),
-            strides: &strides,
-        };
-        dot.run(level, &types, [lhs, rhs], result, None);
-    }
 }
 
 /// The batching, free and contracting axes of an operand.
-fn groups(operand: View<'_>, batching: &[usize], contracting: &[usize]) -> [PerAxis<Axis>; 3] {
+pub(super) fn groups(
+    operand: View<'_>,
+    batching: &[usize],
+    contracting: &[usize],
+) -> [PerAxis<Axis>; 3] {
     let free = (0..operand.shape.len())
         .filter(|axis| !batching.contains(axis) && !contracting.contains(axis));
     [

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod blocking;
+mod complex;
 mod convolution;
 mod dot;
 mod inner;

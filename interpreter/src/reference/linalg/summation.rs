@@ -106,7 +106,7 @@ impl Accumulator for u64 {
     }
 }
 
-macro_rules! fused {
+macro_rules! float_accumulators {
     ($($float:ty),*) => {$(
         impl Accumulator for $float {
             #[inline(always)]
@@ -118,11 +118,11 @@ macro_rules! fused {
         impl Accumulator for Complex<$float> {
             #[inline(always)]
             fn plus_product(self, a: Self, b: Self) -> Self {
-                let re = self.re.plus_product(a.re, b.re).plus_product(-a.im, b.im);
-                Complex::new(re, self.im.plus_product(a.re, b.im).plus_product(a.im, b.re))
+                // Not fused, which gives the bits of XLA.
+                self + a * b
             }
         }
     )*};
 }
 
-fused!(f32, f64);
+float_accumulators!(f32, f64);

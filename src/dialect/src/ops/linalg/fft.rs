@@ -124,7 +124,7 @@ fn last_result_size(
     let (&length, leading) = lengths.values.split_last().unwrap_or((&0, &[]));
     if let Some(negative) = lengths.values.iter().find(|&&length| length < 0) {
         let message = format!("expected each length to be at least 0, found {negative}");
-        return Err(report.error(rule::fft::C4, lengths.span, message).emit());
+        report.unrunnable(rule::fft::C4, lengths.span, message).emit();
     }
     let mut expect = |rule, axis: usize, size: i64, origin: &str| {
         if dims_compatible(operand.shape[axis], Some(size)) {

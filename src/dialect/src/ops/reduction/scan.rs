@@ -57,7 +57,8 @@ fn verify(op: &RawOp, report: &mut Report) -> Verdict {
         let mut expected = operand.ty.clone();
         if index < input_count {
             let kept: Vec<usize> = (0..operand.rank()).filter(|&axis| axis != dimension).collect();
-            expected = TensorType::new(operand.shape.select(&kept), expected.element);
+            // The official verifier leaves the bounds where they are, though a dimension is gone.
+            expected.shape = operand.shape.select(&kept);
         }
         let model = Typed { ty: &expected.into(), span: operand.span };
         report.compatible_type(rule::scan::body, model, parameter, "the parameter comes from this");
