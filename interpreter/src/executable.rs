@@ -14,11 +14,12 @@ use crate::{Feeds, Result, Settings, Values};
 pub struct Executable {
     module: Arc<VerifiedModule>,
     lifetimes: OnceLock<Lifetimes>,
+    pub(crate) fast: crate::fast::Cache,
 }
 
 impl Executable {
     pub fn new(module: Arc<VerifiedModule>) -> Executable {
-        Executable { module, lifetimes: OnceLock::new() }
+        Executable { fast: crate::fast::Cache::new(&module), module, lifetimes: OnceLock::new() }
     }
 
     pub fn module(&self) -> &VerifiedModule {
@@ -39,6 +40,7 @@ impl Executable {
         notices: &mut Vec<Diagnostic>,
     ) -> Result<Values> {
         let run = Run::new(self, settings);
+        settings.statistics.iter().for_each(|statistics| statistics.record_inputs(self, arguments.iter()));
         let feeds = Feeds { infeed: feeds.infeed, outfeed: feeds.outfeed };
         let results = kernels::parallel::with_threads(settings.threads, || {
             Process::new(&run, feeds).call(function, arguments)
@@ -63,6 +65,7 @@ impl Executable {
         assert_eq!(processes.len(), size.processes()?, "each process has arguments and feeds");
         let run = Run::new(self, settings);
         let (arguments, feeds): (Vec<Values>, _) = processes.into_iter().unzip();
+        settings.statistics.iter().for_each(|statistics| statistics.record_inputs(self, arguments.iter().flatten()));
         let launch = Launch { run: &run, size, origin: Origin::Caller, call_depth: 0 };
         let results = launch
             .run(feeds, &|process| process.call(function, arguments[process.member.id].clone()));

@@ -11,6 +11,7 @@ mod machine;
 mod process;
 mod reference;
 mod settings;
+mod statistics;
 mod tensor;
 #[cfg(test)]
 mod testing;
@@ -22,6 +23,7 @@ pub use feed::{Feeds, Infeed, Outfeed};
 pub use grid::GridSize;
 pub use machine::default_max_memory;
 pub use settings::{Engine, Interrupt, Observer, Settings};
+pub use statistics::Statistics;
 pub use tensor::{Layout, Sizes, Tensor};
 pub use value::{Value, Values};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use dialect::diagnostic::Diagnostic;
 use dialect::ir::{OpId, RegionId};
@@ -11,7 +11,7 @@ use dialect::verify::VerifiedModule;
 use spec::rule;
 
 use crate::grid::Member;
-use crate::{Executable, Feeds, Result, Settings, Values, reference};
+use crate::{Engine, fast, Executable, Feeds, Result, Settings, Values, reference};
 
 /// Reading the clock costs more than a scalar op.
 const POLLS_PER_CLOCK_READ: u32 = 64;
@@ -62,11 +62,13 @@ pub(crate) struct Process<'a> {
     /// How often an `rng` has run, so that each gets other numbers.
     pub(crate) rng_executions: u64,
     polls: u32,
+    /// The time of the ops that have run inside the op being timed.
+    nested_time: Duration,
 }
 
 impl<'a> Process<'a> {
     pub(crate) fn new(run: &'a Run<'a>, feeds: Feeds<'a>) -> Process<'a> {
-        Process { run, feeds, member: Member::alone(), call_depth: 0, rng_executions: 0, polls: 0 }
+        Process { run, feeds, member: Member::alone(), call_depth: 0, rng_executions: 0, polls: 0, nested_time: Duration::ZERO }
     }
 
     pub(crate) fn module(&self) -> &'a VerifiedModule {
@@ -92,7 +94,24 @@ impl<'a> Process<'a> {
                 "cannot run a function that has no body",
             ));
         }
-        with_stack(|| reference::run_isolated(self, region, arguments))
+        let Settings { engine, sanitize, .. } = self.run.settings;
+        with_stack(|| match engine {
+            Engine::Fast if !sanitize => fast::run_isolated(self, region, arguments),
+            _ => reference::run_isolated(self, region, arguments),
+        })
+    }
+
+    /// Runs the work of one op, and gives its time to the statistics if any are kept.
+    #[inline]
+    pub(crate) fn timed<T>(&mut self, op: OpId, is_fused: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let Run { settings, executable, .. } = self.run;
+        let start = settings.statistics.as_ref().map(|kept| (kept, std::mem::take(&mut self.nested_time), Instant::now()));
+        let outcome = work(self);
+        if let Some((statistics, outer, start)) = start {
+            statistics.record(executable, op, is_fused, start.elapsed().saturating_sub(self.nested_time));
+            self.nested_time = outer + start.elapsed();
+        }
+        outcome
     }
 
     /// Fails once the run is out of time or has been interrupted. Engines call it for each op and region.

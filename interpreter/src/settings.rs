@@ -29,6 +29,7 @@ pub struct Settings {
     pub max_memory: Option<usize>,
     pub custom_calls: CustomCalls,
     pub interrupt: Interrupt,
+    pub statistics: Option<Arc<crate::Statistics>>,
     pub observer: Option<Arc<dyn Observer>>,
 }
 

@@ -6,10 +6,12 @@ pub mod indexing;
 pub mod math;
 pub mod parallel;
 pub mod product;
+pub mod reduce;
 mod scratch;
 pub mod simd;
 pub mod sort;
 #[cfg(test)]
 mod testing;
+pub mod tile;
 pub mod view;
 pub mod window;

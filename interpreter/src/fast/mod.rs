@@ -1,4 +1,54 @@
-//! The fast engine.
+//! The fast engine: a plan for each function, made once, that gives the reference engine's bits.
+//!
+//! `builder` and `lower` turn ops into nodes over strided views, `schedule` fuses them and finds where each value dies,
+//! and `frame` runs the result. An op without a kernel goes to the reference engine.
 
-#[cfg(test)]
+mod builder;
+mod dynamic;
+mod fold;
+mod frame;
+mod fusion;
 mod heavy;
+mod lower;
+mod movement;
+mod operand;
+mod plan;
+mod reductions;
+mod registers;
+mod schedule;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+use dialect::ir::RegionId;
+use dialect::limits::MAX_CALL_DEPTH;
+use dialect::verify::VerifiedModule;
+
+use crate::process::Process;
+use crate::tensor::Pool;
+use crate::{Result, Values, reference};
+use plan::Plan;
+
+/// What the engine keeps from run to run.
+pub(crate) struct Cache {
+    /// By region; only the bodies of functions and other isolated regions get one.
+    plans: Vec<OnceLock<Box<Plan>>>,
+    pub(crate) pool: Arc<Pool>,
+}
+
+impl Cache {
+    pub(crate) fn new(module: &VerifiedModule) -> Cache {
+        Cache { plans: (0..module.region_count()).map(|_| OnceLock::new()).collect(), pool: Arc::default() }
+    }
+}
+
+pub(crate) fn run_isolated(process: &mut Process, region: RegionId, arguments: Values) -> Result<Values> {
+    let (module, cache) = (process.module(), &process.run.executable.fast);
+    let plan = cache.plans[region.index()].get_or_init(|| Box::new(builder::plan(module, region)));
+    // Near the limit, calls must be counted one by one, and inlined ones are not.
+    if process.call_depth + plan.inlined_depth > MAX_CALL_DEPTH {
+        return reference::run_isolated(process, region, arguments);
+    }
+    frame::run(plan, process, arguments)
+}

@@ -22,6 +22,11 @@ pub(crate) trait Regions {
         index: usize,
         arguments: Values,
     ) -> Result<Values>;
+
+    /// What evaluates an op once its run-time shapes are known.
+    fn evaluator(&self) -> fn(&dialect::ops::Op, &mut Step) -> Result<Values> {
+        super::evaluate
+    }
 }
 
 pub(crate) struct Step<'s, 'p> {
@@ -172,7 +177,7 @@ fn execute_dynamic(
         result_types: &result_types,
     };
     check_sizes(&step)?;
-    let results = super::evaluate(&refined.op, &mut step)?;
+    let results = step.regions.evaluator()(&refined.op, &mut step)?;
     for (value, &result) in results.iter().zip(&module[id].results) {
         let declared = module.type_of(result);
         if !value.conforms_to(declared) {

@@ -81,7 +81,7 @@ impl<'a> Job<'a> {
             shows_values.then(|| self.console.clone()),
             options.probe_output_dir.clone(),
         ));
-        let settings = Settings { observer: Some(probes.clone()), ..self.settings.clone() };
+        let settings = Settings { observer: Some(probes.clone()), statistics: options.stats.then(Arc::default), ..self.settings.clone() };
         let Run { results, mut notices, time } = self.run_once(&inputs, &mut outputs, &settings);
         times.push(time);
 
@@ -98,6 +98,7 @@ impl<'a> Job<'a> {
         console.report(
             &notices.into_iter().map(|notice| self.module.diagnostic(notice)).collect::<Vec<_>>(),
         );
+        settings.statistics.iter().for_each(|statistics| console.say(&statistics.to_string()));
         if options.repeat.is_some() && finished.is_ok() {
             times.sort_unstable();
             console.say(&format!(

@@ -119,11 +119,6 @@ impl Kernel {
         matches!(&self.kind, Kind::Product(product) if product.takes_epilogue())
     }
 
-    /// Whether `--sanitize` has something to look for in this op. Only the reference engine looks.
-    pub(crate) fn has_open_behaviour(&self) -> bool {
-        !matches!(self.kind, Kind::Product(_))
-    }
-
     /// Fills the dense `results`, or returns false to leave these operands to the reference engine.
     /// An operand that was put in place is then unchanged.
     #[must_use]

@@ -1,0 +1,54 @@
+//! Kernels for ops whose shapes only a run can tell. Each is planned on its own, when it is met.
+
+use dialect::ops::Op;
+use kernels::view::{View, row_major};
+
+use super::frame::{self, allocate, exclusive};
+use super::lower::Typed;
+use super::{builder, heavy};
+use crate::reference::{self, Step};
+use crate::{Layout, Result, Tensor, Value, Values};
+
+/// For fewer elements the reference engine is done before a plan would be.
+const LEAST_PLANNED: usize = 64;
+
+pub(super) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
+    let (module, typed) = (step.module(), Typed { id: step.id, op, operand_types: step.operand_types, result_types: step.result_types });
+    let is_large = |ty: &&dialect::ir::Type| builder::plain_layout(ty).is_some_and(|layout| layout.count() >= LEAST_PLANNED);
+    if !typed.operand_types.iter().chain(typed.result_types).any(is_large) {
+        return reference::evaluate(op, step);
+    }
+    if let Some(plan) = builder::plan_one(module, &typed) {
+        let operands = step.take_operands();
+        return frame::run(&plan, step.process, operands);
+    }
+    match typed.heavy_kernel(module).map(|kernel| run_heavy(&kernel, step)).transpose()?.flatten() {
+        Some(results) => Ok(results),
+        None => reference::evaluate(op, step),
+    }
+}
+
+/// `None` if the kernel declines; the operands are then as they were.
+fn run_heavy(kernel: &heavy::Kernel, step: &mut Step) -> Result<Option<Values>> {
+    let layouts = step.operand_types.iter().map(|ty| Layout::of(ty)).collect::<Result<Vec<_>>>()?;
+    let mut results = match kernel.in_place_operand() {
+        Some(operand) => {
+            let tensor = step.take_tensor(operand);
+            vec![exclusive(step.process, tensor)?]
+        }
+        None => kernel.results().iter().map(|layout| allocate(step.process, layout)).collect::<Result<_>>()?,
+    };
+    let strides: Vec<_> = layouts.iter().map(|layout| row_major(&layout.shape)).collect();
+    let view = |index: usize| {
+        let bytes = step.operands[index].as_tensor().map_or(&[][..], Tensor::bytes);
+        View { bytes, offset: 0, shape: &layouts[index].shape, strides: &strides[index] }
+    };
+    let views: Vec<View> = (0..layouts.len()).map(view).collect();
+    if kernel.run(&views, &mut results.iter_mut().map(Tensor::bytes_mut).collect::<Vec<_>>(), None) {
+        return Ok(Some(results.into_iter().map(Value::Tensor).collect()));
+    }
+    if let Some(operand) = kernel.in_place_operand() {
+        step.operands[operand] = results.swap_remove(0).into();
+    }
+    Ok(None)
+}

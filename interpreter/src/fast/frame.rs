@@ -1,0 +1,228 @@
+//! Runs a plan. Results come from the read-write pool, and return to it when their last user has run.
+
+use dialect::ir::OpId;
+use dialect::limits::with_stack;
+use kernels::copy::to_dense;
+use kernels::simd::Level;
+use kernels::view::View;
+use smallvec::SmallVec;
+
+use super::movement::Movement;
+use super::operand::{Operand, Var};
+use super::plan::{Node, Plan, Routine, Work};
+use super::{dynamic, heavy};
+use crate::process::Process;
+use crate::reference::{self, Regions, Step};
+use crate::{Layout, Result, Tensor, Value, Values};
+
+/// Whatever fills a larger tensor takes long enough that a look at the clock and the budget costs nothing.
+const LEAST_CHECKED_BYTES: usize = 1 << 16;
+
+struct Frame<'p> {
+    plan: &'p Plan,
+    vars: Vec<Value>,
+}
+
+pub(super) fn run(plan: &Plan, process: &mut Process, arguments: Values) -> Result<Values> {
+    let mut frame = Frame { plan, vars: vec![Value::Token; plan.vars] };
+    plan.constants.iter().for_each(|(var, value)| frame.vars[var.0] = value.clone());
+    frame.call(plan.routines.len() - 1, process, arguments)
+}
+
+#[inline]
+pub(super) fn allocate(process: &Process, layout: &Layout) -> Result<Tensor> {
+    if layout.byte_count() >= LEAST_CHECKED_BYTES {
+        process.run.check_memory(layout.byte_count())?;
+        process.poll_now()?;
+    }
+    Ok(Tensor::from_pool(&process.run.executable.fast.pool, layout.scalar, &layout.shape))
+}
+
+/// The tensor, or a copy if anything else can still see it.
+pub(super) fn exclusive(process: &Process, tensor: Tensor) -> Result<Tensor> {
+    if tensor.is_exclusive() {
+        return Ok(tensor);
+    }
+    let mut copy = allocate(process, &Layout { scalar: tensor.scalar(), shape: tensor.shape().into() })?;
+    copy.bytes_mut().copy_from_slice(tensor.bytes());
+    Ok(copy)
+}
+
+impl Frame<'_> {
+    fn call(&mut self, routine: usize, process: &mut Process, arguments: Values) -> Result<Values> {
+        let (routine, mut results) = (&self.plan.routines[routine], Values::new());
+        self.store(&routine.arguments, arguments);
+        self.routine(routine, process, &mut results)?;
+        Ok(results)
+    }
+
+    fn routine(&mut self, routine: &Routine, process: &mut Process, results: &mut Values) -> Result<()> {
+        self.free(&routine.unused);
+        for node in &routine.nodes {
+            let outcome = process.poll().and_then(|()| process.timed(node.id, is_fused(node), |process| self.node(node, process)));
+            outcome.map_err(|fault| fault.in_op(process.module(), node.id))?;
+            self.free(&node.dying);
+        }
+        for result in &routine.results {
+            results.push(self.value(result, process)?);
+        }
+        self.free(&routine.dying);
+        Ok(())
+    }
+
+    #[inline]
+    fn store(&mut self, vars: &[Var], values: impl IntoIterator<Item = Value>) {
+        vars.iter().zip(values).for_each(|(var, value)| self.vars[var.0] = value);
+    }
+
+    #[inline]
+    fn free(&mut self, vars: &[Var]) {
+        vars.iter().for_each(|var| self.vars[var.0] = Value::Token);
+    }
+
+    #[inline]
+    fn bytes(&self, operand: &Operand) -> &[u8] {
+        self.vars[operand.var.0].as_tensor().map_or(&[], Tensor::bytes)
+    }
+
+    fn views<'a>(&'a self, operands: &'a [Operand]) -> SmallVec<[View<'a>; 4]> {
+        operands.iter().map(|operand| operand.window().view(self.bytes(operand))).collect()
+    }
+
+    /// An operand as a value of its own: moved or shared if it shows its whole variable, else copied.
+    fn value(&mut self, operand: &Operand, process: &Process) -> Result<Value> {
+        if let Some(window) = operand.window.as_deref().filter(|window| !window.is_whole()) {
+            let mut copy = allocate(process, &window.layout())?;
+            to_dense(Level::best(), window.scalar.size(), window.view(self.bytes(operand)), copy.bytes_mut());
+            return Ok(copy.into());
+        }
+        let place = &mut self.vars[operand.var.0];
+        Ok(match (if operand.is_last_use { std::mem::replace(place, Value::Token) } else { place.clone() }, &operand.window) {
+            (Value::Tensor(tensor), Some(window)) if tensor.scalar() != window.scalar || !tensor.shape().iter().eq(&window.shape) => {
+                tensor.reinterpreted(window.scalar, &window.shape).into()
+            }
+            (value, _) => value,
+        })
+    }
+
+    fn values(&mut self, operands: &[Operand], process: &Process) -> Result<Values> {
+        operands.iter().map(|operand| self.value(operand, process)).collect()
+    }
+
+    /// An operand that may be written: in place if it dies here.
+    fn writable(&mut self, operand: &Operand, process: &Process) -> Result<Tensor> {
+        exclusive(process, self.value(operand, process)?.into_tensor())
+    }
+
+    fn node(&mut self, node: &Node, process: &mut Process) -> Result<()> {
+        let inputs = || node.operands.iter().map(|operand| self.bytes(operand)).collect::<SmallVec<[&[u8]; 8]>>();
+        let result = match &node.work {
+            Work::Fused(fusion) => {
+                let mut result = allocate(process, &fusion.result)?;
+                fusion.run(&inputs(), result.bytes_mut());
+                result
+            }
+            Work::FusedProduct(kernel, fusion) => {
+                let (mut result, inputs) = (allocate(process, &fusion.result)?, inputs());
+                let epilogue = |first: usize, run: &mut [u8]| fusion.run_after_product(&inputs, first, run);
+                let ran = kernel.run(&self.views(&node.operands[..2]), &mut [result.bytes_mut()], Some(&epilogue));
+                assert!(ran, "a kernel that takes an epilogue never declines");
+                result
+            }
+            Work::Move(movement, layout) => {
+                let mut result = match movement {
+                    Movement::UpdateSlice => self.writable(&node.operands[0], process)?,
+                    _ => allocate(process, layout)?,
+                };
+                movement.run(&node.operands, |operand| self.bytes(operand), layout, result.bytes_mut());
+                result
+            }
+            Work::Fold(fold) => {
+                let mut results = fold.results.iter().map(|layout| allocate(process, layout)).collect::<Result<Vec<_>>>()?;
+                fold.run(&self.views(&node.operands), &mut results.iter_mut().map(Tensor::bytes_mut).collect::<Vec<_>>());
+                self.store(&node.results, results.into_iter().map(Value::Tensor));
+                return Ok(());
+            }
+            Work::Heavy(kernel) => return self.heavy(kernel, node, process),
+            Work::While => return with_stack(|| self.repeat(node, process)),
+            Work::Reference => {
+                let operands = self.values(&node.operands, process)?;
+                return self.reference(node, operands, process);
+            }
+            Work::Member(..) => unreachable!("scheduling has fused every member"),
+        };
+        self.vars[node.results[0].0] = result.into();
+        Ok(())
+    }
+
+    fn heavy(&mut self, kernel: &heavy::Kernel, node: &Node, process: &mut Process) -> Result<()> {
+        let updated = kernel.in_place_operand();
+        let mut results: SmallVec<[Tensor; 1]> = match updated {
+            Some(operand) => SmallVec::from_buf([self.writable(&node.operands[operand], process)?]),
+            None => kernel.results().iter().map(|layout| allocate(process, layout)).collect::<Result<_>>()?,
+        };
+        let mut outs: SmallVec<[&mut [u8]; 2]> = results.iter_mut().map(Tensor::bytes_mut).collect();
+        let ran = kernel.run(&self.views(&node.operands), &mut outs, None);
+        drop(outs);
+        if ran {
+            self.store(&node.results, results.into_iter().map(Value::Tensor));
+            return Ok(());
+        }
+        let operand = |(position, operand)| match updated == Some(position) {
+            true => Ok(results.swap_remove(0).into()),
+            false => self.value(operand, process),
+        };
+        let operands = node.operands.iter().enumerate().map(operand).collect::<Result<_>>()?;
+        self.reference(node, operands, process)
+    }
+
+    fn reference(&mut self, node: &Node, operands: Values, process: &mut Process) -> Result<()> {
+        let mut scope = Scope { frame: self, node, outer_depth: process.call_depth };
+        process.call_depth += node.call_depth;
+        let results = reference::execute(process, &mut scope, node.id, operands);
+        process.call_depth -= node.call_depth;
+        self.store(&node.results, results?);
+        Ok(())
+    }
+
+    fn repeat(&mut self, node: &Node, process: &mut Process) -> Result<()> {
+        let [cond, body] = [0, 1].map(|index| &self.plan.routines[node.regions[index]]);
+        let mut passing = self.values(&node.operands, process)?;
+        loop {
+            self.store(&body.arguments, passing.drain(..));
+            process.poll()?;
+            self.routine(cond, process, &mut passing)?;
+            if !passing.pop().is_some_and(|more| more.tensor().is_true()) {
+                break;
+            }
+            self.routine(body, process, &mut passing)?;
+        }
+        body.arguments.iter().zip(&node.results).for_each(|(state, result)| self.vars.swap(state.0, result.0));
+        Ok(())
+    }
+}
+
+fn is_fused(node: &Node) -> bool {
+    matches!(node.work, Work::Fused(_) | Work::FusedProduct(..))
+}
+
+/// Runs the planned regions of an op that the reference engine evaluates.
+struct Scope<'a, 'p> {
+    frame: &'a mut Frame<'p>,
+    node: &'a Node,
+    /// The nodes of a region count their inlined calls from the start of the plan.
+    outer_depth: usize,
+}
+
+impl Regions for Scope<'_, '_> {
+    fn run(&mut self, process: &mut Process, _: OpId, index: usize, arguments: Values) -> Result<Values> {
+        let depth = std::mem::replace(&mut process.call_depth, self.outer_depth);
+        let results = self.frame.call(self.node.regions[index], process, arguments);
+        process.call_depth = depth;
+        results
+    }
+
+    fn evaluator(&self) -> fn(&dialect::ops::Op, &mut Step) -> Result<Values> {
+        dynamic::evaluate
+    }
+}

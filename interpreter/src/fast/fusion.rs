@@ -1,0 +1,217 @@
+//! Elementwise ops and row reductions, run as one pass over tiles that stay in the cache.
+//!
+//! With a reduction in it, a fusion sees its data as rows. Each value is then wide, with an element for each place
+//! of each row, or narrow, with one for each row, and a tile is some whole rows.
+
+use std::ops::Range;
+
+use kernels::parallel;
+use kernels::reduce::RowReducer;
+use kernels::tile::Reader;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::operand::{Operand, Var};
+use super::plan::{Member, Node, Work};
+use super::registers::{Function, Registers};
+use crate::Layout;
+
+/// A few registers of this size share the first-level cache with the data that streams past.
+const TILE_BYTES: usize = 4096;
+/// Rows give a sum its independent runs, so their tiles are larger.
+const ROW_TILE_BYTES: usize = 8192;
+/// Ending a tile with a row of an input this long saves more, in copying, than the shorter tile costs.
+const LEAST_ALIGNED_ROW: usize = 256;
+
+pub(super) struct Fusion {
+    pub(super) result: Layout,
+    steps: Vec<Step>,
+    registers: usize,
+    /// A pass counts in rows of this length; without reductions it is 1.
+    length: usize,
+    rows: usize,
+    rows_per_tile: usize,
+    /// No tile crosses a multiple of this.
+    boundary: usize,
+    nanoseconds: usize,
+}
+
+struct Step {
+    action: Action,
+    operands: SmallVec<[usize; 3]>,
+    target: usize,
+}
+
+enum Action {
+    /// `scale` is how many elements the operand has for each row; 0 for a lone value.
+    Load { operand: usize, reader: Reader, offset: usize, scale: usize },
+    /// The output of the product that this fusion follows.
+    Incoming,
+    Apply(Function),
+    /// From narrow to wide.
+    Spread { size: usize },
+    /// Makes sure that no single element stands for the tile.
+    Unfold { size: usize },
+    Reduce { reducer: RowReducer, size: usize },
+}
+
+impl Fusion {
+    /// Compiles `members`, of which the last gives the result. Their outside operands are added to `operands`.
+    pub(super) fn compile(members: &[Node], shape: (usize, usize), incoming: Option<Var>, operands: &mut Vec<Operand>) -> Fusion {
+        let mut compiler = Compiler { steps: Vec::new(), values: FxHashMap::default(), operands, rows: shape.0 };
+        if let Some(var) = incoming {
+            let step = compiler.add(Action::Incoming, &[]);
+            compiler.values.insert(var, step);
+        }
+        let (mut widest, mut cost, mut result) = (1, 20, None);
+        for node in members {
+            let Work::Member(member, layout) = &node.work else { unreachable!("only members are fused") };
+            let step = compiler.member(member, &node.operands, layout);
+            compiler.values.insert(node.results[0], step);
+            widest = node.operands.iter().map(|operand| operand.window().scalar.size()).fold(widest.max(layout.scalar.size()), usize::max);
+            cost += if let Member::Map(function) = member { function.cost() } else { 20 };
+            result = Some(layout);
+        }
+        let (mut steps, (rows, length)) = (compiler.steps, shape);
+        let row_lengths = steps.iter().filter_map(|step| match &step.action {
+            Action::Load { reader, .. } if length == 1 => Some(reader.row().0),
+            _ => None,
+        });
+        Fusion {
+            result: result.expect("a fusion has a member").clone(),
+            boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
+            registers: assign_registers(&mut steps),
+            steps,
+            length,
+            rows,
+            rows_per_tile: if length == 1 { TILE_BYTES / widest } else { (ROW_TILE_BYTES / widest).div_ceil(length) },
+            nanoseconds: (rows * length).saturating_mul(cost) / 100,
+        }
+    }
+
+    /// `inputs` has the whole variable of each operand.
+    #[inline]
+    pub(super) fn run(&self, inputs: &[&[u8]], out: &mut [u8]) {
+        if self.rows == 1 {
+            return self.run_rows(inputs, 0..1, out);
+        }
+        let row_bytes = out.len() / self.rows;
+        let grain = self.rows_per_tile.min(self.rows.div_ceil(4)) * row_bytes;
+        parallel::for_each_chunk(out, grain, self.nanoseconds, &|start, out| self.run_rows(inputs, start / row_bytes..(start + out.len()) / row_bytes, out));
+    }
+
+    /// Replaces a run of a product's output, which starts at element `first`, with the fusion's.
+    pub(super) fn run_after_product(&self, inputs: &[&[u8]], first: usize, run: &mut [u8]) {
+        self.run_rows(inputs, first..first + run.len() / self.result.scalar.size(), run);
+    }
+
+    fn run_rows(&self, inputs: &[&[u8]], rows: Range<usize>, mut out: &mut [u8]) {
+        let mut registers = Registers::new(self.registers);
+        if rows.len() == 1 {
+            return self.run_tile(inputs, rows, &mut registers, out);
+        }
+        let (mut start, row_bytes) = (rows.start, out.len() / rows.len());
+        while start < rows.end {
+            let end = rows.end.min(start + self.rows_per_tile).min((start / self.boundary + 1) * self.boundary);
+            let (tile, rest) = out.split_at_mut((end - start) * row_bytes);
+            self.run_tile(inputs, start..end, &mut registers, tile);
+            (start, out) = (end, rest);
+        }
+    }
+
+    fn run_tile<'a>(&self, inputs: &[&'a [u8]], rows: Range<usize>, registers: &mut Registers<'a>, out: &mut [u8]) {
+        let (last, wide) = (self.steps.len() - 1, rows.len() * self.length);
+        for (index, Step { action, operands, target }) in self.steps.iter().enumerate() {
+            match action {
+                Action::Load { operand, reader, offset, scale } => {
+                    let tile = if *scale == 0 { 0..1 } else { rows.start * scale..rows.end * scale };
+                    registers.load(*target, reader, inputs[*operand], *offset, &tile);
+                }
+                Action::Incoming => registers.write(*target, self.result.scalar.size(), wide, |_, copy| copy.copy_from_slice(out)),
+                Action::Apply(function) if index == last && registers.widest(operands) * function.result_size() == out.len() => {
+                    return registers.compute(function, operands, out);
+                }
+                Action::Apply(function) => registers.apply(function, operands, *target),
+                Action::Spread { size } => {
+                    let count = if registers.count(operands[0]) == 1 { 1 } else { wide };
+                    registers.write(*target, *size, count, |registers, out| registers.spread(operands[0], out));
+                }
+                Action::Unfold { size } if registers.count(operands[0]) != wide => {
+                    registers.write(*target, *size, wide, |registers, out| registers.spread(operands[0], out));
+                }
+                Action::Unfold { .. } => {}
+                Action::Reduce { reducer, size } => {
+                    let [folded, unfolded, init] = operands[..] else { unreachable!("a reduction has three registers") };
+                    let source = if registers.count(folded) == wide { folded } else { unfolded };
+                    registers.write(*target, *size, rows.len(), |registers, out| reducer.run(registers.get(source), self.length, registers.get(init), out));
+                }
+            }
+        }
+        registers.spread(self.steps[last].target, out);
+    }
+}
+
+/// Until `assign_registers`, a step's operands are the indices of earlier steps.
+struct Compiler<'a> {
+    steps: Vec<Step>,
+    values: FxHashMap<Var, usize>,
+    operands: &'a mut Vec<Operand>,
+    rows: usize,
+}
+
+impl Compiler<'_> {
+    fn add(&mut self, action: Action, operands: &[usize]) -> usize {
+        self.steps.push(Step { action, operands: operands.into(), target: 0 });
+        self.steps.len() - 1
+    }
+
+    fn member(&mut self, member: &Member, operands: &[Operand], result: &Layout) -> usize {
+        match *member {
+            Member::Map(function) => {
+                let operands: SmallVec<[usize; 3]> = operands.iter().map(|operand| self.operand(operand)).collect();
+                self.add(Action::Apply(function), &operands)
+            }
+            Member::Reduce { reducer, .. } => {
+                let (rows, init) = (self.operand(&operands[0]), self.load(&operands[1], 0));
+                let unfolded = self.add(Action::Unfold { size: operands[0].window().scalar.size() }, &[rows]);
+                self.add(Action::Reduce { reducer, size: result.scalar.size() }, &[rows, unfolded, init])
+            }
+        }
+    }
+
+    fn operand(&mut self, operand: &Operand) -> usize {
+        let window = operand.window();
+        match self.values.get(&operand.var) {
+            Some(&step) if window.is_whole() => step,
+            Some(&step) => self.add(Action::Spread { size: window.scalar.size() }, &[step]),
+            None => self.load(operand, window.count() / self.rows),
+        }
+    }
+
+    fn load(&mut self, operand: &Operand, scale: usize) -> usize {
+        let window = operand.window();
+        self.operands.push(Operand::dense(operand.var, None));
+        self.add(Action::Load { operand: self.operands.len() - 1, reader: window.reader(), offset: window.offset, scale }, &[])
+    }
+}
+
+/// Reuses each register after the last step that reads it, and returns how many there are.
+fn assign_registers(steps: &mut [Step]) -> usize {
+    let mut last_reader = vec![0; steps.len()];
+    for (index, step) in steps.iter().enumerate() {
+        step.operands.iter().for_each(|&operand| last_reader[operand] = index);
+    }
+    let (mut free, mut count) = (Vec::new(), 0);
+    for index in 0..steps.len() {
+        steps[index].target = free.pop().unwrap_or(count);
+        count = count.max(steps[index].target + 1);
+        let producers = steps[index].operands.clone();
+        for (position, &producer) in producers.iter().enumerate() {
+            steps[index].operands[position] = steps[producer].target;
+            if last_reader[producer] == index && !producers[..position].contains(&producer) {
+                free.push(steps[producer].target);
+            }
+        }
+    }
+    count
+}

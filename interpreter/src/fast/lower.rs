@@ -1,0 +1,142 @@
+//! From elementwise and layout ops to views and nodes.
+
+use dialect::ir::{Elements, OpId, Type};
+use dialect::ops::Op;
+use dialect::ops::elementwise::ElementwiseOp;
+use dialect::ops::layout::LayoutOp;
+use dialect::ops::reduction::ReductionOp;
+use dialect::verify::VerifiedModule;
+use smallvec::smallvec;
+
+use super::builder::{Builder, Operands, plain_layout};
+use super::heavy;
+use super::movement::Movement;
+use super::operand::{Operand, Window};
+use super::plan::{Member, Work};
+use super::registers::Function;
+use crate::{Layout, Tensor};
+
+/// From this many elements on, a blocked copy beats reading with a stride.
+const LEAST_BLOCKED_COPY: usize = 1024;
+/// A slice this many times smaller than its variable is copied. That costs little, and lets the variable die, or be
+/// updated in place.
+const SMALL_SLICE: usize = 16;
+
+/// An op with its declared types, or with those of a run.
+pub(super) struct Typed<'a> {
+    pub(super) id: OpId,
+    pub(super) op: &'a Op,
+    pub(super) operand_types: &'a [&'a Type],
+    pub(super) result_types: &'a [&'a Type],
+}
+
+impl Typed<'_> {
+    pub(super) fn heavy_kernel(&self, module: &VerifiedModule) -> Option<heavy::Kernel> {
+        let kernel = heavy::Kernel::select(module, self.id, self.op, self.operand_types, self.result_types)?;
+        self.operand_types.iter().chain(self.result_types).all(|ty| plain_layout(ty).is_some()).then_some(kernel)
+    }
+}
+
+impl Builder<'_> {
+    /// `None` leaves the op to a heavy kernel or the reference engine.
+    pub(super) fn lower(&mut self, op: &Typed, operands: &[Operand]) -> Option<Operands> {
+        if operands.iter().any(|operand| operand.window.is_none()) {
+            return None;
+        }
+        let results: smallvec::SmallVec<[Layout; 1]> = op.result_types.iter().map(|ty| plain_layout(ty)).collect::<Option<_>>()?;
+        match op.op {
+            Op::Elementwise(function) => Some(smallvec![self.elementwise(op.id, function, operands, results.first()?)?]),
+            Op::Layout(layout) => Some(smallvec![self.layout(op.id, layout, operands, results.first()?)?]),
+            Op::Reduction(ReductionOp::Reduce(reduce)) => self.reduce(op.id, &reduce.dimensions, operands, &results),
+            _ => None,
+        }
+    }
+
+    fn elementwise(&mut self, id: OpId, op: &ElementwiseOp, operands: &[Operand], result: &Layout) -> Option<Operand> {
+        let source = operands.first().map(Operand::window);
+        let view = |window: Window| Some(operands[0].through(window));
+        match (op, source) {
+            (ElementwiseOp::Constant(elements), _) => self.literal(elements, result),
+            (ElementwiseOp::Iota { dimension }, _) => Some(self.iota(id, *dimension, result)),
+            (ElementwiseOp::Real, Some(source)) if source.scalar.is_complex() => view(source.part(0)),
+            (ElementwiseOp::Imag, Some(source)) if source.scalar.is_complex() => view(source.part(1)),
+            (ElementwiseOp::BitcastConvert, Some(source)) if source.scalar.bits() == result.scalar.bits() && result.scalar.bits() >= 8 => {
+                view(Window { scalar: result.scalar, ..source.clone() })
+            }
+            _ => {
+                let function = Function::of(op, &operands.iter().map(|operand| operand.window().scalar).collect::<Vec<_>>(), result.scalar)?;
+                Some(self.map(id, function, operands, result))
+            }
+        }
+    }
+
+    pub(super) fn map(&mut self, id: OpId, function: Function, operands: &[Operand], result: &Layout) -> Operand {
+        let prepare = |operand: &Operand| match operand.window() {
+            window if window.shape.is_empty() => operand.through(window.broadcast(&[], &result.shape)),
+            _ => self.readable(id, operand),
+        };
+        let operands = operands.iter().map(prepare).collect();
+        self.add_one(id, Work::Member(Member::Map(function), result.clone()), operands, result)
+    }
+
+    /// The operand in a form that is cheap to read in row-major order.
+    pub(super) fn readable(&mut self, id: OpId, operand: &Operand) -> Operand {
+        let window = operand.window();
+        let is_scattered = window.count() >= LEAST_BLOCKED_COPY && !window.is_contiguous() && window.reader().row().1.abs() > 2;
+        if is_scattered { self.copy(id, operand) } else { operand.clone() }
+    }
+
+    pub(super) fn copy(&mut self, id: OpId, operand: &Operand) -> Operand {
+        self.movement(id, Movement::Copy, std::slice::from_ref(operand), &operand.window().layout())
+    }
+
+    fn movement(&mut self, id: OpId, movement: Movement, operands: &[Operand], result: &Layout) -> Operand {
+        self.add_one(id, Work::Move(movement, result.clone()), operands.to_vec(), result)
+    }
+
+    pub(super) fn add_one(&mut self, id: OpId, work: Work, operands: Vec<Operand>, result: &Layout) -> Operand {
+        self.add(id, work, operands, std::slice::from_ref(result)).swap_remove(0)
+    }
+
+    fn literal(&mut self, elements: &Elements, result: &Layout) -> Option<Operand> {
+        if elements.ty.element.as_scalar() != Some(result.scalar) {
+            return None;
+        }
+        if !elements.is_splat() {
+            return Some(self.constant(Tensor::from_elements(elements)?));
+        }
+        let element = self.constant(Tensor::from_bytes(result.scalar, &[], elements.bytes()?));
+        Some(element.through(element.window().broadcast(&[], &result.shape)))
+    }
+
+    fn iota(&mut self, id: OpId, dimension: usize, result: &Layout) -> Operand {
+        let line = self.movement(id, Movement::Iota, &[], &Layout { scalar: result.scalar, shape: smallvec![result.shape[dimension]] });
+        self.vars[line.var.0].is_iota = Some(result.scalar);
+        line.through(line.window().broadcast(&[dimension], &result.shape))
+    }
+
+    fn layout(&mut self, id: OpId, op: &LayoutOp, operands: &[Operand], result: &Layout) -> Option<Operand> {
+        let (operand, shape) = (operands.first()?, &result.shape[..]);
+        let source = operand.window();
+        Some(match op {
+            LayoutOp::DynamicIota { dimension } => self.iota(id, *dimension, result),
+            _ if source.scalar != result.scalar => return None,
+            LayoutOp::Transpose(op) => operand.through(source.select(&op.permutation)),
+            LayoutOp::Broadcast(op) => operand.through(source.broadcast(&op.dimensions, shape)),
+            LayoutOp::Reverse(op) => operand.through(source.reverse(&op.dimensions)),
+            LayoutOp::Reshape => match source.reshape(shape) {
+                Some(window) => operand.through(window),
+                None => Operand::dense(self.copy(id, operand).var, Some(result)),
+            },
+            LayoutOp::Slice(op) => {
+                let slice = operand.through(source.slice(&op.starts, &op.strides, shape));
+                if result.byte_count() <= source.var_bytes / SMALL_SLICE { self.copy(id, &slice) } else { slice }
+            }
+            LayoutOp::Concatenate(op) => self.movement(id, Movement::Concatenate { dimension: op.dimension }, operands, result),
+            LayoutOp::Pad(op) => self.movement(id, Movement::Pad(op.kept(&source.shape, shape)), &operands[..2], result),
+            LayoutOp::DynamicSlice => self.movement(id, Movement::DynamicSlice, operands, result),
+            LayoutOp::DynamicUpdateSlice => self.movement(id, Movement::UpdateSlice, operands, result),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! What the builder makes and a frame runs.
+
+use dialect::ir::OpId;
+use kernels::reduce::RowReducer;
+use smallvec::SmallVec;
+
+use super::fold::Fold;
+use super::fusion::Fusion;
+use super::heavy;
+use super::movement::Movement;
+use super::operand::{Operand, Var};
+use super::registers::Function;
+use crate::{Layout, Value};
+
+pub(super) struct Plan {
+    /// Nested regions come first, and the function's own body last.
+    pub(super) routines: Vec<Routine>,
+    pub(super) vars: usize,
+    /// The read-only pool. These share the module's memory, and no node writes or frees them.
+    pub(super) constants: Vec<(Var, Value)>,
+    /// The longest chain of calls that was inlined.
+    pub(super) inlined_depth: usize,
+}
+
+/// One region. All regions of a plan share one frame, so outer values are simply there.
+#[derive(Default)]
+pub(super) struct Routine {
+    pub(super) arguments: Vec<Var>,
+    /// Arguments that nothing uses.
+    pub(super) unused: Vec<Var>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) results: Vec<Operand>,
+    /// What is left to free once the results have been read.
+    pub(super) dying: SmallVec<[Var; 2]>,
+    /// The variables of enclosing routines that it reads.
+    pub(super) captures: Vec<Var>,
+}
+
+pub(super) struct Node {
+    pub(super) id: OpId,
+    pub(super) work: Work,
+    pub(super) operands: Vec<Operand>,
+    pub(super) results: SmallVec<[Var; 2]>,
+    /// Indices into the plan's routines.
+    pub(super) regions: SmallVec<[usize; 2]>,
+    /// Its regions read these, so they live as long as it runs.
+    pub(super) captures: Vec<Var>,
+    /// Freed after it has run.
+    pub(super) dying: SmallVec<[Var; 2]>,
+    /// How many inlined calls it stands in.
+    pub(super) call_depth: usize,
+}
+
+pub(super) enum Work {
+    /// Scheduling makes each of these part of a `Fused`.
+    Member(Member, Layout),
+    Fused(Box<Fusion>),
+    /// A product whose operands come first, and the ops that are applied to its output while that is in the cache.
+    FusedProduct(Box<heavy::Kernel>, Box<Fusion>),
+    Heavy(Box<heavy::Kernel>),
+    Fold(Box<Fold>),
+    Move(Movement, Layout),
+    /// Its two routines share their arguments, so the state stays where it is from trip to trip.
+    While,
+    Reference,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Member {
+    Map(Function),
+    /// Its operands are the rows and the initial value.
+    Reduce { reducer: RowReducer, length: usize },
+}
+
+impl Work {
+    /// Running it shows in its results alone.
+    pub(super) fn is_pure(&self) -> bool {
+        match self {
+            Work::Heavy(kernel) => kernel.takes_epilogue(),
+            Work::While | Work::Reference => false,
+            _ => true,
+        }
+    }
+}

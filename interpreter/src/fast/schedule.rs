@@ -1,0 +1,190 @@
+//! Turns a routine's nodes into what runs: drops the dead, fuses members, and marks where each variable dies.
+
+use smallvec::SmallVec;
+
+use super::fusion::Fusion;
+use super::operand::{Operand, Var};
+use super::plan::{Member, Node, Routine, Work};
+
+/// A longer row would not stay in the cache between the steps of a fusion.
+pub(super) const MAX_FUSED_ROW: usize = 1 << 14;
+/// A smaller product is still in the cache when it is finished.
+const LEAST_FUSED_PRODUCT_BYTES: usize = 1 << 19;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct VarState {
+    pub(super) is_constant: bool,
+    /// It counts from zero, in this type.
+    pub(super) is_iota: Option<scalar::Scalar>,
+    usage: Usage,
+    /// Walking backwards: a later node needs it.
+    is_live: bool,
+    /// How often the node at hand names it.
+    mentions: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Usage {
+    #[default]
+    Unused,
+    /// Only by members of one group, which read it in order, or with each element repeated so often.
+    Within { group: usize, repetition: Option<usize> },
+    Shared,
+}
+
+/// Members that run as one fusion, at the place of the last. No other has a result that outlives it.
+struct Group {
+    /// Last first.
+    members: Vec<Node>,
+    count: usize,
+    /// How many rows, and how long, once a reduction or a repetition has settled it.
+    rows: Option<(usize, usize)>,
+    product: Option<Node>,
+}
+
+enum Entry {
+    Node(Node),
+    Group(usize),
+}
+
+/// Variables from `first` on are the routine's own.
+pub(super) fn schedule(mut routine: Routine, first: Var, vars: &mut [VarState]) -> Routine {
+    let mut scheduler = Scheduler { first, vars, groups: Vec::new(), captures: Vec::new() };
+    routine.results.iter().for_each(|result| scheduler.note(result.var, Usage::Shared));
+    let entries: Vec<Entry> = std::mem::take(&mut routine.nodes).into_iter().rev().filter_map(|node| scheduler.place(node)).collect();
+
+    routine.dying = scheduler.last_uses(&mut routine.results, &[]);
+    for entry in entries {
+        let mut node = match entry {
+            Entry::Node(node) => node,
+            Entry::Group(group) => scheduler.groups[group].fuse(),
+        };
+        node.dying = scheduler.last_uses(&mut node.operands, &node.captures);
+        node.dying.extend(node.results.iter().copied().filter(|result| !scheduler.vars[result.0].is_live));
+        routine.nodes.push(node);
+    }
+    routine.nodes.reverse();
+    routine.unused = routine.arguments.iter().copied().filter(|argument| !scheduler.vars[argument.0].is_live).collect();
+    routine.captures = scheduler.captures;
+    routine.captures.sort_unstable();
+    routine.captures.dedup();
+    routine
+}
+
+struct Scheduler<'a> {
+    first: Var,
+    vars: &'a mut [VarState],
+    groups: Vec<Group>,
+    captures: Vec<Var>,
+}
+
+impl Scheduler<'_> {
+    fn owns(&self, var: Var) -> bool {
+        var >= self.first && !self.vars[var.0].is_constant
+    }
+
+    fn note(&mut self, var: Var, usage: Usage) {
+        if !self.owns(var) {
+            return self.captures.extend(Some(var).filter(|var| !self.vars[var.0].is_constant));
+        }
+        let state = &mut self.vars[var.0];
+        state.usage = match (state.usage, usage) {
+            (Usage::Unused, _) => usage,
+            (Usage::Within { group, repetition: a }, Usage::Within { group: other, repetition: b }) if group == other && a.zip(b).is_none_or(|(a, b)| a == b) => {
+                Usage::Within { group, repetition: a.or(b) }
+            }
+            _ => Usage::Shared,
+        };
+    }
+
+    /// Called on the nodes from last to first, so that every use of a node's results is known.
+    fn place(&mut self, node: Node) -> Option<Entry> {
+        if node.work.is_pure() && node.results.iter().all(|result| self.vars[result.0].usage == Usage::Unused) {
+            return None;
+        }
+        let usage = node.results.first().map_or(Usage::Unused, |result| self.vars[result.0].usage);
+        if let Work::Member(member, layout) = &node.work {
+            let length = if let Member::Reduce { length, .. } = *member { Some(length) } else { None };
+            let (joined, count) = (self.join(usage, layout.count(), length), layout.count());
+            let group = joined.unwrap_or_else(|| {
+                self.groups.push(Group { members: Vec::new(), count, rows: length.map(|length| (count, length)), product: None });
+                self.groups.len() - 1
+            });
+            for (position, operand) in node.operands.iter().enumerate() {
+                let stays_outside = length.is_some_and(|length| position == 1 || length > MAX_FUSED_ROW);
+                self.note(operand.var, if stays_outside { Usage::Shared } else { usage_within(group, operand) });
+            }
+            self.groups[group].members.push(node);
+            return joined.is_none().then_some(Entry::Group(group));
+        }
+        node.operands.iter().map(|operand| operand.var).chain(node.captures.iter().copied()).for_each(|var| self.note(var, Usage::Shared));
+        match usage {
+            Usage::Within { group, repetition: None } if self.groups[group].can_follow(&node) => {
+                self.groups[group].product = Some(node);
+                None
+            }
+            _ => Some(Entry::Node(node)),
+        }
+    }
+
+    /// The group that a member with `count` results can become part of. A reduction gives the `length` of its rows.
+    fn join(&mut self, usage: Usage, count: usize, length: Option<usize>) -> Option<usize> {
+        let Usage::Within { group: index, repetition } = usage else { return None };
+        let group = &mut self.groups[index];
+        if let Some(needed) = repetition.or(length) {
+            let agrees = length.is_none_or(|length| length == needed) && group.rows.is_none_or(|rows| rows == (count, needed));
+            if !agrees || needed > MAX_FUSED_ROW || group.product.is_some() {
+                return None;
+            }
+            group.rows = Some((count, needed));
+        }
+        Some(index)
+    }
+
+    /// Marks the operands that may be moved, and returns the variables that no later node needs.
+    fn last_uses(&mut self, operands: &mut [Operand], captures: &[Var]) -> SmallVec<[Var; 2]> {
+        let used: Vec<Var> = operands.iter().map(|operand| operand.var).chain(captures.iter().copied()).filter(|&var| self.owns(var)).collect();
+        used.iter().for_each(|var| self.vars[var.0].mentions += 1);
+        for operand in operands {
+            let state = self.vars[operand.var.0];
+            operand.is_last_use = state.mentions == 1 && !state.is_live;
+        }
+        let dies = |var: &Var| {
+            self.vars[var.0].mentions = 0;
+            !std::mem::replace(&mut self.vars[var.0].is_live, true)
+        };
+        used.into_iter().filter(dies).collect()
+    }
+}
+
+fn usage_within(group: usize, operand: &Operand) -> Usage {
+    match operand.window() {
+        window if window.is_whole() => Usage::Within { group, repetition: None },
+        window => window.repetition().map_or(Usage::Shared, |times| Usage::Within { group, repetition: Some(times) }),
+    }
+}
+
+impl Group {
+    /// The group can run on the output of this node as its pieces are finished, in place.
+    fn can_follow(&self, node: &Node) -> bool {
+        let (Work::Heavy(kernel), Work::Member(_, result)) = (&node.work, &self.members[0].work) else { return false };
+        kernel.takes_epilogue()
+            && (self.rows, self.product.is_some()) == (None, false)
+            && kernel.results()[0].scalar.size() == result.scalar.size()
+            && result.byte_count() >= LEAST_FUSED_PRODUCT_BYTES
+    }
+
+    fn fuse(&mut self) -> Node {
+        let mut members = std::mem::take(&mut self.members);
+        members.reverse();
+        let mut product = self.product.take();
+        let mut operands = product.as_mut().map_or(Vec::new(), |product| std::mem::take(&mut product.operands));
+        let incoming = product.as_ref().map(|product| product.results[0]);
+        let fusion = Box::new(Fusion::compile(&members, self.rows.unwrap_or((self.count, 1)), incoming, &mut operands));
+        let last = members.pop().expect("a group has a member");
+        match product {
+            Some(Node { id, work: Work::Heavy(kernel), .. }) => Node { id, work: Work::FusedProduct(kernel, fusion), operands, ..last },
+            _ => Node { work: Work::Fused(fusion), operands, ..last },
+        }
+    }
+}
