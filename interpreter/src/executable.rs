@@ -40,7 +40,10 @@ impl Executable {
         notices: &mut Vec<Diagnostic>,
     ) -> Result<Values> {
         let run = Run::new(self, settings);
-        settings.statistics.iter().for_each(|statistics| statistics.record_inputs(self, arguments.iter()));
+        settings
+            .statistics
+            .iter()
+            .for_each(|statistics| statistics.record_inputs(self, arguments.iter()));
         let feeds = Feeds { infeed: feeds.infeed, outfeed: feeds.outfeed };
         let results = kernels::parallel::with_threads(settings.threads, || {
             Process::new(&run, feeds).call(function, arguments)
@@ -65,7 +68,10 @@ impl Executable {
         assert_eq!(processes.len(), size.processes()?, "each process has arguments and feeds");
         let run = Run::new(self, settings);
         let (arguments, feeds): (Vec<Values>, _) = processes.into_iter().unzip();
-        settings.statistics.iter().for_each(|statistics| statistics.record_inputs(self, arguments.iter().flatten()));
+        settings
+            .statistics
+            .iter()
+            .for_each(|statistics| statistics.record_inputs(self, arguments.iter().flatten()));
         let launch = Launch { run: &run, size, origin: Origin::Caller, call_depth: 0 };
         let results = launch
             .run(feeds, &|process| process.call(function, arguments[process.member.id].clone()));

@@ -11,7 +11,7 @@ use dialect::verify::VerifiedModule;
 use spec::rule;
 
 use crate::grid::Member;
-use crate::{Engine, fast, Executable, Feeds, Result, Settings, Values, reference};
+use crate::{Engine, Executable, Feeds, Result, Settings, Values, fast, reference};
 
 /// Reading the clock costs more than a scalar op.
 const POLLS_PER_CLOCK_READ: u32 = 64;
@@ -68,7 +68,15 @@ pub(crate) struct Process<'a> {
 
 impl<'a> Process<'a> {
     pub(crate) fn new(run: &'a Run<'a>, feeds: Feeds<'a>) -> Process<'a> {
-        Process { run, feeds, member: Member::alone(), call_depth: 0, rng_executions: 0, polls: 0, nested_time: Duration::ZERO }
+        Process {
+            run,
+            feeds,
+            member: Member::alone(),
+            call_depth: 0,
+            rng_executions: 0,
+            polls: 0,
+            nested_time: Duration::ZERO,
+        }
     }
 
     pub(crate) fn module(&self) -> &'a VerifiedModule {
@@ -103,12 +111,25 @@ impl<'a> Process<'a> {
 
     /// Runs the work of one op, and gives its time to the statistics if any are kept.
     #[inline]
-    pub(crate) fn timed<T>(&mut self, op: OpId, is_fused: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn timed<T>(
+        &mut self,
+        op: OpId,
+        is_fused: bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let Run { settings, executable, .. } = self.run;
-        let start = settings.statistics.as_ref().map(|kept| (kept, std::mem::take(&mut self.nested_time), Instant::now()));
+        let start = settings
+            .statistics
+            .as_ref()
+            .map(|kept| (kept, std::mem::take(&mut self.nested_time), Instant::now()));
         let outcome = work(self);
         if let Some((statistics, outer, start)) = start {
-            statistics.record(executable, op, is_fused, start.elapsed().saturating_sub(self.nested_time));
+            statistics.record(
+                executable,
+                op,
+                is_fused,
+                start.elapsed().saturating_sub(self.nested_time),
+            );
             self.nested_time = outer + start.elapsed();
         }
         outcome

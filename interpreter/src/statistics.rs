@@ -28,18 +28,26 @@ impl Statistics {
     /// `time` leaves out that of the ops in the op's regions and callees.
     pub(crate) fn record(&self, executable: &Executable, op: OpId, is_fused: bool, time: Duration) {
         let mut totals = self.totals();
-        let (count, total) = totals.ops.entry((executable.module()[op].name.clone(), is_fused)).or_default();
+        let (count, total) =
+            totals.ops.entry((executable.module()[op].name.clone(), is_fused)).or_default();
         (*count, *total) = (*count + 1, *total + time);
         totals.read_write = executable.fast.pool.peak();
     }
 
-    pub(crate) fn record_inputs<'a>(&self, executable: &Executable, arguments: impl Iterator<Item = &'a Value>) {
+    pub(crate) fn record_inputs<'a>(
+        &self,
+        executable: &Executable,
+        arguments: impl Iterator<Item = &'a Value>,
+    ) {
         let module = executable.module();
         let constants = module.walk(module.root()).filter_map(|op| match module.op(op) {
             Op::Elementwise(ElementwiseOp::Constant(elements)) => Some(elements.bytes()?.len()),
             _ => None,
         });
-        let inputs = arguments.flat_map(Value::leaves).filter_map(Value::as_tensor).map(|tensor| tensor.bytes().len());
+        let inputs = arguments
+            .flat_map(Value::leaves)
+            .filter_map(Value::as_tensor)
+            .map(|tensor| tensor.bytes().len());
         self.totals().read_only = constants.chain(inputs).sum();
     }
 

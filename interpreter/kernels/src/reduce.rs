@@ -93,7 +93,8 @@ macro_rules! real {
     ($float:ty, $key:ty) => {
         impl Real for $float {
             type Key = $key;
-            const NAN: Self = Self::from_bits(Self::INFINITY.to_bits() | 1 << (Self::MANTISSA_DIGITS - 2));
+            const NAN: Self =
+                Self::from_bits(Self::INFINITY.to_bits() | 1 << (Self::MANTISSA_DIGITS - 2));
             const NOTHING: Self = -0.0;
             const INFINITY: Self = <$float>::INFINITY;
 
@@ -217,15 +218,30 @@ multiversion! {
 #[inline(always)]
 fn sum_rows<T: Real>(rows: &[T], length: usize, init: T, out: &mut [T]) {
     if length <= RUN {
-        return sum_runs(rows, length, out.len(), |row| (row * length, init), |row, sum| out[row] = sum);
+        return sum_runs(
+            rows,
+            length,
+            out.len(),
+            |row| (row * length, init),
+            |row, sum| out[row] = sum,
+        );
     }
     let (whole, runs) = (length / RUN, length.div_ceil(RUN));
     let mut partial = smallvec::SmallVec::<[T; 64]>::from_elem(T::NOTHING, out.len() * runs);
-    let start = |run: usize| (run / whole * length + run % whole * RUN, if run.is_multiple_of(whole) { init } else { T::NOTHING });
-    sum_runs(rows, RUN, out.len() * whole, start, |run, sum| partial[run / whole * runs + run % whole] = sum);
+    let start = |run: usize| {
+        (
+            run / whole * length + run % whole * RUN,
+            if run.is_multiple_of(whole) { init } else { T::NOTHING },
+        )
+    };
+    sum_runs(rows, RUN, out.len() * whole, start, |run, sum| {
+        partial[run / whole * runs + run % whole] = sum
+    });
     if whole < runs {
         let start = |row: usize| (row * length + whole * RUN, T::NOTHING);
-        sum_runs(rows, length % RUN, out.len(), start, |row, sum| partial[row * runs + whole] = sum);
+        sum_runs(rows, length % RUN, out.len(), start, |row, sum| {
+            partial[row * runs + whole] = sum
+        });
     }
     sum_partials(&partial, runs, out);
 }
@@ -237,10 +253,18 @@ fn sum_partials<T: Real>(partial: &[T], runs: usize, out: &mut [T]) {
 
 /// Sums `count` runs of one length, each strictly from left to right. `start` gives a run's place and first value.
 #[inline(always)]
-fn sum_runs<T: Real>(elements: &[T], length: usize, count: usize, start: impl Fn(usize) -> (usize, T), mut finish: impl FnMut(usize, T)) {
+fn sum_runs<T: Real>(
+    elements: &[T],
+    length: usize,
+    count: usize,
+    start: impl Fn(usize) -> (usize, T),
+    mut finish: impl FnMut(usize, T),
+) {
     for first in (0..count).step_by(CHAINS) {
-        let starts: [(usize, T); CHAINS] = std::array::from_fn(|chain| start((first + chain).min(count - 1)));
-        let (runs, mut sums) = (starts.map(|(place, _)| &elements[place..][..length]), starts.map(|(_, sum)| sum));
+        let starts: [(usize, T); CHAINS] =
+            std::array::from_fn(|chain| start((first + chain).min(count - 1)));
+        let (runs, mut sums) =
+            (starts.map(|(place, _)| &elements[place..][..length]), starts.map(|(_, sum)| sum));
         // Four columns at a time, which the compiler turns into vector loads and a small transpose.
         let quads = runs.map(|run| &run.as_chunks::<4>().0[..length / 4]);
         for index in 0..length / 4 {
@@ -269,18 +293,30 @@ mod tests {
     #[test]
     fn sums_follow_the_order_of_runs_on_every_level() {
         for length in [1, 7, 256, 257, 768, 1000, RUN * RUN + 300] {
-            let rows: Vec<f32> = (0..3 * length).map(|index| 1.0 / (index % 977 + 1) as f32 - 0.01).collect();
+            let rows: Vec<f32> =
+                (0..3 * length).map(|index| 1.0 / (index % 977 + 1) as f32 - 0.01).collect();
             let expected = rows.chunks(length).map(|row| {
                 let mut level = row.to_vec();
                 level[0] += 0.3;
                 while level.len() > 1 {
-                    level = level.chunks(RUN).filter_map(|run| run.iter().copied().reduce(|a, b| a + b)).collect();
+                    level = level
+                        .chunks(RUN)
+                        .filter_map(|run| run.iter().copied().reduce(|a, b| a + b))
+                        .collect();
                 }
                 level[0]
             });
             let expected: Vec<f32> = expected.collect();
             for level in Level::supported() {
-                assert_eq!(run::<f32>(RowReducer::fold(level, Binary::Add, Scalar::F32).unwrap(), &rows, length, 0.3), expected);
+                assert_eq!(
+                    run::<f32>(
+                        RowReducer::fold(level, Binary::Add, Scalar::F32).unwrap(),
+                        &rows,
+                        length,
+                        0.3
+                    ),
+                    expected
+                );
             }
         }
     }
@@ -291,7 +327,10 @@ mod tests {
         for level in Level::supported() {
             let greatest = RowReducer::fold(level, Binary::Maximum, Scalar::F32).unwrap();
             assert_eq!(run::<u32>(greatest, &rows, 3, f32::NEG_INFINITY), [0, 0x7FC0_0000]);
-            assert_eq!(run::<i32>(RowReducer::position(level, true, Scalar::F32).unwrap(), &rows, 3, 0.0), [0, 1]);
+            assert_eq!(
+                run::<i32>(RowReducer::position(level, true, Scalar::F32).unwrap(), &rows, 3, 0.0),
+                [0, 1]
+            );
         }
     }
 }

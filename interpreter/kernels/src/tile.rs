@@ -17,7 +17,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(width: usize, shape: &[usize], strides: &[isize]) -> Reader {
-        let axes: PerAxis<Axis> = shape.iter().zip(strides).map(|(&size, &stride)| Axis { size, stride }).collect();
+        let axes: PerAxis<Axis> =
+            shape.iter().zip(strides).map(|(&size, &stride)| Axis { size, stride }).collect();
         let mut outer = merged(&axes);
         let inner = outer.pop().unwrap_or(Axis { size: 1, stride: 1 });
         Reader { width, outer, inner }
@@ -43,8 +44,17 @@ impl Reader {
 
     /// The tile where it lies, if that needs no copy. A tile of one repeated element comes as that element alone.
     #[inline]
-    pub fn borrow<'a>(&self, bytes: &'a [u8], offset: usize, tile: &Range<usize>) -> Option<&'a [u8]> {
-        let (row, column) = if self.outer.is_empty() { (0, tile.start) } else { (tile.start / self.inner.size, tile.start % self.inner.size) };
+    pub fn borrow<'a>(
+        &self,
+        bytes: &'a [u8],
+        offset: usize,
+        tile: &Range<usize>,
+    ) -> Option<&'a [u8]> {
+        let (row, column) = if self.outer.is_empty() {
+            (0, tile.start)
+        } else {
+            (tile.start / self.inner.size, tile.start % self.inner.size)
+        };
         let count = match self.inner.stride {
             _ if column + tile.len() > self.inner.size => return None,
             0 => 1,
@@ -52,7 +62,8 @@ impl Reader {
             _ if tile.len() == 1 => 1,
             _ => return None,
         };
-        let first = offset.wrapping_add_signed(offset_of(&self.outer, row) + column as isize * self.inner.stride);
+        let first = offset
+            .wrapping_add_signed(offset_of(&self.outer, row) + column as isize * self.inner.stride);
         Some(&bytes[first * self.width..][..count * self.width])
     }
 
@@ -64,7 +75,9 @@ impl Reader {
     fn gather_as<T: Copy>(&self, elements: &[T], offset: usize, start: usize, mut out: &mut [T]) {
         let (mut row, mut column) = (start / self.inner.size, start % self.inner.size);
         while !out.is_empty() {
-            let first = offset.wrapping_add_signed(offset_of(&self.outer, row) + column as isize * self.inner.stride);
+            let first = offset.wrapping_add_signed(
+                offset_of(&self.outer, row) + column as isize * self.inner.stride,
+            );
             let (piece, rest) = out.split_at_mut(out.len().min(self.inner.size - column));
             match self.inner.stride {
                 0 => piece.fill(elements[first]),

@@ -33,27 +33,51 @@ struct Slot<'m> {
 
 impl<'m> Arguments<'m> {
     pub fn of(module: &'m Module, function: OpId) -> Arguments<'m> {
-        let values = module.entry_block(module[function].regions[0]).map_or(&[][..], |block| &block.arguments);
+        let values = module
+            .entry_block(module[function].regions[0])
+            .map_or(&[][..], |block| &block.arguments);
         let slots = values.iter().flat_map(|&value| {
             let ty = module.type_of(value);
-            let name = module[value].location.and_then(|location| module.location_name(location)).filter(|_| !matches!(ty, Type::Tuple(_)));
+            let name = module[value]
+                .location
+                .and_then(|location| module.location_name(location))
+                .filter(|_| !matches!(ty, Type::Tuple(_)));
             let span = module[value].type_span;
-            ty.leaves().filter(|leaf| !leaf.is_token()).map(move |ty| Slot { ty, span, name, tensor: None })
+            ty.leaves().filter(|leaf| !leaf.is_token()).map(move |ty| Slot {
+                ty,
+                span,
+                name,
+                tensor: None,
+            })
         });
-        Arguments { module, function, types: values.iter().map(|&value| module.type_of(value)).collect(), slots: slots.collect() }
+        Arguments {
+            module,
+            function,
+            types: values.iter().map(|&value| module.type_of(value)).collect(),
+            slots: slots.collect(),
+        }
     }
 
     /// Fills each open argument whose location names one of `arrays`. Arrays that none names are ignored.
     pub fn bind_by_name(&mut self, arrays: &[(String, Array)]) -> Result<()> {
-        let exact: FxHashMap<&str, &Array> = arrays.iter().map(|(key, array)| (key.as_str(), array)).collect();
+        let exact: FxHashMap<&str, &Array> =
+            arrays.iter().map(|(key, array)| (key.as_str(), array)).collect();
         let mut by_path: FxHashMap<Vec<&str>, Option<&Array>> = FxHashMap::default();
         for (key, array) in arrays {
-            by_path.entry(path_of(key)).and_modify(|ambiguous| *ambiguous = None).or_insert(Some(array));
+            by_path
+                .entry(path_of(key))
+                .and_modify(|ambiguous| *ambiguous = None)
+                .or_insert(Some(array));
         }
         for slot in self.slots.iter_mut().filter(|slot| slot.tensor.is_none()) {
             let Some((name, path)) = slot.name.map(|name| (name, path_of(name))) else { continue };
             let within_the_parameter = || *by_path.get(path.get(1..)?)?;
-            if let Some(array) = exact.get(name).copied().or_else(|| *by_path.get(&path)?).or_else(within_the_parameter) {
+            if let Some(array) = exact
+                .get(name)
+                .copied()
+                .or_else(|| *by_path.get(&path)?)
+                .or_else(within_the_parameter)
+            {
                 slot.fill(Argument::Stored(array.clone()))?;
             }
         }
@@ -77,10 +101,16 @@ impl<'m> Arguments<'m> {
             let mut random = Random::new(seeds.word());
             if slot.tensor.is_none() {
                 if !slot.ty.is_static() {
-                    let message = format!("cannot make up an input of type `{}`, whose shape is not static", slot.ty);
+                    let message = format!(
+                        "cannot make up an input of type `{}`, whose shape is not static",
+                        slot.ty
+                    );
                     return Err(Diagnostic::bad_data(rule::data::arguments, message).at(slot.span));
                 }
-                made.push((position, slot.tensor.insert(random.tensor(&Layout::of(slot.ty)?)).clone()));
+                made.push((
+                    position,
+                    slot.tensor.insert(random.tensor(&Layout::of(slot.ty)?)).clone(),
+                ));
             }
         }
         Ok(made)
@@ -88,11 +118,21 @@ impl<'m> Arguments<'m> {
 
     pub fn finish(mut self) -> Result<Values> {
         if let Some(first_open) = self.slots.iter().find(|slot| slot.tensor.is_none()) {
-            let label = first_open.name.map_or("no input for this".to_owned(), |name| format!("no input for `{name}`"));
-            return Err(self.wrong_count(self.slots.iter().filter(|slot| slot.tensor.is_some()).count()).label(first_open.span, label));
+            let label = first_open
+                .name
+                .map_or("no input for this".to_owned(), |name| format!("no input for `{name}`"));
+            return Err(self
+                .wrong_count(self.slots.iter().filter(|slot| slot.tensor.is_some()).count())
+                .label(first_open.span, label));
         }
         let mut tensors = self.slots.iter_mut().filter_map(|slot| slot.tensor.take());
-        let mut leaf = |ty: &Type| Ok(if ty.is_token() { Value::Token } else { tensors.next().map_or(Value::Token, Value::Tensor) });
+        let mut leaf = |ty: &Type| {
+            Ok(if ty.is_token() {
+                Value::Token
+            } else {
+                tensors.next().map_or(Value::Token, Value::Tensor)
+            })
+        };
         self.types.iter().map(|ty| Value::assemble(ty, &mut leaf)).collect()
     }
 
@@ -102,7 +142,8 @@ impl<'m> Arguments<'m> {
 
     fn wrong_count(&self, given: usize) -> Diagnostic {
         let name = self.module[self.function].symbol_name().unwrap_or_default();
-        let message = format!("`@{name}` takes {}, but got {given}", counted(self.slots.len(), "input"));
+        let message =
+            format!("`@{name}` takes {}, but got {given}", counted(self.slots.len(), "input"));
         Diagnostic::bad_data(rule::data::arguments, message).in_op(self.module, self.function)
     }
 }
@@ -127,7 +168,9 @@ impl Slot<'_> {
 fn tensor_type(ty: &Type, rank: usize) -> Result<TensorType> {
     match ty {
         Type::Tensor(tensor) => Ok(tensor.clone()),
-        Type::Unranked(element) => Ok(TensorType::new((0..rank).map(|_| None).collect(), element.clone())),
+        Type::Unranked(element) => {
+            Ok(TensorType::new((0..rank).map(|_| None).collect(), element.clone()))
+        }
         Type::Element(element) => Ok(TensorType::new(Shape::default(), element.clone())),
         Type::Buffer(buffer) => Ok(TensorType::new(buffer.shape.clone(), buffer.element.clone())),
         _ => Err(no_array_holds(ty)),
@@ -140,16 +183,27 @@ fn path_of(key: &str) -> Vec<&str> {
 }
 
 /// The tensors among a function's results, flattened as its arguments are, each with its declared type.
-pub fn result_tensors(module: &Module, function: OpId, results: &[Value]) -> Result<Vec<(Tensor, TensorType)>> {
-    let types = dialect::ops::function::function_type(&module[function]).into_iter().flat_map(|ty| &ty.results);
+pub fn result_tensors(
+    module: &Module,
+    function: OpId,
+    results: &[Value],
+) -> Result<Vec<(Tensor, TensorType)>> {
+    let types = dialect::ops::function::function_type(&module[function])
+        .into_iter()
+        .flat_map(|ty| &ty.results);
     let leaves = results.iter().flat_map(Value::leaves).zip(types.flat_map(Type::leaves));
     let tensor = |(value, ty): (&Value, &Type)| match value {
-        Value::Tensor(tensor) => Ok((tensor.clone(), tensor_type(ty, tensor.rank()).unwrap_or_else(|_| tensor.ty()))),
+        Value::Tensor(tensor) => {
+            Ok((tensor.clone(), tensor_type(ty, tensor.rank()).unwrap_or_else(|_| tensor.ty())))
+        }
         _ => Err(no_array_holds(ty)),
     };
     leaves.filter(|(value, _)| **value != Value::Token).map(tensor).collect()
 }
 
 fn no_array_holds(ty: &Type) -> Diagnostic {
-    Diagnostic::cannot_judge(rule::run::unsupported, format!("no array can hold a value of type `{ty}`"))
+    Diagnostic::cannot_judge(
+        rule::run::unsupported,
+        format!("no array can hold a value of type `{ty}`"),
+    )
 }

@@ -53,18 +53,35 @@ pub(super) fn plan_one(module: &VerifiedModule, op: &Typed) -> Option<Plan> {
 
 /// The layout of a value that kernels can work on.
 pub(super) fn plain_layout(ty: &Type) -> Option<Layout> {
-    let tensor = ty.as_tensor().filter(|tensor| tensor.element.as_scalar().is_some() && tensor.shape.is_static())?;
+    let tensor = ty
+        .as_tensor()
+        .filter(|tensor| tensor.element.as_scalar().is_some() && tensor.shape.is_static())?;
     Layout::of_tensor(tensor).ok().filter(|layout| layout.count() > 0)
 }
 
 impl<'m> Builder<'m> {
     fn new(module: &'m VerifiedModule) -> Builder<'m> {
         let (values, call_stack) = (FxHashMap::default(), Vec::new());
-        Builder { module, values, vars: Vec::new(), constants: Vec::new(), routines: Vec::new(), nodes: Vec::new(), call_stack, inlined_ops: 0, inlined_depth: 0 }
+        Builder {
+            module,
+            values,
+            vars: Vec::new(),
+            constants: Vec::new(),
+            routines: Vec::new(),
+            nodes: Vec::new(),
+            call_stack,
+            inlined_ops: 0,
+            inlined_depth: 0,
+        }
     }
 
     fn finish(self) -> Plan {
-        Plan { routines: self.routines, vars: self.vars.len(), constants: self.constants, inlined_depth: self.inlined_depth }
+        Plan {
+            routines: self.routines,
+            vars: self.vars.len(),
+            constants: self.constants,
+            inlined_depth: self.inlined_depth,
+        }
     }
 
     fn var(&mut self) -> Var {
@@ -77,7 +94,8 @@ impl<'m> Builder<'m> {
     }
 
     pub(super) fn constant(&mut self, tensor: Tensor) -> Operand {
-        let (var, layout) = (self.var(), Layout { scalar: tensor.scalar(), shape: tensor.shape().into() });
+        let (var, layout) =
+            (self.var(), Layout { scalar: tensor.scalar(), shape: tensor.shape().into() });
         self.vars[var.0].is_constant = true;
         self.constants.push((var, tensor.into()));
         Operand::dense(var, Some(&layout))
@@ -85,20 +103,49 @@ impl<'m> Builder<'m> {
 
     /// The value of a variable that is a constant.
     pub(super) fn known(&self, var: Var) -> Option<&Tensor> {
-        self.constants[self.constants.binary_search_by_key(&var, |constant| constant.0).ok()?].1.as_tensor()
+        self.constants[self.constants.binary_search_by_key(&var, |constant| constant.0).ok()?]
+            .1
+            .as_tensor()
     }
 
     /// Adds a node that has a kernel, and returns its results.
-    pub(super) fn add(&mut self, id: OpId, work: Work, operands: Vec<Operand>, layouts: &[Layout]) -> Operands {
-        let results: Operands = layouts.iter().map(|layout| Operand::dense(self.var(), Some(layout))).collect();
+    pub(super) fn add(
+        &mut self,
+        id: OpId,
+        work: Work,
+        operands: Vec<Operand>,
+        layouts: &[Layout],
+    ) -> Operands {
+        let results: Operands =
+            layouts.iter().map(|layout| Operand::dense(self.var(), Some(layout))).collect();
         self.push(id, work, operands, &results, SmallVec::new());
         results
     }
 
-    fn push(&mut self, id: OpId, work: Work, operands: Vec<Operand>, results: &[Operand], regions: SmallVec<[usize; 2]>) {
-        let captures = regions.iter().flat_map(|&region| &self.routines[region].captures).copied().collect();
-        let (results, call_depth) = (results.iter().map(|result| result.var).collect(), self.call_stack.len().saturating_sub(1));
-        self.nodes.push(Node { id, work, operands, results, regions, captures, dying: SmallVec::new(), call_depth });
+    fn push(
+        &mut self,
+        id: OpId,
+        work: Work,
+        operands: Vec<Operand>,
+        results: &[Operand],
+        regions: SmallVec<[usize; 2]>,
+    ) {
+        let captures =
+            regions.iter().flat_map(|&region| &self.routines[region].captures).copied().collect();
+        let (results, call_depth) = (
+            results.iter().map(|result| result.var).collect(),
+            self.call_stack.len().saturating_sub(1),
+        );
+        self.nodes.push(Node {
+            id,
+            work,
+            operands,
+            results,
+            regions,
+            captures,
+            dying: SmallVec::new(),
+            call_depth,
+        });
     }
 
     fn block(&self, region: RegionId) -> &'m Block {
@@ -107,21 +154,41 @@ impl<'m> Builder<'m> {
 
     fn region(&mut self, region: RegionId) -> usize {
         let (module, first) = (self.module, Var(self.vars.len()));
-        let arguments: Operands = self.block(region).arguments.iter().map(|&value| self.fresh(module.type_of(value))).collect();
+        let arguments: Operands = self
+            .block(region)
+            .arguments
+            .iter()
+            .map(|&value| self.fresh(module.type_of(value)))
+            .collect();
         self.routine(region, first, &arguments, true)
     }
 
     /// Variables from `first` on are the routine's own.
-    fn routine(&mut self, region: RegionId, first: Var, arguments: &[Operand], owns_arguments: bool) -> usize {
+    fn routine(
+        &mut self,
+        region: RegionId,
+        first: Var,
+        arguments: &[Operand],
+        owns_arguments: bool,
+    ) -> usize {
         let outer = std::mem::take(&mut self.nodes);
         let results = self.inline(region, arguments).into_vec();
-        self.close(first, arguments.iter().filter(|_| owns_arguments).map(|argument| argument.var).collect(), results);
+        self.close(
+            first,
+            arguments.iter().filter(|_| owns_arguments).map(|argument| argument.var).collect(),
+            results,
+        );
         self.nodes = outer;
         self.routines.len() - 1
     }
 
     fn close(&mut self, first: Var, arguments: Vec<Var>, results: Vec<Operand>) {
-        let routine = Routine { arguments, nodes: std::mem::take(&mut self.nodes), results, ..Routine::default() };
+        let routine = Routine {
+            arguments,
+            nodes: std::mem::take(&mut self.nodes),
+            results,
+            ..Routine::default()
+        };
         self.routines.push(schedule(routine, first, &mut self.vars));
     }
 
@@ -144,27 +211,49 @@ impl<'m> Builder<'m> {
 
     fn op(&mut self, id: OpId) -> Operands {
         let (module, operands) = (self.module, self.operands(id));
-        let operand_types: SmallVec<[&Type; 3]> = module[id].operand_values().map(|value| module.type_of(value)).collect();
-        let result_types: SmallVec<[&Type; 3]> = module[id].results.iter().map(|&value| module.type_of(value)).collect();
-        let typed = Typed { id, op: module.op(id), operand_types: &operand_types, result_types: &result_types };
+        let operand_types: SmallVec<[&Type; 3]> =
+            module[id].operand_values().map(|value| module.type_of(value)).collect();
+        let result_types: SmallVec<[&Type; 3]> =
+            module[id].results.iter().map(|&value| module.type_of(value)).collect();
+        let typed = Typed {
+            id,
+            op: module.op(id),
+            operand_types: &operand_types,
+            result_types: &result_types,
+        };
         let planned = match typed.op {
-            Op::Function(FunctionOp::Call { callee }) | Op::Control(ControlOp::Composite { decomposition: callee }) => self.call(*callee, &operands),
+            Op::Function(FunctionOp::Call { callee })
+            | Op::Control(ControlOp::Composite { decomposition: callee }) => {
+                self.call(*callee, &operands)
+            }
             Op::Control(ControlOp::While) => self.repeat(&typed, &operands),
             _ if module.needs_refining(id) => None,
             _ => self.lower(&typed, &operands),
         };
         planned.unwrap_or_else(|| {
             let kernel = typed.heavy_kernel(module).filter(|_| !module.needs_refining(id));
-            let regions = module[id].regions.iter().filter(|&&region| is_runnable(module, region)).map(|&region| self.region(region)).collect();
+            let regions = module[id]
+                .regions
+                .iter()
+                .filter(|&&region| is_runnable(module, region))
+                .map(|&region| self.region(region))
+                .collect();
             let results: Operands = result_types.iter().map(|ty| self.fresh(ty)).collect();
-            self.push(id, kernel.map_or(Work::Reference, |kernel| Work::Heavy(kernel.into())), operands.into_vec(), &results, regions);
+            self.push(
+                id,
+                kernel.map_or(Work::Reference, |kernel| Work::Heavy(kernel.into())),
+                operands.into_vec(),
+                &results,
+                regions,
+            );
             results
         })
     }
 
     fn call(&mut self, callee: OpId, arguments: &[Operand]) -> Option<Operands> {
         let body = self.module[callee].regions[0];
-        let is_affordable = self.inlined_ops < MAX_INLINED_OPS && self.call_stack.len() <= MAX_INLINED_DEPTH;
+        let is_affordable =
+            self.inlined_ops < MAX_INLINED_OPS && self.call_stack.len() <= MAX_INLINED_DEPTH;
         if !is_affordable || self.call_stack.contains(&body) || !is_runnable(self.module, body) {
             return None;
         }
@@ -179,9 +268,18 @@ impl<'m> Builder<'m> {
     fn repeat(&mut self, op: &Typed, operands: &[Operand]) -> Option<Operands> {
         let module = self.module;
         let [cond, body] = module[op.id].regions[..] else { return None };
-        let returned = |region| Some(module[*self.block(region).ops.last()?].operand_values().collect::<Vec<_>>());
-        let lists = [&self.block(cond).arguments[..], &self.block(body).arguments, &returned(body)?, &module[op.id].results];
-        if !lists.iter().all(|list| list.iter().map(|&value| module.type_of(value)).eq(op.operand_types.iter().copied())) {
+        let returned = |region| {
+            Some(module[*self.block(region).ops.last()?].operand_values().collect::<Vec<_>>())
+        };
+        let lists = [
+            &self.block(cond).arguments[..],
+            &self.block(body).arguments,
+            &returned(body)?,
+            &module[op.id].results,
+        ];
+        if !lists.iter().all(|list| {
+            list.iter().map(|&value| module.type_of(value)).eq(op.operand_types.iter().copied())
+        }) {
             return None;
         }
         let first = Var(self.vars.len());
@@ -190,7 +288,13 @@ impl<'m> Builder<'m> {
         self.routines[cond].captures.retain(|&var| var < first);
         let body = self.routine(body, first, &state, true);
         let results: Operands = op.result_types.iter().map(|ty| self.fresh(ty)).collect();
-        self.push(op.id, Work::While, operands.to_vec(), &results, SmallVec::from_buf([cond, body]));
+        self.push(
+            op.id,
+            Work::While,
+            operands.to_vec(),
+            &results,
+            SmallVec::from_buf([cond, body]),
+        );
         Some(results)
     }
 }
@@ -198,5 +302,8 @@ impl<'m> Builder<'m> {
 /// A function without a body is not, nor is the region of an op that was never verified.
 fn is_runnable(module: &VerifiedModule, region: RegionId) -> bool {
     let last = module.entry_block(region).and_then(|block| block.ops.last());
-    last.is_some_and(|&last| dialect::ops::definition(&module[last].name).is_some_and(|definition| definition.is_terminator))
+    last.is_some_and(|&last| {
+        dialect::ops::definition(&module[last].name)
+            .is_some_and(|definition| definition.is_terminator)
+    })
 }

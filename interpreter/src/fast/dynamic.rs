@@ -13,8 +13,18 @@ use crate::{Layout, Result, Tensor, Value, Values};
 const LEAST_PLANNED: usize = 64;
 
 pub(super) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
-    let (module, typed) = (step.module(), Typed { id: step.id, op, operand_types: step.operand_types, result_types: step.result_types });
-    let is_large = |ty: &&dialect::ir::Type| builder::plain_layout(ty).is_some_and(|layout| layout.count() >= LEAST_PLANNED);
+    let (module, typed) = (
+        step.module(),
+        Typed {
+            id: step.id,
+            op,
+            operand_types: step.operand_types,
+            result_types: step.result_types,
+        },
+    );
+    let is_large = |ty: &&dialect::ir::Type| {
+        builder::plain_layout(ty).is_some_and(|layout| layout.count() >= LEAST_PLANNED)
+    };
     if !typed.operand_types.iter().chain(typed.result_types).any(is_large) {
         return reference::evaluate(op, step);
     }
@@ -36,7 +46,11 @@ fn run_heavy(kernel: &heavy::Kernel, step: &mut Step) -> Result<Option<Values>> 
             let tensor = step.take_tensor(operand);
             vec![exclusive(step.process, tensor)?]
         }
-        None => kernel.results().iter().map(|layout| allocate(step.process, layout)).collect::<Result<_>>()?,
+        None => kernel
+            .results()
+            .iter()
+            .map(|layout| allocate(step.process, layout))
+            .collect::<Result<_>>()?,
     };
     let strides: Vec<_> = layouts.iter().map(|layout| row_major(&layout.shape)).collect();
     let view = |index: usize| {
@@ -44,7 +58,8 @@ fn run_heavy(kernel: &heavy::Kernel, step: &mut Step) -> Result<Option<Values>> 
         View { bytes, offset: 0, shape: &layouts[index].shape, strides: &strides[index] }
     };
     let views: Vec<View> = (0..layouts.len()).map(view).collect();
-    if kernel.run(&views, &mut results.iter_mut().map(Tensor::bytes_mut).collect::<Vec<_>>(), None) {
+    if kernel.run(&views, &mut results.iter_mut().map(Tensor::bytes_mut).collect::<Vec<_>>(), None)
+    {
         return Ok(Some(results.into_iter().map(Value::Tensor).collect()));
     }
     if let Some(operand) = kernel.in_place_operand() {

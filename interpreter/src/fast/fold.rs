@@ -32,23 +32,44 @@ pub(super) struct Body {
 
 impl Body {
     /// `None` unless the region is made of elementwise ops on scalars, and folds values of the types `scalars`.
-    pub(super) fn compile(module: &VerifiedModule, region: RegionId, scalars: &[Scalar]) -> Option<Body> {
+    pub(super) fn compile(
+        module: &VerifiedModule,
+        region: RegionId,
+        scalars: &[Scalar],
+    ) -> Option<Body> {
         let block = module.entry_block(region)?;
         let (&terminator, ops) = block.ops.split_last()?;
-        let scalar = |value| plain_layout(module.type_of(value)).filter(|layout| layout.shape.is_empty()).map(|layout| layout.scalar);
-        let declared = block.arguments.iter().copied().chain(module[terminator].operand_values()).map(scalar);
+        let scalar = |value| {
+            plain_layout(module.type_of(value))
+                .filter(|layout| layout.shape.is_empty())
+                .map(|layout| layout.scalar)
+        };
+        let declared =
+            block.arguments.iter().copied().chain(module[terminator].operand_values()).map(scalar);
         if !declared.eq(scalars.repeat(3).into_iter().map(Some)) {
             return None;
         }
-        let mut body = Body { steps: Vec::new(), constants: Vec::new(), results: Vec::new(), registers: block.arguments.len() };
-        let mut places: FxHashMap<ValueId, usize> = block.arguments.iter().copied().zip(0..).collect();
+        let mut body = Body {
+            steps: Vec::new(),
+            constants: Vec::new(),
+            results: Vec::new(),
+            registers: block.arguments.len(),
+        };
+        let mut places: FxHashMap<ValueId, usize> =
+            block.arguments.iter().copied().zip(0..).collect();
         for &id in ops {
             match module.op(id) {
                 Op::Elementwise(ElementwiseOp::Constant(_)) => {}
                 Op::Elementwise(op) => {
                     let (operands, result) = (module[id].operand_values(), module[id].results[0]);
-                    let function = Function::of(op, &operands.clone().map(scalar).collect::<Option<Vec<_>>>()?, scalar(result)?)?;
-                    let operands = operands.map(|value| body.place(module, &places, value)).collect::<Option<_>>()?;
+                    let function = Function::of(
+                        op,
+                        &operands.clone().map(scalar).collect::<Option<Vec<_>>>()?,
+                        scalar(result)?,
+                    )?;
+                    let operands = operands
+                        .map(|value| body.place(module, &places, value))
+                        .collect::<Option<_>>()?;
                     places.insert(result, body.add(function, operands));
                 }
                 _ => return None,
@@ -56,8 +77,10 @@ impl Body {
         }
         for (value, &scalar) in module[terminator].operand_values().zip(scalars) {
             let place = body.place(module, &places, value)?;
-            let is_its_own = body.steps.iter().any(|step| step.2 == place) && !body.results.contains(&place);
-            let result = if is_its_own { place } else { body.add(Function::identity(scalar), vec![place]) };
+            let is_its_own =
+                body.steps.iter().any(|step| step.2 == place) && !body.results.contains(&place);
+            let result =
+                if is_its_own { place } else { body.add(Function::identity(scalar), vec![place]) };
             body.results.push(result);
         }
         Some(body)
@@ -70,9 +93,18 @@ impl Body {
     }
 
     /// The register of a value of the body, or of a constant from anywhere.
-    fn place(&mut self, module: &VerifiedModule, places: &FxHashMap<ValueId, usize>, value: ValueId) -> Option<usize> {
+    fn place(
+        &mut self,
+        module: &VerifiedModule,
+        places: &FxHashMap<ValueId, usize>,
+        value: ValueId,
+    ) -> Option<usize> {
         places.get(&value).copied().or_else(|| {
-            let Op::Elementwise(ElementwiseOp::Constant(elements)) = module.op(module.definer(value)?) else { return None };
+            let Op::Elementwise(ElementwiseOp::Constant(elements)) =
+                module.op(module.definer(value)?)
+            else {
+                return None;
+            };
             self.constants.push((self.registers, Tensor::from_elements(elements)?));
             self.registers += 1;
             Some(self.registers - 1)
@@ -80,8 +112,13 @@ impl Body {
     }
 
     fn combine(&self, registers: &mut Registers) {
-        self.steps.iter().for_each(|(function, operands, target)| registers.apply(function, operands, *target));
-        self.results.iter().enumerate().for_each(|(accumulator, &result)| registers.swap(accumulator, result));
+        self.steps
+            .iter()
+            .for_each(|(function, operands, target)| registers.apply(function, operands, *target));
+        self.results
+            .iter()
+            .enumerate()
+            .for_each(|(accumulator, &result)| registers.swap(accumulator, result));
     }
 }
 
@@ -115,47 +152,107 @@ impl Fold {
             return self.fold(&Runs { inputs, inits, runs: 0..1, length }, outs);
         }
         let (whole, shape) = (length / RUN, [length.div_ceil(RUN), self.results[0].count()]);
-        let mut partial: Vec<Tensor> = self.results.iter().map(|result| Tensor::zeros(result.scalar, &shape)).collect();
+        let mut partial: Vec<Tensor> =
+            self.results.iter().map(|result| Tensor::zeros(result.scalar, &shape)).collect();
         let mut outputs: Vec<&mut [u8]> = partial.iter_mut().map(Tensor::bytes_mut).collect();
-        for (inits, runs, length) in [(inits, 0..1, RUN), (None, 1..whole, RUN), (None, whole..shape[0], length % RUN)] {
+        for (inits, runs, length) in
+            [(inits, 0..1, RUN), (None, 1..whole, RUN), (None, whole..shape[0], length % RUN)]
+        {
             self.fold(&Runs { inputs, inits, runs, length }, &mut outputs);
         }
         let strides = row_major(&shape);
-        let views: Vec<View> = partial.iter().map(|tensor| View { bytes: tensor.bytes(), offset: 0, shape: &shape, strides: &strides }).collect();
+        let views: Vec<View> = partial
+            .iter()
+            .map(|tensor| View {
+                bytes: tensor.bytes(),
+                offset: 0,
+                shape: &shape,
+                strides: &strides,
+            })
+            .collect();
         self.level(&views, None, outs);
     }
 
     fn fold(&self, part: &Runs, outs: &mut [&mut [u8]]) {
-        let (count, sizes) = (self.results[0].count(), self.results.iter().map(|result| result.scalar.size()));
+        let (count, sizes) =
+            (self.results[0].count(), self.results.iter().map(|result| result.scalar.size()));
         let lanes = part.runs.len() * count;
         let reader = |(input, size): (&View, usize)| {
-            let strides = [&[input.strides[0].wrapping_mul(RUN as isize)], &input.strides[1..]].concat();
+            let strides =
+                [&[input.strides[0].wrapping_mul(RUN as isize)], &input.strides[1..]].concat();
             Reader::new(size, &[&[part.runs.len()], &input.shape[1..]].concat(), &strides)
         };
         let readers: Vec<Reader> = part.inputs.iter().zip(sizes.clone()).map(reader).collect();
 
         // A tile that stays within one run reads whole rows where they lie.
         let span = if count >= LANES / 4 { count } else { lanes.max(1) };
-        let tiles: Vec<Range<usize>> = (0..lanes).step_by(span).flat_map(|base| (base..base + span).step_by(LANES).map(move |start| start..(start + LANES).min(base + span))).collect();
-        let mut rests: Vec<(&mut [u8], usize)> = outs.iter_mut().zip(sizes).map(|(out, size)| (&mut out[part.runs.start * count * size..], size)).collect();
-        let mut cut = |tile: &Range<usize>| rests.iter_mut().filter_map(|(rest, size)| rest.split_off_mut(..tile.len() * *size)).collect();
-        let places: Vec<Mutex<Vec<&mut [u8]>>> = tiles.iter().map(|tile| Mutex::new(cut(tile))).collect();
-        parallel::for_each(tiles.len(), (lanes * part.length).saturating_mul(self.body.steps.len() + 1) / 8, &|task| {
-            self.fold_tile(part, &readers, &tiles[task], &mut places[task].lock().unwrap_or_else(PoisonError::into_inner));
-        });
+        let tiles: Vec<Range<usize>> = (0..lanes)
+            .step_by(span)
+            .flat_map(|base| {
+                (base..base + span)
+                    .step_by(LANES)
+                    .map(move |start| start..(start + LANES).min(base + span))
+            })
+            .collect();
+        let mut rests: Vec<(&mut [u8], usize)> = outs
+            .iter_mut()
+            .zip(sizes)
+            .map(|(out, size)| (&mut out[part.runs.start * count * size..], size))
+            .collect();
+        let mut cut = |tile: &Range<usize>| {
+            rests
+                .iter_mut()
+                .filter_map(|(rest, size)| rest.split_off_mut(..tile.len() * *size))
+                .collect()
+        };
+        let places: Vec<Mutex<Vec<&mut [u8]>>> =
+            tiles.iter().map(|tile| Mutex::new(cut(tile))).collect();
+        parallel::for_each(
+            tiles.len(),
+            (lanes * part.length).saturating_mul(self.body.steps.len() + 1) / 8,
+            &|task| {
+                self.fold_tile(
+                    part,
+                    &readers,
+                    &tiles[task],
+                    &mut places[task].lock().unwrap_or_else(PoisonError::into_inner),
+                );
+            },
+        );
     }
 
-    fn fold_tile(&self, part: &Runs, readers: &[Reader], tile: &Range<usize>, outs: &mut [&mut [u8]]) {
+    fn fold_tile(
+        &self,
+        part: &Runs,
+        readers: &[Reader],
+        tile: &Range<usize>,
+        outs: &mut [&mut [u8]],
+    ) {
         let mut registers = Registers::new(self.body.registers);
-        self.body.constants.iter().for_each(|(register, constant)| registers.borrow(*register, constant.bytes(), 1));
+        self.body
+            .constants
+            .iter()
+            .for_each(|(register, constant)| registers.borrow(*register, constant.bytes(), 1));
         for (index, (init, reader)) in part.inits.unwrap_or(&[]).iter().zip(readers).enumerate() {
-            registers.borrow(index, &init.bytes[init.offset * reader.width()..][..reader.width()], 1);
+            registers.borrow(
+                index,
+                &init.bytes[init.offset * reader.width()..][..reader.width()],
+                1,
+            );
         }
         for position in 0..part.length {
             let starts_the_run = position == 0 && part.inits.is_none();
             for (index, (input, reader)) in part.inputs.iter().zip(readers).enumerate() {
-                let offset = input.offset.wrapping_add_signed((part.runs.start * RUN + position) as isize * input.strides[0]);
-                registers.load(if starts_the_run { index } else { readers.len() + index }, reader, input.bytes, offset, tile);
+                let offset = input.offset.wrapping_add_signed(
+                    (part.runs.start * RUN + position) as isize * input.strides[0],
+                );
+                registers.load(
+                    if starts_the_run { index } else { readers.len() + index },
+                    reader,
+                    input.bytes,
+                    offset,
+                    tile,
+                );
             }
             if !starts_the_run {
                 self.body.combine(&mut registers);

@@ -43,7 +43,8 @@ pub(super) fn exclusive(process: &Process, tensor: Tensor) -> Result<Tensor> {
     if tensor.is_exclusive() {
         return Ok(tensor);
     }
-    let mut copy = allocate(process, &Layout { scalar: tensor.scalar(), shape: tensor.shape().into() })?;
+    let mut copy =
+        allocate(process, &Layout { scalar: tensor.scalar(), shape: tensor.shape().into() })?;
     copy.bytes_mut().copy_from_slice(tensor.bytes());
     Ok(copy)
 }
@@ -56,10 +57,17 @@ impl Frame<'_> {
         Ok(results)
     }
 
-    fn routine(&mut self, routine: &Routine, process: &mut Process, results: &mut Values) -> Result<()> {
+    fn routine(
+        &mut self,
+        routine: &Routine,
+        process: &mut Process,
+        results: &mut Values,
+    ) -> Result<()> {
         self.free(&routine.unused);
         for node in &routine.nodes {
-            let outcome = process.poll().and_then(|()| process.timed(node.id, is_fused(node), |process| self.node(node, process)));
+            let outcome = process.poll().and_then(|()| {
+                process.timed(node.id, is_fused(node), |process| self.node(node, process))
+            });
             outcome.map_err(|fault| fault.in_op(process.module(), node.id))?;
             self.free(&node.dying);
         }
@@ -93,16 +101,33 @@ impl Frame<'_> {
     fn value(&mut self, operand: &Operand, process: &Process) -> Result<Value> {
         if let Some(window) = operand.window.as_deref().filter(|window| !window.is_whole()) {
             let mut copy = allocate(process, &window.layout())?;
-            to_dense(Level::best(), window.scalar.size(), window.view(self.bytes(operand)), copy.bytes_mut());
+            to_dense(
+                Level::best(),
+                window.scalar.size(),
+                window.view(self.bytes(operand)),
+                copy.bytes_mut(),
+            );
             return Ok(copy.into());
         }
         let place = &mut self.vars[operand.var.0];
-        Ok(match (if operand.is_last_use { std::mem::replace(place, Value::Token) } else { place.clone() }, &operand.window) {
-            (Value::Tensor(tensor), Some(window)) if tensor.scalar() != window.scalar || !tensor.shape().iter().eq(&window.shape) => {
-                tensor.reinterpreted(window.scalar, &window.shape).into()
-            }
-            (value, _) => value,
-        })
+        Ok(
+            match (
+                if operand.is_last_use {
+                    std::mem::replace(place, Value::Token)
+                } else {
+                    place.clone()
+                },
+                &operand.window,
+            ) {
+                (Value::Tensor(tensor), Some(window))
+                    if tensor.scalar() != window.scalar
+                        || !tensor.shape().iter().eq(&window.shape) =>
+                {
+                    tensor.reinterpreted(window.scalar, &window.shape).into()
+                }
+                (value, _) => value,
+            },
+        )
     }
 
     fn values(&mut self, operands: &[Operand], process: &Process) -> Result<Values> {
@@ -115,7 +140,12 @@ impl Frame<'_> {
     }
 
     fn node(&mut self, node: &Node, process: &mut Process) -> Result<()> {
-        let inputs = || node.operands.iter().map(|operand| self.bytes(operand)).collect::<SmallVec<[&[u8]; 8]>>();
+        let inputs = || {
+            node.operands
+                .iter()
+                .map(|operand| self.bytes(operand))
+                .collect::<SmallVec<[&[u8]; 8]>>()
+        };
         let result = match &node.work {
             Work::Fused(fusion) => {
                 let mut result = allocate(process, &fusion.result)?;
@@ -124,8 +154,13 @@ impl Frame<'_> {
             }
             Work::FusedProduct(kernel, fusion) => {
                 let (mut result, inputs) = (allocate(process, &fusion.result)?, inputs());
-                let epilogue = |first: usize, run: &mut [u8]| fusion.run_after_product(&inputs, first, run);
-                let ran = kernel.run(&self.views(&node.operands[..2]), &mut [result.bytes_mut()], Some(&epilogue));
+                let epilogue =
+                    |first: usize, run: &mut [u8]| fusion.run_after_product(&inputs, first, run);
+                let ran = kernel.run(
+                    &self.views(&node.operands[..2]),
+                    &mut [result.bytes_mut()],
+                    Some(&epilogue),
+                );
                 assert!(ran, "a kernel that takes an epilogue never declines");
                 result
             }
@@ -134,12 +169,24 @@ impl Frame<'_> {
                     Movement::UpdateSlice => self.writable(&node.operands[0], process)?,
                     _ => allocate(process, layout)?,
                 };
-                movement.run(&node.operands, |operand| self.bytes(operand), layout, result.bytes_mut());
+                movement.run(
+                    &node.operands,
+                    |operand| self.bytes(operand),
+                    layout,
+                    result.bytes_mut(),
+                );
                 result
             }
             Work::Fold(fold) => {
-                let mut results = fold.results.iter().map(|layout| allocate(process, layout)).collect::<Result<Vec<_>>>()?;
-                fold.run(&self.views(&node.operands), &mut results.iter_mut().map(Tensor::bytes_mut).collect::<Vec<_>>());
+                let mut results = fold
+                    .results
+                    .iter()
+                    .map(|layout| allocate(process, layout))
+                    .collect::<Result<Vec<_>>>()?;
+                fold.run(
+                    &self.views(&node.operands),
+                    &mut results.iter_mut().map(Tensor::bytes_mut).collect::<Vec<_>>(),
+                );
                 self.store(&node.results, results.into_iter().map(Value::Tensor));
                 return Ok(());
             }
@@ -159,9 +206,14 @@ impl Frame<'_> {
         let updated = kernel.in_place_operand();
         let mut results: SmallVec<[Tensor; 1]> = match updated {
             Some(operand) => SmallVec::from_buf([self.writable(&node.operands[operand], process)?]),
-            None => kernel.results().iter().map(|layout| allocate(process, layout)).collect::<Result<_>>()?,
+            None => kernel
+                .results()
+                .iter()
+                .map(|layout| allocate(process, layout))
+                .collect::<Result<_>>()?,
         };
-        let mut outs: SmallVec<[&mut [u8]; 2]> = results.iter_mut().map(Tensor::bytes_mut).collect();
+        let mut outs: SmallVec<[&mut [u8]; 2]> =
+            results.iter_mut().map(Tensor::bytes_mut).collect();
         let ran = kernel.run(&self.views(&node.operands), &mut outs, None);
         drop(outs);
         if ran {
@@ -197,7 +249,10 @@ impl Frame<'_> {
             }
             self.routine(body, process, &mut passing)?;
         }
-        body.arguments.iter().zip(&node.results).for_each(|(state, result)| self.vars.swap(state.0, result.0));
+        body.arguments
+            .iter()
+            .zip(&node.results)
+            .for_each(|(state, result)| self.vars.swap(state.0, result.0));
         Ok(())
     }
 }
@@ -215,7 +270,13 @@ struct Scope<'a, 'p> {
 }
 
 impl Regions for Scope<'_, '_> {
-    fn run(&mut self, process: &mut Process, _: OpId, index: usize, arguments: Values) -> Result<Values> {
+    fn run(
+        &mut self,
+        process: &mut Process,
+        _: OpId,
+        index: usize,
+        arguments: Values,
+    ) -> Result<Values> {
         let depth = std::mem::replace(&mut process.call_depth, self.outer_depth);
         let results = self.frame.call(self.node.regions[index], process, arguments);
         process.call_depth = depth;

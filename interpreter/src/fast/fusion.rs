@@ -44,31 +44,55 @@ struct Step {
 
 enum Action {
     /// `scale` is how many elements the operand has for each row; 0 for a lone value.
-    Load { operand: usize, reader: Reader, offset: usize, scale: usize },
+    Load {
+        operand: usize,
+        reader: Reader,
+        offset: usize,
+        scale: usize,
+    },
     /// The output of the product that this fusion follows.
     Incoming,
     Apply(Function),
     /// From narrow to wide.
-    Spread { size: usize },
+    Spread {
+        size: usize,
+    },
     /// Makes sure that no single element stands for the tile.
-    Unfold { size: usize },
-    Reduce { reducer: RowReducer, size: usize },
+    Unfold {
+        size: usize,
+    },
+    Reduce {
+        reducer: RowReducer,
+        size: usize,
+    },
 }
 
 impl Fusion {
     /// Compiles `members`, of which the last gives the result. Their outside operands are added to `operands`.
-    pub(super) fn compile(members: &[Node], shape: (usize, usize), incoming: Option<Var>, operands: &mut Vec<Operand>) -> Fusion {
-        let mut compiler = Compiler { steps: Vec::new(), values: FxHashMap::default(), operands, rows: shape.0 };
+    pub(super) fn compile(
+        members: &[Node],
+        shape: (usize, usize),
+        incoming: Option<Var>,
+        operands: &mut Vec<Operand>,
+    ) -> Fusion {
+        let mut compiler =
+            Compiler { steps: Vec::new(), values: FxHashMap::default(), operands, rows: shape.0 };
         if let Some(var) = incoming {
             let step = compiler.add(Action::Incoming, &[]);
             compiler.values.insert(var, step);
         }
         let (mut widest, mut cost, mut result) = (1, 20, None);
         for node in members {
-            let Work::Member(member, layout) = &node.work else { unreachable!("only members are fused") };
+            let Work::Member(member, layout) = &node.work else {
+                unreachable!("only members are fused")
+            };
             let step = compiler.member(member, &node.operands, layout);
             compiler.values.insert(node.results[0], step);
-            widest = node.operands.iter().map(|operand| operand.window().scalar.size()).fold(widest.max(layout.scalar.size()), usize::max);
+            widest = node
+                .operands
+                .iter()
+                .map(|operand| operand.window().scalar.size())
+                .fold(widest.max(layout.scalar.size()), usize::max);
             cost += if let Member::Map(function) = member { function.cost() } else { 20 };
             result = Some(layout);
         }
@@ -84,7 +108,11 @@ impl Fusion {
             steps,
             length,
             rows,
-            rows_per_tile: if length == 1 { TILE_BYTES / widest } else { (ROW_TILE_BYTES / widest).div_ceil(length) },
+            rows_per_tile: if length == 1 {
+                TILE_BYTES / widest
+            } else {
+                (ROW_TILE_BYTES / widest).div_ceil(length)
+            },
             nanoseconds: (rows * length).saturating_mul(cost) / 100,
         }
     }
@@ -97,7 +125,9 @@ impl Fusion {
         }
         let row_bytes = out.len() / self.rows;
         let grain = self.rows_per_tile.min(self.rows.div_ceil(4)) * row_bytes;
-        parallel::for_each_chunk(out, grain, self.nanoseconds, &|start, out| self.run_rows(inputs, start / row_bytes..(start + out.len()) / row_bytes, out));
+        parallel::for_each_chunk(out, grain, self.nanoseconds, &|start, out| {
+            self.run_rows(inputs, start / row_bytes..(start + out.len()) / row_bytes, out)
+        });
     }
 
     /// Replaces a run of a product's output, which starts at element `first`, with the fusion's.
@@ -112,38 +142,63 @@ impl Fusion {
         }
         let (mut start, row_bytes) = (rows.start, out.len() / rows.len());
         while start < rows.end {
-            let end = rows.end.min(start + self.rows_per_tile).min((start / self.boundary + 1) * self.boundary);
+            let end = rows
+                .end
+                .min(start + self.rows_per_tile)
+                .min((start / self.boundary + 1) * self.boundary);
             let (tile, rest) = out.split_at_mut((end - start) * row_bytes);
             self.run_tile(inputs, start..end, &mut registers, tile);
             (start, out) = (end, rest);
         }
     }
 
-    fn run_tile<'a>(&self, inputs: &[&'a [u8]], rows: Range<usize>, registers: &mut Registers<'a>, out: &mut [u8]) {
+    fn run_tile<'a>(
+        &self,
+        inputs: &[&'a [u8]],
+        rows: Range<usize>,
+        registers: &mut Registers<'a>,
+        out: &mut [u8],
+    ) {
         let (last, wide) = (self.steps.len() - 1, rows.len() * self.length);
         for (index, Step { action, operands, target }) in self.steps.iter().enumerate() {
             match action {
                 Action::Load { operand, reader, offset, scale } => {
-                    let tile = if *scale == 0 { 0..1 } else { rows.start * scale..rows.end * scale };
+                    let tile =
+                        if *scale == 0 { 0..1 } else { rows.start * scale..rows.end * scale };
                     registers.load(*target, reader, inputs[*operand], *offset, &tile);
                 }
-                Action::Incoming => registers.write(*target, self.result.scalar.size(), wide, |_, copy| copy.copy_from_slice(out)),
-                Action::Apply(function) if index == last && registers.widest(operands) * function.result_size() == out.len() => {
+                Action::Incoming => {
+                    registers.write(*target, self.result.scalar.size(), wide, |_, copy| {
+                        copy.copy_from_slice(out)
+                    })
+                }
+                Action::Apply(function)
+                    if index == last
+                        && registers.widest(operands) * function.result_size() == out.len() =>
+                {
                     return registers.compute(function, operands, out);
                 }
                 Action::Apply(function) => registers.apply(function, operands, *target),
                 Action::Spread { size } => {
                     let count = if registers.count(operands[0]) == 1 { 1 } else { wide };
-                    registers.write(*target, *size, count, |registers, out| registers.spread(operands[0], out));
+                    registers.write(*target, *size, count, |registers, out| {
+                        registers.spread(operands[0], out)
+                    });
                 }
                 Action::Unfold { size } if registers.count(operands[0]) != wide => {
-                    registers.write(*target, *size, wide, |registers, out| registers.spread(operands[0], out));
+                    registers.write(*target, *size, wide, |registers, out| {
+                        registers.spread(operands[0], out)
+                    });
                 }
                 Action::Unfold { .. } => {}
                 Action::Reduce { reducer, size } => {
-                    let [folded, unfolded, init] = operands[..] else { unreachable!("a reduction has three registers") };
+                    let [folded, unfolded, init] = operands[..] else {
+                        unreachable!("a reduction has three registers")
+                    };
                     let source = if registers.count(folded) == wide { folded } else { unfolded };
-                    registers.write(*target, *size, rows.len(), |registers, out| reducer.run(registers.get(source), self.length, registers.get(init), out));
+                    registers.write(*target, *size, rows.len(), |registers, out| {
+                        reducer.run(registers.get(source), self.length, registers.get(init), out)
+                    });
                 }
             }
         }
@@ -168,13 +223,18 @@ impl Compiler<'_> {
     fn member(&mut self, member: &Member, operands: &[Operand], result: &Layout) -> usize {
         match *member {
             Member::Map(function) => {
-                let operands: SmallVec<[usize; 3]> = operands.iter().map(|operand| self.operand(operand)).collect();
+                let operands: SmallVec<[usize; 3]> =
+                    operands.iter().map(|operand| self.operand(operand)).collect();
                 self.add(Action::Apply(function), &operands)
             }
             Member::Reduce { reducer, .. } => {
                 let (rows, init) = (self.operand(&operands[0]), self.load(&operands[1], 0));
-                let unfolded = self.add(Action::Unfold { size: operands[0].window().scalar.size() }, &[rows]);
-                self.add(Action::Reduce { reducer, size: result.scalar.size() }, &[rows, unfolded, init])
+                let unfolded =
+                    self.add(Action::Unfold { size: operands[0].window().scalar.size() }, &[rows]);
+                self.add(
+                    Action::Reduce { reducer, size: result.scalar.size() },
+                    &[rows, unfolded, init],
+                )
             }
         }
     }
@@ -191,7 +251,15 @@ impl Compiler<'_> {
     fn load(&mut self, operand: &Operand, scale: usize) -> usize {
         let window = operand.window();
         self.operands.push(Operand::dense(operand.var, None));
-        self.add(Action::Load { operand: self.operands.len() - 1, reader: window.reader(), offset: window.offset, scale }, &[])
+        self.add(
+            Action::Load {
+                operand: self.operands.len() - 1,
+                reader: window.reader(),
+                offset: window.offset,
+                scale,
+            },
+            &[],
+        )
     }
 }
 

@@ -32,8 +32,13 @@ pub(super) struct Typed<'a> {
 
 impl Typed<'_> {
     pub(super) fn heavy_kernel(&self, module: &VerifiedModule) -> Option<heavy::Kernel> {
-        let kernel = heavy::Kernel::select(module, self.id, self.op, self.operand_types, self.result_types)?;
-        self.operand_types.iter().chain(self.result_types).all(|ty| plain_layout(ty).is_some()).then_some(kernel)
+        let kernel =
+            heavy::Kernel::select(module, self.id, self.op, self.operand_types, self.result_types)?;
+        self.operand_types
+            .iter()
+            .chain(self.result_types)
+            .all(|ty| plain_layout(ty).is_some())
+            .then_some(kernel)
     }
 }
 
@@ -43,36 +48,67 @@ impl Builder<'_> {
         if operands.iter().any(|operand| operand.window.is_none()) {
             return None;
         }
-        let results: smallvec::SmallVec<[Layout; 1]> = op.result_types.iter().map(|ty| plain_layout(ty)).collect::<Option<_>>()?;
+        let results: smallvec::SmallVec<[Layout; 1]> =
+            op.result_types.iter().map(|ty| plain_layout(ty)).collect::<Option<_>>()?;
         match op.op {
-            Op::Elementwise(function) => Some(smallvec![self.elementwise(op.id, function, operands, results.first()?)?]),
-            Op::Layout(layout) => Some(smallvec![self.layout(op.id, layout, operands, results.first()?)?]),
-            Op::Reduction(ReductionOp::Reduce(reduce)) => self.reduce(op.id, &reduce.dimensions, operands, &results),
+            Op::Elementwise(function) => {
+                Some(smallvec![self.elementwise(op.id, function, operands, results.first()?)?])
+            }
+            Op::Layout(layout) => {
+                Some(smallvec![self.layout(op.id, layout, operands, results.first()?)?])
+            }
+            Op::Reduction(ReductionOp::Reduce(reduce)) => {
+                self.reduce(op.id, &reduce.dimensions, operands, &results)
+            }
             _ => None,
         }
     }
 
-    fn elementwise(&mut self, id: OpId, op: &ElementwiseOp, operands: &[Operand], result: &Layout) -> Option<Operand> {
+    fn elementwise(
+        &mut self,
+        id: OpId,
+        op: &ElementwiseOp,
+        operands: &[Operand],
+        result: &Layout,
+    ) -> Option<Operand> {
         let source = operands.first().map(Operand::window);
         let view = |window: Window| Some(operands[0].through(window));
         match (op, source) {
             (ElementwiseOp::Constant(elements), _) => self.literal(elements, result),
             (ElementwiseOp::Iota { dimension }, _) => Some(self.iota(id, *dimension, result)),
-            (ElementwiseOp::Real, Some(source)) if source.scalar.is_complex() => view(source.part(0)),
-            (ElementwiseOp::Imag, Some(source)) if source.scalar.is_complex() => view(source.part(1)),
-            (ElementwiseOp::BitcastConvert, Some(source)) if source.scalar.bits() == result.scalar.bits() && result.scalar.bits() >= 8 => {
+            (ElementwiseOp::Real, Some(source)) if source.scalar.is_complex() => {
+                view(source.part(0))
+            }
+            (ElementwiseOp::Imag, Some(source)) if source.scalar.is_complex() => {
+                view(source.part(1))
+            }
+            (ElementwiseOp::BitcastConvert, Some(source))
+                if source.scalar.bits() == result.scalar.bits() && result.scalar.bits() >= 8 =>
+            {
                 view(Window { scalar: result.scalar, ..source.clone() })
             }
             _ => {
-                let function = Function::of(op, &operands.iter().map(|operand| operand.window().scalar).collect::<Vec<_>>(), result.scalar)?;
+                let function = Function::of(
+                    op,
+                    &operands.iter().map(|operand| operand.window().scalar).collect::<Vec<_>>(),
+                    result.scalar,
+                )?;
                 Some(self.map(id, function, operands, result))
             }
         }
     }
 
-    pub(super) fn map(&mut self, id: OpId, function: Function, operands: &[Operand], result: &Layout) -> Operand {
+    pub(super) fn map(
+        &mut self,
+        id: OpId,
+        function: Function,
+        operands: &[Operand],
+        result: &Layout,
+    ) -> Operand {
         let prepare = |operand: &Operand| match operand.window() {
-            window if window.shape.is_empty() => operand.through(window.broadcast(&[], &result.shape)),
+            window if window.shape.is_empty() => {
+                operand.through(window.broadcast(&[], &result.shape))
+            }
             _ => self.readable(id, operand),
         };
         let operands = operands.iter().map(prepare).collect();
@@ -82,7 +118,9 @@ impl Builder<'_> {
     /// The operand in a form that is cheap to read in row-major order.
     pub(super) fn readable(&mut self, id: OpId, operand: &Operand) -> Operand {
         let window = operand.window();
-        let is_scattered = window.count() >= LEAST_BLOCKED_COPY && !window.is_contiguous() && window.reader().row().1.abs() > 2;
+        let is_scattered = window.count() >= LEAST_BLOCKED_COPY
+            && !window.is_contiguous()
+            && window.reader().row().1.abs() > 2;
         if is_scattered { self.copy(id, operand) } else { operand.clone() }
     }
 
@@ -90,11 +128,23 @@ impl Builder<'_> {
         self.movement(id, Movement::Copy, std::slice::from_ref(operand), &operand.window().layout())
     }
 
-    fn movement(&mut self, id: OpId, movement: Movement, operands: &[Operand], result: &Layout) -> Operand {
+    fn movement(
+        &mut self,
+        id: OpId,
+        movement: Movement,
+        operands: &[Operand],
+        result: &Layout,
+    ) -> Operand {
         self.add_one(id, Work::Move(movement, result.clone()), operands.to_vec(), result)
     }
 
-    pub(super) fn add_one(&mut self, id: OpId, work: Work, operands: Vec<Operand>, result: &Layout) -> Operand {
+    pub(super) fn add_one(
+        &mut self,
+        id: OpId,
+        work: Work,
+        operands: Vec<Operand>,
+        result: &Layout,
+    ) -> Operand {
         self.add(id, work, operands, std::slice::from_ref(result)).swap_remove(0)
     }
 
@@ -110,12 +160,23 @@ impl Builder<'_> {
     }
 
     fn iota(&mut self, id: OpId, dimension: usize, result: &Layout) -> Operand {
-        let line = self.movement(id, Movement::Iota, &[], &Layout { scalar: result.scalar, shape: smallvec![result.shape[dimension]] });
+        let line = self.movement(
+            id,
+            Movement::Iota,
+            &[],
+            &Layout { scalar: result.scalar, shape: smallvec![result.shape[dimension]] },
+        );
         self.vars[line.var.0].is_iota = Some(result.scalar);
         line.through(line.window().broadcast(&[dimension], &result.shape))
     }
 
-    fn layout(&mut self, id: OpId, op: &LayoutOp, operands: &[Operand], result: &Layout) -> Option<Operand> {
+    fn layout(
+        &mut self,
+        id: OpId,
+        op: &LayoutOp,
+        operands: &[Operand],
+        result: &Layout,
+    ) -> Option<Operand> {
         let (operand, shape) = (operands.first()?, &result.shape[..]);
         let source = operand.window();
         Some(match op {
@@ -130,12 +191,28 @@ impl Builder<'_> {
             },
             LayoutOp::Slice(op) => {
                 let slice = operand.through(source.slice(&op.starts, &op.strides, shape));
-                if result.byte_count() <= source.var_bytes / SMALL_SLICE { self.copy(id, &slice) } else { slice }
+                if result.byte_count() <= source.var_bytes / SMALL_SLICE {
+                    self.copy(id, &slice)
+                } else {
+                    slice
+                }
             }
-            LayoutOp::Concatenate(op) => self.movement(id, Movement::Concatenate { dimension: op.dimension }, operands, result),
-            LayoutOp::Pad(op) => self.movement(id, Movement::Pad(op.kept(&source.shape, shape)), &operands[..2], result),
+            LayoutOp::Concatenate(op) => self.movement(
+                id,
+                Movement::Concatenate { dimension: op.dimension },
+                operands,
+                result,
+            ),
+            LayoutOp::Pad(op) => self.movement(
+                id,
+                Movement::Pad(op.kept(&source.shape, shape)),
+                &operands[..2],
+                result,
+            ),
             LayoutOp::DynamicSlice => self.movement(id, Movement::DynamicSlice, operands, result),
-            LayoutOp::DynamicUpdateSlice => self.movement(id, Movement::UpdateSlice, operands, result),
+            LayoutOp::DynamicUpdateSlice => {
+                self.movement(id, Movement::UpdateSlice, operands, result)
+            }
             _ => return None,
         })
     }

@@ -39,11 +39,18 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub(crate) fn new(module: &VerifiedModule) -> Cache {
-        Cache { plans: (0..module.region_count()).map(|_| OnceLock::new()).collect(), pool: Arc::default() }
+        Cache {
+            plans: (0..module.region_count()).map(|_| OnceLock::new()).collect(),
+            pool: Arc::default(),
+        }
     }
 }
 
-pub(crate) fn run_isolated(process: &mut Process, region: RegionId, arguments: Values) -> Result<Values> {
+pub(crate) fn run_isolated(
+    process: &mut Process,
+    region: RegionId,
+    arguments: Values,
+) -> Result<Values> {
     let (module, cache) = (process.module(), &process.run.executable.fast);
     let plan = cache.plans[region.index()].get_or_init(|| Box::new(builder::plan(module, region)));
     // Near the limit, calls must be counted one by one, and inlined ones are not.

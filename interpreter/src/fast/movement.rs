@@ -15,7 +15,9 @@ pub(super) enum Movement {
     Copy,
     /// Of one dimension.
     Iota,
-    Concatenate { dimension: usize },
+    Concatenate {
+        dimension: usize,
+    },
     /// Without an entry, nothing of the operand is left.
     Pad(Option<Vec<Kept>>),
     DynamicSlice,
@@ -25,15 +27,25 @@ pub(super) enum Movement {
 
 impl Movement {
     /// `bytes` gives an operand's whole variable.
-    pub(super) fn run<'a>(&self, operands: &'a [Operand], bytes: impl Fn(&Operand) -> &'a [u8], result: &Layout, out: &mut [u8]) {
+    pub(super) fn run<'a>(
+        &self,
+        operands: &'a [Operand],
+        bytes: impl Fn(&Operand) -> &'a [u8],
+        result: &Layout,
+        out: &mut [u8],
+    ) {
         let (level, width) = (Level::best(), result.scalar.size());
         let view = |operand: &'a Operand| operand.window().view(bytes(operand));
         let starts = |indices: &[Operand], outer: &[usize], inner: &[usize]| -> PerAxis<usize> {
-            let start = |(axis, index): (usize, &Operand)| start_index(index.window(), bytes(index)).min(outer[axis] - inner[axis]);
+            let start = |(axis, index): (usize, &Operand)| {
+                start_index(index.window(), bytes(index)).min(outer[axis] - inner[axis])
+            };
             indices.iter().enumerate().map(start).collect()
         };
         let strides = row_major(&result.shape);
-        let offset_at = |index: &[usize]| index.iter().zip(&strides).map(|(position, &stride)| position * stride as usize).sum();
+        let offset_at = |index: &[usize]| {
+            index.iter().zip(&strides).map(|(position, &stride)| position * stride as usize).sum()
+        };
         match self {
             Movement::Copy => to_dense(level, width, view(&operands[0]), out),
             Movement::Iota => iota(result.scalar, out),
@@ -45,23 +57,55 @@ impl Movement {
                 }
             }
             Movement::Pad(kept) => {
-                let (source, padding) = (operands[0].window(), operands[1].window().broadcast(&[], &result.shape));
+                let (source, padding) =
+                    (operands[0].window(), operands[1].window().broadcast(&[], &result.shape));
                 to_dense(level, width, padding.view(bytes(&operands[1])), out);
                 if let Some(kept) = kept {
-                    let field = |field: fn(&Kept) -> usize| kept.iter().map(field).collect::<PerAxis<_>>();
-                    let part = source.slice(&field(|kept| kept.first), &field(|_| 1), &field(|kept| kept.count));
-                    let steps: PerAxis<isize> = kept.iter().zip(&strides).map(|(kept, stride)| kept.stride as isize * stride).collect();
-                    to_strided(level, width, part.view(bytes(&operands[0])), out, offset_at(&field(|kept| kept.target)), &steps);
+                    let field =
+                        |field: fn(&Kept) -> usize| kept.iter().map(field).collect::<PerAxis<_>>();
+                    let part = source.slice(
+                        &field(|kept| kept.first),
+                        &field(|_| 1),
+                        &field(|kept| kept.count),
+                    );
+                    let steps: PerAxis<isize> = kept
+                        .iter()
+                        .zip(&strides)
+                        .map(|(kept, stride)| kept.stride as isize * stride)
+                        .collect();
+                    to_strided(
+                        level,
+                        width,
+                        part.view(bytes(&operands[0])),
+                        out,
+                        offset_at(&field(|kept| kept.target)),
+                        &steps,
+                    );
                 }
             }
             Movement::DynamicSlice => {
                 let source = operands[0].window();
-                let offset = source.offset_at(starts(&operands[1..], &source.shape, &result.shape).into_iter());
-                to_strided(level, width, View { offset, shape: &result.shape, ..view(&operands[0]) }, out, 0, &strides);
+                let offset = source
+                    .offset_at(starts(&operands[1..], &source.shape, &result.shape).into_iter());
+                to_strided(
+                    level,
+                    width,
+                    View { offset, shape: &result.shape, ..view(&operands[0]) },
+                    out,
+                    0,
+                    &strides,
+                );
             }
             Movement::UpdateSlice => {
                 let update = view(&operands[1]);
-                to_strided(level, width, update, out, offset_at(&starts(&operands[2..], &result.shape, update.shape)), &strides);
+                to_strided(
+                    level,
+                    width,
+                    update,
+                    out,
+                    offset_at(&starts(&operands[2..], &result.shape, update.shape)),
+                    &strides,
+                );
             }
         }
     }
@@ -69,16 +113,24 @@ impl Movement {
 
 /// Zero for a negative index.
 fn start_index(window: &Window, bytes: &[u8]) -> usize {
-    let index = window.scalar.read(&bytes[window.offset * window.scalar.size()..]).as_integer().unwrap_or(0);
+    let index = window
+        .scalar
+        .read(&bytes[window.offset * window.scalar.size()..])
+        .as_integer()
+        .unwrap_or(0);
     usize::try_from(index.max(0)).unwrap_or(usize::MAX)
 }
 
 fn iota(scalar: Scalar, out: &mut [u8]) {
-    let convert = kernels::elementwise::convert(Scalar::I64, scalar).expect("every type converts from i64");
+    let convert =
+        kernels::elementwise::convert(Scalar::I64, scalar).expect("every type converts from i64");
     let mut positions = [0_i64; IOTA_CHUNK];
     for (chunk, out) in out.chunks_mut(IOTA_CHUNK * scalar.size()).enumerate() {
         let positions = &mut positions[..out.len() / scalar.size()];
-        positions.iter_mut().zip((chunk * IOTA_CHUNK) as i64..).for_each(|(place, position)| *place = position);
+        positions
+            .iter_mut()
+            .zip((chunk * IOTA_CHUNK) as i64..)
+            .for_each(|(place, position)| *place = position);
         convert.run(bytemuck::cast_slice(positions), out);
     }
 }

@@ -88,7 +88,10 @@ impl Window {
     pub(super) fn repetition(&self) -> Option<usize> {
         let reader = self.reader();
         let (times, stride) = reader.row();
-        (stride == 0 && reader.row_stride() == Some(1) && self.count() / times * self.scalar.size() == self.var_bytes).then_some(times)
+        (stride == 0
+            && reader.row_stride() == Some(1)
+            && self.count() / times * self.scalar.size() == self.var_bytes)
+            .then_some(times)
     }
 
     /// The given dimensions, in that order.
@@ -99,25 +102,37 @@ impl Window {
 
     pub(super) fn broadcast(&self, dimensions: &[usize], shape: &[usize]) -> Window {
         let mut strides = PerAxis::from_elem(0, shape.len());
-        for (axis, &target) in dimensions.iter().enumerate().filter(|&(axis, _)| self.shape[axis] != 1) {
+        for (axis, &target) in
+            dimensions.iter().enumerate().filter(|&(axis, _)| self.shape[axis] != 1)
+        {
             strides[target] = self.strides[axis];
         }
         Window { shape: shape.into(), strides, ..*self }
     }
 
     pub(super) fn slice(&self, starts: &[usize], steps: &[usize], shape: &[usize]) -> Window {
-        let strides = self.strides.iter().zip(steps).map(|(stride, &step)| stride * step as isize).collect();
-        Window { shape: shape.into(), strides, offset: self.offset_at(starts.iter().copied()), ..*self }
+        let strides =
+            self.strides.iter().zip(steps).map(|(stride, &step)| stride * step as isize).collect();
+        Window {
+            shape: shape.into(),
+            strides,
+            offset: self.offset_at(starts.iter().copied()),
+            ..*self
+        }
     }
 
     pub(super) fn offset_at(&self, index: impl Iterator<Item = usize>) -> usize {
-        self.offset.wrapping_add_signed(index.zip(&self.strides).map(|(position, stride)| position as isize * stride).sum())
+        self.offset.wrapping_add_signed(
+            index.zip(&self.strides).map(|(position, stride)| position as isize * stride).sum(),
+        )
     }
 
     pub(super) fn reverse(&self, dimensions: &[usize]) -> Window {
         let mut reversed = self.clone();
         for &axis in dimensions {
-            reversed.offset = reversed.offset.wrapping_add_signed((self.shape[axis] - 1) as isize * self.strides[axis]);
+            reversed.offset = reversed
+                .offset
+                .wrapping_add_signed((self.shape[axis] - 1) as isize * self.strides[axis]);
             reversed.strides[axis] *= -1;
         }
         reversed
@@ -126,7 +141,13 @@ impl Window {
     /// The real (0) or imaginary (1) parts of complex elements.
     pub(super) fn part(&self, index: usize) -> Window {
         let strides = self.strides.iter().map(|stride| 2 * stride).collect();
-        Window { scalar: self.scalar.part(), shape: self.shape.clone(), strides, offset: 2 * self.offset + index, ..*self }
+        Window {
+            scalar: self.scalar.part(),
+            shape: self.shape.clone(),
+            strides,
+            offset: 2 * self.offset + index,
+            ..*self
+        }
     }
 
     /// The same elements in the same order under another shape, unless strides cannot express that.

@@ -69,7 +69,10 @@ pub(super) enum Work {
 pub(super) enum Member {
     Map(Function),
     /// Its operands are the rows and the initial value.
-    Reduce { reducer: RowReducer, length: usize },
+    Reduce {
+        reducer: RowReducer,
+        length: usize,
+    },
 }
 
 impl Work {

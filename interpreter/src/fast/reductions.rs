@@ -19,21 +19,35 @@ use super::schedule::MAX_FUSED_ROW;
 use crate::Layout;
 
 impl Builder<'_> {
-    pub(super) fn reduce(&mut self, id: OpId, dimensions: &[usize], operands: &[Operand], results: &[Layout]) -> Option<Operands> {
+    pub(super) fn reduce(
+        &mut self,
+        id: OpId,
+        dimensions: &[usize],
+        operands: &[Operand],
+        results: &[Layout],
+    ) -> Option<Operands> {
         let (module, region) = (self.module, self.module[id].regions[0]);
         let (inputs, inits) = operands.split_at(results.len());
         let scalars: Vec<Scalar> = results.iter().map(|result| result.scalar).collect();
-        if !operands.iter().map(|operand| operand.window().scalar).eq(scalars.iter().chain(&scalars).copied()) {
+        if !operands
+            .iter()
+            .map(|operand| operand.window().scalar)
+            .eq(scalars.iter().chain(&scalars).copied())
+        {
             return None;
         }
         let first = inputs[0].window();
-        let kept: Vec<usize> = (0..first.shape.len()).filter(|axis| !dimensions.contains(axis)).collect();
-        let as_rows = |input: &Operand| input.through(input.window().select(&[&kept[..], dimensions].concat()));
+        let kept: Vec<usize> =
+            (0..first.shape.len()).filter(|axis| !dimensions.contains(axis)).collect();
+        let as_rows = |input: &Operand| {
+            input.through(input.window().select(&[&kept[..], dimensions].concat()))
+        };
         let (rows, length) = (as_rows(&inputs[0]), first.count() / results[0].count());
         let runs_along_memory = length > 1 && first.select(dimensions).reader().row().1.abs() <= 1;
 
         if let ([init], true) = (inits, runs_along_memory)
-            && let Some(reducer) = binary_body(module, region, scalars[0]).and_then(|op| RowReducer::fold(Level::best(), op, scalars[0]))
+            && let Some(reducer) = binary_body(module, region, scalars[0])
+                .and_then(|op| RowReducer::fold(Level::best(), op, scalars[0]))
         {
             return Some(smallvec![self.reduce_rows(id, reducer, &rows, init, &results[0])]);
         }
@@ -44,11 +58,15 @@ impl Builder<'_> {
             let shape = [&[length], &results[0].shape[..]].concat();
             match columns.window().reshape(&shape) {
                 Some(window) => input.through(window),
-                None => Operand::dense(self.copy(id, &columns).var, Some(&Layout { scalar: input.window().scalar, shape: shape.into() })),
+                None => Operand::dense(
+                    self.copy(id, &columns).var,
+                    Some(&Layout { scalar: input.window().scalar, shape: shape.into() }),
+                ),
             }
         };
         let fold_operands = inputs.iter().map(&mut columns).chain(inits.iter().cloned()).collect();
-        let mut folded = self.add(id, Work::Fold(Box::new(Fold::new(body, results))), fold_operands, results);
+        let mut folded =
+            self.add(id, Work::Fold(Box::new(Fold::new(body, results))), fold_operands, results);
 
         // Where only the position is used, as in an argmax, the fold is dead and is dropped.
         if let ([_, positions], true) = (inputs, runs_along_memory)
@@ -60,10 +78,26 @@ impl Builder<'_> {
         Some(folded)
     }
 
-    fn reduce_rows(&mut self, id: OpId, reducer: RowReducer, rows: &Operand, init: &Operand, result: &Layout) -> Operand {
+    fn reduce_rows(
+        &mut self,
+        id: OpId,
+        reducer: RowReducer,
+        rows: &Operand,
+        init: &Operand,
+        result: &Layout,
+    ) -> Operand {
         let length = rows.window().count() / result.count();
-        let rows = if length > MAX_FUSED_ROW && !rows.window().is_contiguous() { self.copy(id, rows) } else { rows.clone() };
-        self.add_one(id, Work::Member(Member::Reduce { reducer, length }, result.clone()), vec![rows, init.clone()], result)
+        let rows = if length > MAX_FUSED_ROW && !rows.window().is_contiguous() {
+            self.copy(id, rows)
+        } else {
+            rows.clone()
+        };
+        self.add_one(
+            id,
+            Work::Member(Member::Reduce { reducer, length }, result.clone()),
+            vec![rows, init.clone()],
+            result,
+        )
     }
 
     /// Each row is 0, 1, 2 and so on, in a type that holds them all.
@@ -76,16 +110,34 @@ impl Builder<'_> {
             && (reader.is_one_row() || reader.row_stride() == Some(0))
     }
 
-    fn position_of_extreme(&mut self, id: OpId, rows: &Operand, inits: &[Operand], result: &Layout) -> Option<Operand> {
-        let greatest = picks_first_extreme(self.module, self.module[id].regions[0])? == Direction::Gt;
-        let number = |init: &Operand| self.known(init.var).filter(|known| known.scalar() == init.window().scalar).map(|known| known.number(init.window().offset));
+    fn position_of_extreme(
+        &mut self,
+        id: OpId,
+        rows: &Operand,
+        inits: &[Operand],
+        result: &Layout,
+    ) -> Option<Operand> {
+        let greatest =
+            picks_first_extreme(self.module, self.module[id].regions[0])? == Direction::Gt;
+        let number = |init: &Operand| {
+            self.known(init.var)
+                .filter(|known| known.scalar() == init.window().scalar)
+                .map(|known| known.number(init.window().offset))
+        };
         let neutral = if greatest { f64::NEG_INFINITY } else { f64::INFINITY };
-        if (number(&inits[0])?, number(&inits[1])?) != (Number::Float(neutral), Number::Integer(0)) {
+        if (number(&inits[0])?, number(&inits[1])?) != (Number::Float(neutral), Number::Integer(0))
+        {
             return None;
         }
         let reducer = RowReducer::position(Level::best(), greatest, rows.window().scalar)?;
         let widen = Function::of(&ElementwiseOp::Convert, &[Scalar::I32], result.scalar)?;
-        let positions = self.reduce_rows(id, reducer, rows, &inits[0], &Layout { scalar: Scalar::I32, shape: result.shape.clone() });
+        let positions = self.reduce_rows(
+            id,
+            reducer,
+            rows,
+            &inits[0],
+            &Layout { scalar: Scalar::I32, shape: result.shape.clone() },
+        );
         Some(self.map(id, widen, &[positions], result))
     }
 }
@@ -95,10 +147,13 @@ impl Builder<'_> {
 fn picks_first_extreme(module: &VerifiedModule, region: RegionId) -> Option<Direction> {
     let block = module.entry_block(region)?;
     let [a, a_index, b, b_index] = block.arguments[..] else { return None };
-    let definition = |value: ValueId| match module.definer(value).map(|id| (module.op(id), &module[id]))? {
-        (Op::Elementwise(op), operation) => Some((op, operation.operand_values().collect::<Vec<_>>())),
-        _ => None,
-    };
+    let definition =
+        |value: ValueId| match module.definer(value).map(|id| (module.op(id), &module[id]))? {
+            (Op::Elementwise(op), operation) => {
+                Some((op, operation.operand_values().collect::<Vec<_>>()))
+            }
+            _ => None,
+        };
     let selector = |value, choices: [ValueId; 2]| match definition(value)? {
         (ElementwiseOp::Select, operands) if operands[1..] == choices => Some(operands[0]),
         _ => None,
@@ -108,7 +163,11 @@ fn picks_first_extreme(module: &VerifiedModule, region: RegionId) -> Option<Dire
         _ => None,
     };
     let direction = |value, compared: [ValueId; 2]| match definition(value)? {
-        (ElementwiseOp::Compare(comparison), operands) if operands == compared && !comparison.total_order => Some(comparison.direction),
+        (ElementwiseOp::Compare(comparison), operands)
+            if operands == compared && !comparison.total_order =>
+        {
+            Some(comparison.direction)
+        }
         _ => None,
     };
     let [value, index] = module[*block.ops.last()?].operands[..] else { return None };
@@ -116,7 +175,11 @@ fn picks_first_extreme(module: &VerifiedModule, region: RegionId) -> Option<Dire
     let (better, is_nan) = sides(keeps_value, Binary::Or)?;
     let (wins, breaks_tie) = sides(selector(index.value, [a_index, b_index])?, Binary::Or)?;
     let (equal, earlier) = sides(breaks_tie, Binary::And)?;
-    let tests = [direction(is_nan, [a, a])?, direction(equal, [a, b])?, direction(earlier, [a_index, b_index])?];
+    let tests = [
+        direction(is_nan, [a, a])?,
+        direction(equal, [a, b])?,
+        direction(earlier, [a_index, b_index])?,
+    ];
     direction(better, [a, b])
         .filter(|found| matches!(found, Direction::Gt | Direction::Lt))
         .filter(|_| wins == keeps_value && tests == [Direction::Ne, Direction::Eq, Direction::Lt])

@@ -31,29 +31,50 @@ pub(super) struct Function {
 impl Function {
     pub(super) fn of(op: &ElementwiseOp, operands: &[Scalar], result: Scalar) -> Option<Function> {
         let scalar = *operands.last()?;
-        if operands.iter().skip(usize::from(matches!(op, ElementwiseOp::Select))).any(|&operand| operand != scalar) {
+        if operands
+            .iter()
+            .skip(usize::from(matches!(op, ElementwiseOp::Select)))
+            .any(|&operand| operand != scalar)
+        {
             return None;
         }
         let (kernel, gives) = match *op {
-            ElementwiseOp::Unary(Unary::Abs) => (Kernel::Unary(elementwise::unary(Unary::Abs, scalar)?), scalar.part()),
+            ElementwiseOp::Unary(Unary::Abs) => {
+                (Kernel::Unary(elementwise::unary(Unary::Abs, scalar)?), scalar.part())
+            }
             ElementwiseOp::Unary(op) => (Kernel::Unary(elementwise::unary(op, scalar)?), scalar),
             ElementwiseOp::Binary(op) => (Kernel::Binary(elementwise::binary(op, scalar)?), scalar),
-            ElementwiseOp::Test(predicate) => (Kernel::Unary(elementwise::predicate(predicate, scalar)?), Scalar::I1),
-            ElementwiseOp::Compare(comparison) => (Kernel::Binary(elementwise::compare(comparison, scalar)?), Scalar::I1),
+            ElementwiseOp::Test(predicate) => {
+                (Kernel::Unary(elementwise::predicate(predicate, scalar)?), Scalar::I1)
+            }
+            ElementwiseOp::Compare(comparison) => {
+                (Kernel::Binary(elementwise::compare(comparison, scalar)?), Scalar::I1)
+            }
             ElementwiseOp::Select => (Kernel::Ternary(elementwise::select(scalar)?), scalar),
             ElementwiseOp::Clamp => (Kernel::Ternary(elementwise::clamp(scalar)?), scalar),
-            ElementwiseOp::Convert => (Kernel::Unary(elementwise::convert(scalar, result)?), result),
-            ElementwiseOp::ReducePrecision { exponent_bits, mantissa_bits } => {
-                (Kernel::Unary(elementwise::reduce_precision(scalar, exponent_bits, mantissa_bits)?), scalar)
+            ElementwiseOp::Convert => {
+                (Kernel::Unary(elementwise::convert(scalar, result)?), result)
             }
+            ElementwiseOp::ReducePrecision { exponent_bits, mantissa_bits } => (
+                Kernel::Unary(elementwise::reduce_precision(scalar, exponent_bits, mantissa_bits)?),
+                scalar,
+            ),
             _ => return None,
         };
         let is_cheap = match op {
-            ElementwiseOp::Unary(op) => matches!(op, Unary::Abs | Unary::Negate | Unary::Not | Unary::Square),
-            ElementwiseOp::Binary(op) => !matches!(op, Binary::Divide | Binary::Remainder | Binary::Power | Binary::Atan2),
+            ElementwiseOp::Unary(op) => {
+                matches!(op, Unary::Abs | Unary::Negate | Unary::Not | Unary::Square)
+            }
+            ElementwiseOp::Binary(op) => {
+                !matches!(op, Binary::Divide | Binary::Remainder | Binary::Power | Binary::Atan2)
+            }
             _ => true,
         };
-        (gives == result).then_some(Function { kernel, result_size: result.size() as u8, cost: if is_cheap { 10 } else { 70 } })
+        (gives == result).then_some(Function {
+            kernel,
+            result_size: result.size() as u8,
+            cost: if is_cheap { 10 } else { 70 },
+        })
     }
 
     pub(super) fn identity(scalar: Scalar) -> Function {
@@ -99,13 +120,17 @@ impl<'a> Registers<'a> {
         if buffers.len() < count {
             buffers.resize(count, Vec::new());
         }
-        Registers { held: SmallVec::from_elem(Held { borrowed: None, bytes: 0, count: 0 }, count), buffers }
+        Registers {
+            held: SmallVec::from_elem(Held { borrowed: None, bytes: 0, count: 0 }, count),
+            buffers,
+        }
     }
 
     #[inline]
     pub(super) fn get(&self, register: usize) -> &[u8] {
         let Held { borrowed, bytes, .. } = self.held[register];
-        borrowed.unwrap_or_else(|| &self.buffers[register][aligned(&self.buffers[register])..][..bytes])
+        borrowed
+            .unwrap_or_else(|| &self.buffers[register][aligned(&self.buffers[register])..][..bytes])
     }
 
     #[inline]
@@ -120,7 +145,13 @@ impl<'a> Registers<'a> {
 
     /// Has `fill` write `count` elements of `size` bytes. It may read every other register.
     #[inline]
-    pub(super) fn write(&mut self, register: usize, size: usize, count: usize, fill: impl FnOnce(&Self, &mut [u8])) {
+    pub(super) fn write(
+        &mut self,
+        register: usize,
+        size: usize,
+        count: usize,
+        fill: impl FnOnce(&Self, &mut [u8]),
+    ) {
         let (mut buffer, bytes) = (std::mem::take(&mut self.buffers[register]), size * count);
         if buffer.len() < bytes + ALIGNMENT {
             buffer = vec![0; (bytes + ALIGNMENT).next_power_of_two()];
@@ -132,17 +163,32 @@ impl<'a> Registers<'a> {
     }
 
     #[inline]
-    pub(super) fn load(&mut self, register: usize, reader: &Reader, bytes: &'a [u8], offset: usize, tile: &Range<usize>) {
+    pub(super) fn load(
+        &mut self,
+        register: usize,
+        reader: &Reader,
+        bytes: &'a [u8],
+        offset: usize,
+        tile: &Range<usize>,
+    ) {
         match reader.borrow(bytes, offset, tile) {
-            Some(elements) => self.borrow(register, elements, if elements.len() == reader.width() { 1 } else { tile.len() }),
-            None => self.write(register, reader.width(), tile.len(), |_, out| reader.gather(bytes, offset, tile.start, out)),
+            Some(elements) => self.borrow(
+                register,
+                elements,
+                if elements.len() == reader.width() { 1 } else { tile.len() },
+            ),
+            None => self.write(register, reader.width(), tile.len(), |_, out| {
+                reader.gather(bytes, offset, tile.start, out)
+            }),
         }
     }
 
     #[inline]
     pub(super) fn apply(&mut self, function: &Function, operands: &[usize], target: usize) {
         let count = self.widest(operands);
-        self.write(target, function.result_size(), count, |registers, out| registers.compute(function, operands, out));
+        self.write(target, function.result_size(), count, |registers, out| {
+            registers.compute(function, operands, out)
+        });
     }
 
     /// The number of elements that a function of these registers gives.
@@ -167,7 +213,9 @@ impl<'a> Registers<'a> {
     pub(super) fn spread(&self, register: usize, out: &mut [u8]) {
         match self.get(register) {
             elements if elements.len() == out.len() => out.copy_from_slice(elements),
-            elements => kernels::tile::repeat_each(elements.len() / self.count(register), elements, out),
+            elements => {
+                kernels::tile::repeat_each(elements.len() / self.count(register), elements, out)
+            }
         }
     }
 

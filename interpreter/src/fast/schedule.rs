@@ -28,7 +28,10 @@ enum Usage {
     #[default]
     Unused,
     /// Only by members of one group, which read it in order, or with each element repeated so often.
-    Within { group: usize, repetition: Option<usize> },
+    Within {
+        group: usize,
+        repetition: Option<usize>,
+    },
     Shared,
 }
 
@@ -51,7 +54,11 @@ enum Entry {
 pub(super) fn schedule(mut routine: Routine, first: Var, vars: &mut [VarState]) -> Routine {
     let mut scheduler = Scheduler { first, vars, groups: Vec::new(), captures: Vec::new() };
     routine.results.iter().for_each(|result| scheduler.note(result.var, Usage::Shared));
-    let entries: Vec<Entry> = std::mem::take(&mut routine.nodes).into_iter().rev().filter_map(|node| scheduler.place(node)).collect();
+    let entries: Vec<Entry> = std::mem::take(&mut routine.nodes)
+        .into_iter()
+        .rev()
+        .filter_map(|node| scheduler.place(node))
+        .collect();
 
     routine.dying = scheduler.last_uses(&mut routine.results, &[]);
     for entry in entries {
@@ -60,11 +67,18 @@ pub(super) fn schedule(mut routine: Routine, first: Var, vars: &mut [VarState]) 
             Entry::Group(group) => scheduler.groups[group].fuse(),
         };
         node.dying = scheduler.last_uses(&mut node.operands, &node.captures);
-        node.dying.extend(node.results.iter().copied().filter(|result| !scheduler.vars[result.0].is_live));
+        node.dying.extend(
+            node.results.iter().copied().filter(|result| !scheduler.vars[result.0].is_live),
+        );
         routine.nodes.push(node);
     }
     routine.nodes.reverse();
-    routine.unused = routine.arguments.iter().copied().filter(|argument| !scheduler.vars[argument.0].is_live).collect();
+    routine.unused = routine
+        .arguments
+        .iter()
+        .copied()
+        .filter(|argument| !scheduler.vars[argument.0].is_live)
+        .collect();
     routine.captures = scheduler.captures;
     routine.captures.sort_unstable();
     routine.captures.dedup();
@@ -90,7 +104,10 @@ impl Scheduler<'_> {
         let state = &mut self.vars[var.0];
         state.usage = match (state.usage, usage) {
             (Usage::Unused, _) => usage,
-            (Usage::Within { group, repetition: a }, Usage::Within { group: other, repetition: b }) if group == other && a.zip(b).is_none_or(|(a, b)| a == b) => {
+            (
+                Usage::Within { group, repetition: a },
+                Usage::Within { group: other, repetition: b },
+            ) if group == other && a.zip(b).is_none_or(|(a, b)| a == b) => {
                 Usage::Within { group, repetition: a.or(b) }
             }
             _ => Usage::Shared,
@@ -99,25 +116,41 @@ impl Scheduler<'_> {
 
     /// Called on the nodes from last to first, so that every use of a node's results is known.
     fn place(&mut self, node: Node) -> Option<Entry> {
-        if node.work.is_pure() && node.results.iter().all(|result| self.vars[result.0].usage == Usage::Unused) {
+        if node.work.is_pure()
+            && node.results.iter().all(|result| self.vars[result.0].usage == Usage::Unused)
+        {
             return None;
         }
         let usage = node.results.first().map_or(Usage::Unused, |result| self.vars[result.0].usage);
         if let Work::Member(member, layout) = &node.work {
-            let length = if let Member::Reduce { length, .. } = *member { Some(length) } else { None };
+            let length =
+                if let Member::Reduce { length, .. } = *member { Some(length) } else { None };
             let (joined, count) = (self.join(usage, layout.count(), length), layout.count());
             let group = joined.unwrap_or_else(|| {
-                self.groups.push(Group { members: Vec::new(), count, rows: length.map(|length| (count, length)), product: None });
+                self.groups.push(Group {
+                    members: Vec::new(),
+                    count,
+                    rows: length.map(|length| (count, length)),
+                    product: None,
+                });
                 self.groups.len() - 1
             });
             for (position, operand) in node.operands.iter().enumerate() {
-                let stays_outside = length.is_some_and(|length| position == 1 || length > MAX_FUSED_ROW);
-                self.note(operand.var, if stays_outside { Usage::Shared } else { usage_within(group, operand) });
+                let stays_outside =
+                    length.is_some_and(|length| position == 1 || length > MAX_FUSED_ROW);
+                self.note(
+                    operand.var,
+                    if stays_outside { Usage::Shared } else { usage_within(group, operand) },
+                );
             }
             self.groups[group].members.push(node);
             return joined.is_none().then_some(Entry::Group(group));
         }
-        node.operands.iter().map(|operand| operand.var).chain(node.captures.iter().copied()).for_each(|var| self.note(var, Usage::Shared));
+        node.operands
+            .iter()
+            .map(|operand| operand.var)
+            .chain(node.captures.iter().copied())
+            .for_each(|var| self.note(var, Usage::Shared));
         match usage {
             Usage::Within { group, repetition: None } if self.groups[group].can_follow(&node) => {
                 self.groups[group].product = Some(node);
@@ -132,7 +165,8 @@ impl Scheduler<'_> {
         let Usage::Within { group: index, repetition } = usage else { return None };
         let group = &mut self.groups[index];
         if let Some(needed) = repetition.or(length) {
-            let agrees = length.is_none_or(|length| length == needed) && group.rows.is_none_or(|rows| rows == (count, needed));
+            let agrees = length.is_none_or(|length| length == needed)
+                && group.rows.is_none_or(|rows| rows == (count, needed));
             if !agrees || needed > MAX_FUSED_ROW || group.product.is_some() {
                 return None;
             }
@@ -143,7 +177,12 @@ impl Scheduler<'_> {
 
     /// Marks the operands that may be moved, and returns the variables that no later node needs.
     fn last_uses(&mut self, operands: &mut [Operand], captures: &[Var]) -> SmallVec<[Var; 2]> {
-        let used: Vec<Var> = operands.iter().map(|operand| operand.var).chain(captures.iter().copied()).filter(|&var| self.owns(var)).collect();
+        let used: Vec<Var> = operands
+            .iter()
+            .map(|operand| operand.var)
+            .chain(captures.iter().copied())
+            .filter(|&var| self.owns(var))
+            .collect();
         used.iter().for_each(|var| self.vars[var.0].mentions += 1);
         for operand in operands {
             let state = self.vars[operand.var.0];
@@ -160,14 +199,19 @@ impl Scheduler<'_> {
 fn usage_within(group: usize, operand: &Operand) -> Usage {
     match operand.window() {
         window if window.is_whole() => Usage::Within { group, repetition: None },
-        window => window.repetition().map_or(Usage::Shared, |times| Usage::Within { group, repetition: Some(times) }),
+        window => window
+            .repetition()
+            .map_or(Usage::Shared, |times| Usage::Within { group, repetition: Some(times) }),
     }
 }
 
 impl Group {
     /// The group can run on the output of this node as its pieces are finished, in place.
     fn can_follow(&self, node: &Node) -> bool {
-        let (Work::Heavy(kernel), Work::Member(_, result)) = (&node.work, &self.members[0].work) else { return false };
+        let (Work::Heavy(kernel), Work::Member(_, result)) = (&node.work, &self.members[0].work)
+        else {
+            return false;
+        };
         kernel.takes_epilogue()
             && (self.rows, self.product.is_some()) == (None, false)
             && kernel.results()[0].scalar.size() == result.scalar.size()
@@ -178,12 +222,20 @@ impl Group {
         let mut members = std::mem::take(&mut self.members);
         members.reverse();
         let mut product = self.product.take();
-        let mut operands = product.as_mut().map_or(Vec::new(), |product| std::mem::take(&mut product.operands));
+        let mut operands =
+            product.as_mut().map_or(Vec::new(), |product| std::mem::take(&mut product.operands));
         let incoming = product.as_ref().map(|product| product.results[0]);
-        let fusion = Box::new(Fusion::compile(&members, self.rows.unwrap_or((self.count, 1)), incoming, &mut operands));
+        let fusion = Box::new(Fusion::compile(
+            &members,
+            self.rows.unwrap_or((self.count, 1)),
+            incoming,
+            &mut operands,
+        ));
         let last = members.pop().expect("a group has a member");
         match product {
-            Some(Node { id, work: Work::Heavy(kernel), .. }) => Node { id, work: Work::FusedProduct(kernel, fusion), operands, ..last },
+            Some(Node { id, work: Work::Heavy(kernel), .. }) => {
+                Node { id, work: Work::FusedProduct(kernel, fusion), operands, ..last }
+            }
             _ => Node { work: Work::Fused(fusion), operands, ..last },
         }
     }

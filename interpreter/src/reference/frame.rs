@@ -34,7 +34,8 @@ impl Frame {
         for &id in ops {
             process.poll().map_err(|fault| fault.in_op(module, id))?;
             let operands = self.operands(module, id);
-            let results = process.timed(id, false, |process| execute(process, self, id, operands))?;
+            let results =
+                process.timed(id, false, |process| execute(process, self, id, operands))?;
             self.0.extend(module[id].results.iter().copied().zip(results));
             self.forget(lifetimes.ending_at(id));
         }

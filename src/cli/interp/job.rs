@@ -81,7 +81,11 @@ impl<'a> Job<'a> {
             shows_values.then(|| self.console.clone()),
             options.probe_output_dir.clone(),
         ));
-        let settings = Settings { observer: Some(probes.clone()), statistics: options.stats.then(Arc::default), ..self.settings.clone() };
+        let settings = Settings {
+            observer: Some(probes.clone()),
+            statistics: options.stats.then(Arc::default),
+            ..self.settings.clone()
+        };
         let Run { results, mut notices, time } = self.run_once(&inputs, &mut outputs, &settings);
         times.push(time);
 

@@ -1,6 +1,5 @@
 //! What `interpreter.print` and `interpreter.probe` show.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 

@@ -173,7 +173,9 @@ fn sum(inputs: &[&Tensor], step: &Step) -> Result<Tensor> {
     let real = |input: &Tensor| {
         quantized.map_or_else(|| Ok(input.clone()), |(from, _)| dequantize(input, from))
     };
-    let add = |total, input: &&Tensor| real(input).map(|input| binary(scalar::Binary::Add, &total, &input));
+    let add = |total, input: &&Tensor| {
+        real(input).map(|input| binary(scalar::Binary::Add, &total, &input))
+    };
     let total = inputs[1..].iter().try_fold(real(inputs[0])?, add)?;
     quantized.map_or_else(|| Ok(total.clone()), |(_, to)| quantize(&total, to))
 }
