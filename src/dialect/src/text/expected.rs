@@ -36,7 +36,7 @@ pub(super) fn diagnostic(
     let previous = end_of_code(text, start, gap.at);
     let is_apart = found.is_empty() || text[previous..gap.at].contains('\n');
     match text[..previous].chars().next_back() {
-        Some(last) if is_apart && gap.rule != Rule::no_op => {
+        Some(last) if is_apart && !matches!(gap.rule, Rule::no_op | Rule::no_end) => {
             let span = Span::new(previous - last.len_utf8()..previous);
             let diagnostic =
                 diagnostic.at(span).label(span, format!("expected {wanted} after this"));
@@ -97,7 +97,7 @@ fn describe(rule: Rule) -> String {
         Rule::no_comma_or_rbrace => "`,` or `}`",
         Rule::no_comma_or_rbracket => "`,` or `]`",
         Rule::no_comma_or_rparen => "`,` or `)`",
-        Rule::no_end => "nothing more",
+        Rule::no_end => "nothing more here",
         Rule::no_equals => "`=`",
         Rule::no_field => "a field such as `name = value`",
         Rule::no_float_format => "exponent and mantissa bits such as `e5m10`",

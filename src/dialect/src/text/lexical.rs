@@ -68,7 +68,7 @@ impl<'s> Numeral<'s> {
     }
 
     pub(super) fn is_float(self) -> bool {
-        self.digits.as_bytes().contains(&b'.')
+        self.digits.bytes().any(|byte| byte == b'.')
     }
 
     pub(super) fn as_boolean(self) -> Option<bool> {

@@ -177,7 +177,10 @@ impl<'s> Decoder<'s> {
                 .map(|value| storage.map_or(0, |scalar| scalar.wrap(value) as u64)),
         };
         let code = code.map_err(|flaw| Flaw::Number(Span::new(start..self.at), flaw))?;
-        self.bytes.extend_from_slice(&code.to_le_bytes()[..storage.map_or(0, Scalar::size)]);
+        // A copy of fixed length is much quicker than one of the element's size.
+        let length = self.bytes.len() + storage.map_or(0, Scalar::size);
+        self.bytes.extend_from_slice(&code.to_le_bytes());
+        self.bytes.truncate(length);
         Ok(())
     }
 

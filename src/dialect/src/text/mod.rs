@@ -10,6 +10,7 @@ mod expected;
 pub(crate) mod forms;
 mod headers;
 mod lexical;
+mod lines;
 mod literal;
 mod locations;
 mod operation;
@@ -33,7 +34,7 @@ use grammar::Rule;
 use rustc_hash::FxHashMap;
 use spec::rule;
 
-use self::tree::{Gap, Node, Tree};
+use self::tree::{Gap, Node};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Attribute, Module, Name, OpId, Span, Type, TypeId};
 use crate::limits::{Limit, MAX_SOURCE_BYTES};
@@ -99,13 +100,13 @@ struct Reader<'s, 'm> {
     /// Some text has been skipped, so brackets may no longer pair up.
     derailed: bool,
     past_limit: bool,
-    types: FxHashMap<&'s str, TypeId>,
+    types: FxHashMap<&'s str, Parsed<TypeId>>,
     invalid_type: TypeId,
     aliases: aliases::Aliases<'s>,
     values: values::Values<'s>,
     regions: Vec<region::OpenRegion<'s>>,
     resources: resources::Resources,
-    spare_trees: Vec<Tree>,
+    lines: lines::Lines,
 }
 
 /// Enough stack for the deepest nesting that the limits allow, in a build without optimisation.
@@ -137,7 +138,7 @@ impl<'s, 'm> Reader<'s, 'm> {
             values: values::Values::default(),
             regions: Vec::new(),
             resources: resources::Resources::default(),
-            spare_trees: Vec::new(),
+            lines: lines::Lines::default(),
         };
         let result = stacker::maybe_grow(STACK_NEEDED, STACK_NEEDED, || read(&mut reader));
         (result, reader.diagnostics)
@@ -149,9 +150,9 @@ impl<'s, 'm> Reader<'s, 'm> {
         rule: Rule,
         lower: impl FnOnce(&mut Self, Node<'_, 's>) -> T,
     ) -> Parsed<T> {
-        let mut tree = self.spare_trees.pop().unwrap_or_default();
-        let lowered = match tree.parse(rule, self.text, self.at) {
-            Ok(node) => {
+        match self.lines.parse(rule, self.text, self.at) {
+            Ok(tree) => {
+                let node = tree.root(self.text);
                 self.at = node.end();
                 Ok(lower(self, node))
             }
@@ -160,9 +161,7 @@ impl<'s, 'm> Reader<'s, 'm> {
                 self.skip_statement(gap.at);
                 Err(reported)
             }
-        };
-        self.spare_trees.push(tree);
-        lowered
+        }
     }
 
     fn skip_statement(&mut self, fault: usize) {

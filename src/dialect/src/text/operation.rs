@@ -7,7 +7,7 @@ use spec::rule;
 use super::lexical::skip_space;
 use super::recovery::token_end;
 use super::region::{Argument, Opening};
-use super::tree::Node;
+use super::tree::{Gap, Node};
 use super::values::Use;
 use super::{Parsed, Reader, Spelt, forms};
 use crate::diagnostic::{Diagnostic, counted};
@@ -96,9 +96,11 @@ impl<'s> Reader<'s, '_> {
         };
         if !is_whole {
             self.salvage_symbol(&mut draft);
+        } else if !self.ends_cleanly() {
+            self.leftovers();
         }
         let id = self.finish(head, draft, is_whole);
-        self.module[id].damaged |= self.damaged;
+        self.module[id].damaged |= self.damaged || !is_whole;
         (self.op, self.damaged) = (None, owner_damaged);
         id
     }
@@ -175,6 +177,21 @@ impl<'s> Reader<'s, '_> {
         self.complete(form, draft)
     }
 
+    /// Whether what follows an op could start a statement, or end the region.
+    fn ends_cleanly(&self) -> bool {
+        !self.text[skip_space(self.text, self.at)..]
+            .starts_with([',', ':', '(', ')', '[', ']', '<', '>', '=', '-'])
+    }
+
+    /// Punctuation after an op means that its form was not followed, so the op cannot be trusted.
+    fn leftovers(&mut self) {
+        let gap = Gap { rule: Rule::no_end, at: skip_space(self.text, self.at) };
+        if !self.damaged {
+            self.report_gap(gap, self.at);
+        }
+        self.skip_statement(gap.at);
+    }
+
     /// Keeps the name of a function whose header is broken, so that calls of it are not reported too.
     fn salvage_symbol(&mut self, draft: &mut Draft<'s>) {
         let text = &self.text[..self.at];
@@ -221,7 +238,7 @@ impl<'s> Reader<'s, '_> {
         let fits = head.results.is_empty()
             || named == result_types.len() && head.results.iter().all(|group| group.count > 0);
         if !fits || !is_whole {
-            if !self.damaged {
+            if is_whole && !self.damaged {
                 let message = format!(
                     "the op has {}, but names for {named}",
                     counted(result_types.len(), "result")

@@ -131,7 +131,7 @@ impl<'s> Reader<'s, '_> {
             let greatest = format.decode(format.max_code());
             if scale < least || scale > greatest {
                 let message = format!(
-                    "expected a scale that `{expressed}` can hold, from {least:e} to {greatest:e}, found {scale:e}"
+                    "expected a scale that `{expressed}` can hold, from {least:.3e} to {greatest:.3e}, found {scale:e}"
                 );
                 return Err(self.error(
                     rule::syntax::quantized_scale,

@@ -261,16 +261,14 @@ impl<'s> Reader<'s, '_> {
     ) -> Parsed<usize> {
         let found = word.text().trim_matches('"');
         words.iter().position(|&word| word == found).ok_or_else(|| {
+            let help =
+                suggest::did_you_mean("", found, words.iter().copied()).filter(|_| found.len() > 1);
             let quoted: Vec<String> = words.iter().map(|word| format!("`{word}`")).collect();
             let diagnostic = Diagnostic::invalid(
                 rule,
                 format!("expected {}, found `{found}`", alternatives(&quoted)),
             );
-            self.report(diagnostic.at(word.span()).maybe_help(suggest::did_you_mean(
-                "",
-                found,
-                words.iter().copied(),
-            )))
+            self.report(diagnostic.at(word.span()).maybe_help(help))
         })
     }
 

@@ -11,9 +11,9 @@ use super::tree::Tree;
 /// line ends it.
 pub(super) fn next_statement(text: &str, start: usize, fault: usize) -> usize {
     let bytes = text.as_bytes();
-    let mut tree = Tree::default();
-    let mut resumes =
-        |at| tree.parse(Rule::resumption, text, at).is_ok_and(|node| !node.text().is_empty());
+    let resumes = |at| {
+        Tree::parse(Rule::resumption, text, at).is_ok_and(|tree| !tree.root(text).text().is_empty())
+    };
     // For each open `{`, whether it starts a region.
     let mut braces: Vec<bool> = Vec::new();
     let mut regions = 0;

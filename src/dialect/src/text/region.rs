@@ -131,6 +131,7 @@ impl<'s> Reader<'s, '_> {
     fn statements(&mut self, opening: &Opening<'_, 's>) {
         let is_outermost = self.regions.len() == 1;
         while !self.past_limit {
+            self.at = skip_space(self.text, self.at);
             let (start, was_damaged) = (self.at, self.damaged);
             let op = match self
                 .piece(Rule::statement, |reader, node| reader.statement(node, opening))
@@ -146,7 +147,6 @@ impl<'s> Reader<'s, '_> {
                 Ok(Statement::End(None)) if !is_outermost => return self.unclosed(opening.brace),
                 Ok(Statement::End(_)) => return,
                 Err(Reported) => {
-                    let start = skip_space(self.text, start);
                     let first = &self.text[start..token_end(self.text, start)];
                     // Only a lost label harms the op that owns the region.
                     self.damaged = was_damaged || first.starts_with('^');

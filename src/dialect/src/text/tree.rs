@@ -1,28 +1,33 @@
 //! One piece of text as pest parsed it, in a flat form that is cheap to walk. pest's own types stay in this file.
 
+use std::rc::Rc;
+
 use grammar::{Grammar, Rule};
 use pest::{Parser, Token};
+use smallvec::SmallVec;
 
 use crate::ir::Span;
 
-#[derive(Clone, Copy)]
+/// Offsets count from the start of the piece.
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Entry {
     rule: Rule,
-    start: usize,
-    end: usize,
+    start: u32,
+    end: u32,
     /// How many of the entries that follow are inside this one.
-    descendants: usize,
+    descendants: u32,
 }
 
-/// A parse tree in preorder. Its buffers serve one piece after another.
-#[derive(Default)]
+/// A parse tree in preorder.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Tree {
-    entries: Vec<Entry>,
-    open: Vec<usize>,
+    entries: Rc<[Entry]>,
+    /// Where the piece starts in the text.
+    origin: usize,
 }
 
 /// The first place at which a piece departs from the grammar.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Gap {
     /// A `no_*` rule or `too_deep`.
     pub(super) rule: Rule,
@@ -30,46 +35,66 @@ pub(super) struct Gap {
 }
 
 impl Tree {
-    /// Parses `rule` at `start`. The rule must be one that cannot fail: see `grammar/src/tokens.pest`.
-    pub(super) fn parse<'t, 's>(
-        &'t mut self,
-        rule: Rule,
-        text: &'s str,
-        start: usize,
-    ) -> Result<Node<'t, 's>, Gap> {
-        self.entries.clear();
-        self.open.clear();
-        let pairs = Grammar::parse(rule, &text[start..])
-            .map_err(|_| Gap { rule: Rule::no_op, at: start })?;
+    /// Parses `rule` at `origin`. The rule must be one that cannot fail: see `grammar/src/tokens.pest`.
+    pub(super) fn parse(rule: Rule, text: &str, origin: usize) -> Result<Tree, Gap> {
+        let pairs = Grammar::parse(rule, &text[origin..])
+            .map_err(|_| Gap { rule: Rule::no_op, at: origin })?;
+        let (mut entries, mut open) =
+            (SmallVec::<[Entry; 32]>::new(), SmallVec::<[usize; 16]>::new());
         for token in pairs.tokens() {
             match token {
                 Token::Start { rule, pos } => {
-                    self.open.push(self.entries.len());
-                    let start = start + pos.pos();
-                    self.entries.push(Entry { rule, start, end: start, descendants: 0 });
+                    open.push(entries.len());
+                    entries.push(Entry { rule, start: pos.pos() as u32, end: 0, descendants: 0 });
                 }
                 Token::End { rule, pos } => {
-                    let index = self.open.pop().unwrap_or_default();
-                    let descendants = self.entries.len() - index - 1;
-                    let entry = &mut self.entries[index];
-                    (entry.end, entry.descendants) = (start + pos.pos(), descendants);
-                    if entry.start == entry.end && !may_be_empty(rule) {
-                        let gap = Gap { rule, at: entry.start };
-                        return Err(self.gap_in_skipped_type(text).unwrap_or(gap));
+                    let index = open.pop().unwrap_or_default();
+                    entries[index].descendants = (entries.len() - index - 1) as u32;
+                    entries[index].end = pos.pos() as u32;
+                    if entries[index].start == entries[index].end && !may_be_empty(rule) {
+                        let gap = Gap { rule, at: origin + pos.pos() };
+                        return Err(gap_in_skipped_type(&entries, text, origin).unwrap_or(gap));
                     }
                 }
             }
         }
-        Ok(Node { entries: &self.entries, text })
+        Ok(Tree { entries: entries[..].into(), origin })
     }
 
-    /// A tensor type that lacks its `>` is skipped as far as some later one, which derails what follows it.
-    fn gap_in_skipped_type(&self, text: &str) -> Option<Gap> {
-        let mut skipped = self.entries.iter().filter(|entry| entry.rule == Rule::flat_tensor);
-        skipped.find_map(|entry| {
-            Tree::default().parse(Rule::tensor_type, &text[..entry.end], entry.start).err()
-        })
+    pub(super) fn root<'t, 's>(&'t self, text: &'s str) -> Node<'t, 's> {
+        Node { entries: &self.entries, text, origin: self.origin }
     }
+
+    pub(super) fn placed_at(self, origin: usize) -> Tree {
+        Tree { origin, ..self }
+    }
+
+    /// The tree for the same text with `extra` bytes put in at `at`, if that lies inside a literal's payload.
+    pub(super) fn with_longer_payload(&self, at: usize, extra: usize) -> Option<Tree> {
+        let (at, extra) = (at as u32, extra as u32);
+        self.entries
+            .iter()
+            .find(|entry| entry.rule == Rule::payload && entry.start < at && at < entry.end)?;
+        let moved = |offset| if offset < at { offset } else { offset + extra };
+        let entries = self.entries.iter().map(|&entry| Entry {
+            start: moved(entry.start),
+            end: moved(entry.end),
+            ..entry
+        });
+        Some(Tree { entries: entries.collect(), origin: self.origin })
+    }
+}
+
+/// A tensor type that lacks its `>` is skipped as far as some later one, which derails what follows it.
+fn gap_in_skipped_type(entries: &[Entry], text: &str, origin: usize) -> Option<Gap> {
+    entries.iter().filter(|entry| entry.rule == Rule::flat_tensor).find_map(|entry| {
+        Tree::parse(
+            Rule::tensor_type,
+            &text[..origin + entry.end as usize],
+            origin + entry.start as usize,
+        )
+        .err()
+    })
 }
 
 /// Any other rule that matches nothing marks a gap.
@@ -95,6 +120,7 @@ fn may_be_empty(rule: Rule) -> bool {
 pub(super) struct Node<'t, 's> {
     entries: &'t [Entry],
     text: &'s str,
+    origin: usize,
 }
 
 impl<'t, 's> Node<'t, 's> {
@@ -103,11 +129,11 @@ impl<'t, 's> Node<'t, 's> {
     }
 
     pub(super) fn start(self) -> usize {
-        self.entries[0].start
+        self.origin + self.entries[0].start as usize
     }
 
     pub(super) fn end(self) -> usize {
-        self.entries[0].end
+        self.origin + self.entries[0].end as usize
     }
 
     pub(super) fn span(self) -> Span {
@@ -119,7 +145,7 @@ impl<'t, 's> Node<'t, 's> {
     }
 
     pub(super) fn children(self) -> Children<'t, 's> {
-        Children { entries: &self.entries[1..], text: self.text }
+        Children { entries: &self.entries[1..], text: self.text, origin: self.origin }
     }
 
     /// The child that the grammar guarantees at this position.
@@ -136,14 +162,15 @@ impl<'t, 's> Node<'t, 's> {
 pub(super) struct Children<'t, 's> {
     entries: &'t [Entry],
     text: &'s str,
+    origin: usize,
 }
 
 impl<'t, 's> Iterator for Children<'t, 's> {
     type Item = Node<'t, 's>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (entries, rest) = self.entries.split_at(self.entries.first()?.descendants + 1);
+        let (entries, rest) = self.entries.split_at(self.entries.first()?.descendants as usize + 1);
         self.entries = rest;
-        Some(Node { entries, text: self.text })
+        Some(Node { entries, text: self.text, origin: self.origin })
     }
 }

@@ -1,4 +1,4 @@
-//! Types. Each distinct spelling is lowered once.
+//! Types. Each distinct spelling is lowered once, and reported once if it is wrong.
 
 use std::sync::Arc;
 
@@ -36,24 +36,22 @@ impl<'s> Reader<'s, '_> {
 
     fn type_id(&mut self, node: Node<'_, 's>) -> Parsed<TypeId> {
         if let Some(&known) = self.types.get(node.text()) {
-            return Ok(known);
+            self.damaged |= known.is_err();
+            return known;
         }
-        let ty = self.new_type(node)?;
-        let id = self.intern(ty, node.span())?;
+        let id = self.new_type(node).and_then(|ty| self.intern(ty, node.span()));
         self.types.insert(node.text(), id);
-        Ok(id)
+        id
     }
 
     fn new_type(&mut self, node: Node<'_, 's>) -> Parsed<Type> {
         Ok(match node.rule() {
-            Rule::flat_tensor => match Tree::default().parse(
-                Rule::tensor_type,
-                &self.text[..node.end()],
-                node.start(),
-            ) {
-                Ok(tensor) => self.tensor_type(tensor)?,
-                Err(gap) => return Err(self.report_gap(gap, node.start())),
-            },
+            Rule::flat_tensor => {
+                match Tree::parse(Rule::tensor_type, &self.text[..node.end()], node.start()) {
+                    Ok(tensor) => self.tensor_type(tensor.root(self.text))?,
+                    Err(gap) => return Err(self.report_gap(gap, node.start())),
+                }
+            }
             Rule::tensor_type => self.tensor_type(node)?,
             Rule::memref_type => self.memref_type(node)?,
             Rule::scalar_type => self.scalar_type(node)?,
