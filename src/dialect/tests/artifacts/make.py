@@ -13,7 +13,16 @@ from jaxlib.mlir.dialects import stablehlo
 
 FOLDER = Path(__file__).parent
 TARGETS = {
-    "classic": ["0.9.0", "0.10.0", "0.12.0", "0.14.0", "0.15.0", "1.17.0", "plain2", "plain6"],
+    "classic": [
+        "0.9.0",
+        "0.10.0",
+        "0.12.0",
+        "0.14.0",
+        "0.15.0",
+        "1.17.0",
+        "plain2",
+        "plain6",
+    ],
     "recent": ["1.17.0", "plain6"],
     "sharded": ["1.17.0"],
     "weights": ["plain5", "plain6"],
@@ -29,7 +38,9 @@ def serialize(text: str, target: str) -> bytes:
         if not target.startswith("plain"):
             return bytes(stablehlo.serialize_portable_artifact(module, target, True))
         file = io.BytesIO()
-        module.operation.write_bytecode(file, desired_version=int(target.removeprefix("plain")))
+        module.operation.write_bytecode(
+            file, desired_version=int(target.removeprefix("plain"))
+        )
         return file.getvalue()
 
 
