@@ -228,7 +228,7 @@ func.func @loose_buffer(%a0: memref<2xf32>) {
 // -----
 
 func.func @buffer_twice(%a0: memref<2xf32>) {
-  // expected-error @+1 {{custom_call.buffer_alias}}
+  // expected-warning @+1 {{custom_call.buffer_alias}}
   %r:2 = "stablehlo.custom_call"(%a0) {
     call_target_name = "target",
     output_operand_aliases = [

@@ -74,6 +74,18 @@ func.func @axis_twice(%a0: tensor<8x8xf32>) {
 
 sdy.mesh @mesh = <["x"=2, "y"=4]>
 
+func.func @unranked(%a0: tensor<*xf32>) {
+  // expected-error @+1 {{sdy.sharding}}
+  %r = "sdy.sharding_constraint"(%a0) {
+    sharding = #sdy.sharding<@mesh, [{"x", "y":(1)2}p0, {?}], replicated={"y":(2)2}>
+  } : (tensor<*xf32>) -> tensor<*xf32>
+  return
+}
+
+// -----
+
+sdy.mesh @mesh = <["x"=2, "y"=4]>
+
 func.func @uneven_part(%a0: tensor<8x8xf32>) {
   // expected-error @+1 {{sdy.sharding}}
   %r = "sdy.sharding_constraint"(%a0) {sharding = #sdy.sharding<@mesh, [{"y":(1)3}, {}]>} : (tensor<8x8xf32>) -> tensor<8x8xf32>

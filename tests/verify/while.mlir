@@ -63,6 +63,20 @@ func.func @cond_argument(%a0: tensor<f32>, %e0: tensor<i1>) {
 
 // -----
 
+func.func @cond_returns_a_buffer(%a0: tensor<f32>, %e0: memref<i1>) {
+  // expected-warning @+1 {{while.C1}}
+  %r = "stablehlo.while"(%a0) ({
+  ^bb0(%x0: tensor<f32>):
+    stablehlo.return %e0 : memref<i1>
+  }, {
+  ^bb0(%x0: tensor<f32>):
+    stablehlo.return %x0 : tensor<f32>
+  }) : (tensor<f32>) -> tensor<f32>
+  return
+}
+
+// -----
+
 func.func @cond_result(%a0: tensor<f32>, %e0: tensor<i1>) {
   // expected-error @+1 {{while.C1}}
   %r = "stablehlo.while"(%a0) ({

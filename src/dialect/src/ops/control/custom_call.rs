@@ -3,7 +3,7 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::ControlOp;
-use crate::diagnostic::counted;
+use crate::diagnostic::{Kind, counted};
 use crate::ir::{Attribute, Element, Name, NamedAttribute, Shape, Type};
 use crate::verify::{
     AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TypeClass, Typed, Verdict,
@@ -287,20 +287,23 @@ fn verify_alias<'a>(
 
 fn verify_buffer_aliases(op: &RawOp, aliases: &[Alias], report: &mut Report) {
     let span = op.attribute(ALIASES.name).span;
-    let mut fail = |message| {
-        let draft = report.error(rule::custom_call::buffer_alias, span, message);
+    let mut fail = |kind, message| {
+        let draft = report.draft(kind, rule::custom_call::buffer_alias, span, message);
         draft.help("in `output_operand_aliases`, pair each buffer result with a buffer operand of its own").emit();
     };
     let (mut operands, mut outputs) = (FxHashSet::default(), FxHashSet::default());
     for Alias { operand, output, .. } in aliases.iter().filter(|alias| alias.is_buffer) {
         if !outputs.insert(*output) {
-            fail(format!("the buffer at {output:?} of the results is in two aliases"));
+            fail(
+                Kind::Warning,
+                format!("the buffer at {output:?} of the results is in two aliases"),
+            );
         }
         if !operands.insert(*operand) {
-            fail(format!(
-                "the buffer at {:?} of operand {} is in two aliases",
-                operand.1, operand.0
-            ));
+            fail(
+                Kind::Warning,
+                format!("the buffer at {:?} of operand {} is in two aliases", operand.1, operand.0),
+            );
         }
     }
     let is_buffer = |ty: &Type| matches!(ty, Type::Buffer(_));
@@ -316,7 +319,10 @@ fn verify_buffer_aliases(op: &RawOp, aliases: &[Alias], report: &mut Report) {
                 .extend(inner.map(|(index, part)| (part, [&path[..], &[index as i64]].concat())));
         } else if is_buffer(ty) && !outputs.contains(&path[..]) {
             let place = if path.is_empty() { String::new() } else { format!(" at {path:?}") };
-            fail(format!("the result `{ty}`{place} is a buffer, but is in no alias"));
+            fail(
+                Kind::Invalid,
+                format!("the result `{ty}`{place} is a buffer, but is in no alias"),
+            );
         }
     }
 }

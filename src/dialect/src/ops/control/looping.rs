@@ -1,8 +1,11 @@
 //! `while`, and the `return` that ends a region.
 
+use scalar::Scalar;
 use spec::rule;
 
 use super::{Agreement, ControlOp, Models, RETURN};
+use crate::diagnostic::Kind;
+use crate::ir::Type;
 use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict, elements};
 
 const STATE: TypeClass = TypeClass::ANY_TENSOR.or_token().or_buffer();
@@ -27,8 +30,11 @@ fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     match cond.results[..] {
         [only] if PREDICATE.accepts(only.ty) => {}
         [only] => {
+            let is_flag_buffer = matches!(only.ty, Type::Buffer(buffer)
+                if buffer.shape.rank() == 0 && buffer.element == Scalar::I1.into());
+            let kind = if is_flag_buffer { Kind::Warning } else { Kind::Invalid };
             let message = format!("expected `cond` to return `tensor<i1>`, found `{}`", only.ty);
-            report.error(rule::r#while::C1, only.span, message).emit();
+            report.draft(kind, rule::r#while::C1, only.span, message).emit();
         }
         _ => {
             let count = cond.results.len();

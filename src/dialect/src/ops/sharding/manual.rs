@@ -27,11 +27,10 @@ pub struct Manual {
 const IN_SHARDINGS: Field = required("in_shardings", AttributeKind::Any);
 const OUT_SHARDINGS: Field = required("out_shardings", AttributeKind::Any);
 const MANUAL_AXES: Field = required("manual_axes", AttributeKind::Any);
-const VALUE: TypeClass = TypeClass::ANY_TENSOR.or_token().or_tuple();
 
 pub(super) const DEFINITION: Definition = Definition::new("sdy.manual_computation", verify)
-    .operands(&[Slot::many("tensors", VALUE)])
-    .results(&[Slot::many("results", VALUE)])
+    .operands(&[Slot::many("tensors", TypeClass::ANY)])
+    .results(&[Slot::many("results", TypeClass::ANY)])
     .attributes(&[IN_SHARDINGS, OUT_SHARDINGS, MANUAL_AXES])
     .regions(&["body"])
     .terminated_by(RETURN)

@@ -4,6 +4,7 @@ use spec::rule;
 
 use super::syntax::{AxisText, MeshSource, ShardingText};
 use super::{AxisPart, Mesh};
+use crate::diagnostic::Kind;
 use crate::ir::{Span, Type};
 use crate::verify::{RawOp, Report, Reported, Typed};
 
@@ -41,8 +42,16 @@ pub(super) fn resolve(
     };
     let rank = match value.ty {
         Type::Tensor(tensor) => tensor.rank(),
-        Type::Buffer(buffer) => buffer.shape.rank(),
-        Type::Unranked(_) => text.dimensions.len(),
+        Type::Unranked(_) => {
+            let message = format!("a sharding needs a ranked tensor, found `{}`", value.ty);
+            return Err(report.error(rule::sdy::sharding, value.span, message).emit());
+        }
+        Type::Buffer(_) | Type::Tuple(_) => {
+            let message = format!("cannot judge a sharding of `{}`", value.ty);
+            return Err(report
+                .draft(Kind::CannotJudge, rule::sdy::sharding, value.span, message)
+                .emit());
+        }
         _ => 0,
     };
     // A value that lives on a single device has no entries.
