@@ -2,6 +2,7 @@
 #![cfg(all(feature = "commands", feature = "interpreter"))]
 
 mod elementwise;
+mod layout;
 mod mlir_files;
 mod spec_drift;
 mod spec_examples;

@@ -35,7 +35,9 @@ impl Content {
         }
         let (text, warning) = decode(bytes);
         match other_text_file(&text) {
-            _ if text.len() >= MAX_SOURCE_BYTES => (Content::Refused, Some(Limit::SourceSize.diagnostic())),
+            _ if text.len() >= MAX_SOURCE_BYTES => {
+                (Content::Refused, Some(Limit::SourceSize.diagnostic()))
+            }
             Some(refusal) => (Content::Text(text), Some(refusal)),
             None => (Content::Text(text), warning),
         }
@@ -53,11 +55,20 @@ fn decode(bytes: Mapping) -> (MappedText, Option<Diagnostic>) {
         [0, 1..=127, 0, 1..=127, ..] => Some((UTF_16BE, 0)),
         _ => None,
     };
-    let warning = |message: String| Diagnostic::notice(rule::file::encoding, message).help("save the file as plain UTF-8");
+    let warning = |message: String| {
+        Diagnostic::notice(rule::file::encoding, message).help("save the file as plain UTF-8")
+    };
     if let Some((encoding, mark)) = Encoding::for_bom(&bytes).or(unmarked_utf16) {
         let text = encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
-        let what = if encoding == encoding_rs::UTF_8 { "starts with a byte-order mark" } else { "is in UTF-16" };
-        return (text.into(), Some(warning(format!("the file {what}, which the official parser refuses")).at(START)));
+        let what = if encoding == encoding_rs::UTF_8 {
+            "starts with a byte-order mark"
+        } else {
+            "is in UTF-16"
+        };
+        return (
+            text.into(),
+            Some(warning(format!("the file {what}, which the official parser refuses")).at(START)),
+        );
     }
     match MappedText::new(bytes) {
         Ok(text) => (text, None),
@@ -71,7 +82,8 @@ fn decode(bytes: Mapping) -> (MappedText, Option<Diagnostic>) {
 }
 
 fn not_a_program(what: &str, help: &str) -> Diagnostic {
-    Diagnostic::invalid(rule::file::kind, format!("this is {what}, not a StableHLO program")).help(help)
+    Diagnostic::invalid(rule::file::kind, format!("this is {what}, not a StableHLO program"))
+        .help(help)
 }
 
 fn other_binary_file(bytes: &[u8]) -> Option<Diagnostic> {
@@ -79,12 +91,19 @@ fn other_binary_file(bytes: &[u8]) -> Option<Diagnostic> {
     let head = &bytes[..bytes.len().min(256)];
     Some(match head {
         [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => not_a_program("a NumPy array (.npy)", AS_DATA),
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => not_a_program("a zip archive, such as NumPy's arrays (.npz)", AS_DATA),
-        [_, _, _, _, 0, 0, 0, 0, b'{', ..] => not_a_program("a file of arrays (.safetensors)", AS_DATA),
-        [0x1F, 0x8B, ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] => not_a_program("a compressed file", "unpack it first"),
-        [_, _, 0, 0, ..] if memchr::memmem::find(bytes, BYTECODE_MAGIC).is_some() => {
-            not_a_program("a container around a program, as `Exported.serialize()` writes", "save `Exported.mlir_module_serialized` instead")
+        [b'P', b'K', 3 | 5, 4 | 6, ..] => {
+            not_a_program("a zip archive, such as NumPy's arrays (.npz)", AS_DATA)
         }
+        [_, _, _, _, 0, 0, 0, 0, b'{', ..] => {
+            not_a_program("a file of arrays (.safetensors)", AS_DATA)
+        }
+        [0x1F, 0x8B, ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] => {
+            not_a_program("a compressed file", "unpack it first")
+        }
+        [_, _, 0, 0, ..] if memchr::memmem::find(bytes, BYTECODE_MAGIC).is_some() => not_a_program(
+            "a container around a program, as `Exported.serialize()` writes",
+            "save `Exported.mlir_module_serialized` instead",
+        ),
         _ => return None,
     })
 }
@@ -92,7 +111,10 @@ fn other_binary_file(bytes: &[u8]) -> Option<Diagnostic> {
 fn other_text_file(text: &str) -> Option<Diagnostic> {
     let start = text.trim_start();
     let refusal = if start.starts_with("HloModule ") {
-        not_a_program("XLA's HLO text", "export StableHLO instead, as JAX's `lowered.as_text()` does")
+        not_a_program(
+            "XLA's HLO text",
+            "export StableHLO instead, as JAX's `lowered.as_text()` does",
+        )
     } else if start.starts_with("version https://git-lfs") {
         not_a_program("a Git LFS pointer", "fetch the file with `git lfs pull`")
     } else {

@@ -1,7 +1,7 @@
 //! StableHLO's IR, readers, printer and verifier.
 
-pub mod content;
 pub mod bytecode;
+pub mod content;
 pub mod diagnostic;
 pub mod ir;
 pub mod limits;

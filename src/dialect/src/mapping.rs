@@ -38,7 +38,13 @@ impl Mapping {
         if let Mapping::Mapped(map) = self {
             // SAFETY: the pages of a read-only file mapping are read again from the file when next touched, so no
             // reference sees a change.
-            let _ = unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len()) };
+            let _ = unsafe {
+                map.unchecked_advise_range(
+                    memmap2::UncheckedAdvice::DontNeed,
+                    range.start,
+                    range.len(),
+                )
+            };
         }
         #[cfg(not(unix))]
         let _ = range;
@@ -67,7 +73,11 @@ pub struct MappedText(Mapping);
 
 impl MappedText {
     pub fn new(mapping: Mapping) -> Result<MappedText, Mapping> {
-        if encoding_rs::Encoding::utf8_valid_up_to(&mapping) == mapping.len() { Ok(MappedText(mapping)) } else { Err(mapping) }
+        if encoding_rs::Encoding::utf8_valid_up_to(&mapping) == mapping.len() {
+            Ok(MappedText(mapping))
+        } else {
+            Err(mapping)
+        }
     }
 }
 

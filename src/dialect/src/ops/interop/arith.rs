@@ -104,8 +104,15 @@ fn literal(number: Number, element: &Element) -> Arc<Elements> {
 }
 
 pub(super) fn verify_binary(op: &RawOp, report: &mut Report, function: Binary) -> Verdict {
-    let others = [declared(op, 1), op.results()[0]];
-    same_types(report, declared(op, 0), others, "the operands and the result have one type");
+    let (lhs, rhs) = (declared(op, 0), declared(op, 1));
+    // MLIR lets the second operand know more or less of the shape.
+    let is_like_lhs = lhs.ty.element() == rhs.ty.element()
+        && lhs.ty.as_tensor().zip(rhs.ty.as_tensor()).is_some_and(|(lhs, rhs)| {
+            lhs.shape.is_compatible_with(&rhs.shape)
+                && (lhs.encoding.is_none() || lhs.encoding == rhs.encoding)
+        });
+    let others = (!is_like_lhs).then_some(rhs).into_iter().chain([op.results()[0]]);
+    same_types(report, lhs, others, "the operands and the result have one type");
     report.finish(InteropOp::Arithmetic(function))
 }
 

@@ -49,21 +49,20 @@ fn verify_slice(op: &RawOp, report: &mut Report) -> Verdict {
 }
 
 fn verify_real_dynamic_slice(op: &RawOp, report: &mut Report) -> Verdict {
-    use rule::real_dynamic_slice as rules;
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));
     let span = |index: usize| op.operands()[index].span;
     report.same_element_type(rule::real_dynamic_slice::element_type, operand, result);
-    same_vector_types(op, report, rules::index_types, 1)?;
+    same_vector_types(op, report, rule::real_dynamic_slice::index_types, 1)?;
     if !op.tensor_operand(1).shape.is_static() {
         let message = format!("expected {} entries, found a dynamic number", operand.rank());
-        return Err(report.error(rules::index_count, span(1), message).emit());
+        return Err(report.error(rule::real_dynamic_slice::index_count, span(1), message).emit());
     }
     let starts = (STARTS.name, length(op, 1), span(1));
-    one_for_each_dimension(report, rules::index_count, starts, operand)?;
+    one_for_each_dimension(report, rule::real_dynamic_slice::index_count, starts, operand)?;
     if result.rank() != operand.rank() {
         let message = format!("expected rank {}, found {}", operand.rank(), result.rank());
         return Err(report
-            .draft(Kind::Unrunnable, rules::result_shape, result.span, message)
+            .draft(Kind::Unrunnable, rule::real_dynamic_slice::result_shape, result.span, message)
             .label(operand.span, format!("this has rank {}", operand.rank()))
             .emit());
     }
@@ -77,7 +76,16 @@ fn verify_real_dynamic_slice(op: &RawOp, report: &mut Report) -> Verdict {
     }
     let lists = [(&starts, 1), (&limits, 2), (&strides, 3)]
         .map(|(values, index)| Integers { values, span: span(index) });
-    cut(op, report, (rules::range, rules::strides, rules::result_shape), lists)
+    cut(
+        op,
+        report,
+        (
+            rule::real_dynamic_slice::range,
+            rule::real_dynamic_slice::strides,
+            rule::real_dynamic_slice::result_shape,
+        ),
+        lists,
+    )
 }
 
 /// Shifts each range that can fit, as `dynamic_slice` does.
