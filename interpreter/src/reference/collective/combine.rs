@@ -1,6 +1,6 @@
 //! Folds one tensor from each member of a group with the op's region.
 
-use dialect::ir::{Element, ValueId};
+use dialect::ir::ValueId;
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::sharding::ShardingOp;
@@ -8,8 +8,8 @@ use scalar::Binary;
 use smallvec::smallvec;
 
 use crate::reference::Step;
-use crate::reference::elementwise::{binary, convert};
-use crate::reference::quantized::{dequantize, quantize};
+use crate::reference::elementwise::binary;
+use crate::reference::quantized::promote;
 use crate::{Result, Tensor};
 
 /// `inputs` are operand `index` of each member, or equal parts of it.
@@ -44,16 +44,6 @@ pub(super) fn combine(inputs: &[&Tensor], index: usize, step: &mut Step) -> Resu
         }
     }
     Ok(total)
-}
-
-fn promote(tensor: &Tensor, from: &Element, to: &Element) -> Result<Tensor> {
-    match (from, to) {
-        (Element::Quantized(from), Element::Quantized(to)) if from != to => {
-            quantize(&dequantize(tensor, from)?, to)
-        }
-        (_, Element::Scalar(scalar)) if from != to => Ok(convert(tensor, *scalar)),
-        _ => Ok(tensor.clone()),
-    }
 }
 
 /// The function that the region applies to its two arguments, if it does nothing else. It can then take whole tensors.

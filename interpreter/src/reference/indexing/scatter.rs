@@ -1,4 +1,3 @@
-use dialect::ir::Element;
 use dialect::ops::indexing::Scatter;
 use dialect::ops::{Op, definition};
 use ndarray::Dimension;
@@ -6,8 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::locator::Locator;
 use crate::reference::Step;
-use crate::reference::elementwise::convert;
-use crate::reference::quantized::{dequantize, quantize};
+use crate::reference::quantized::promote;
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn scatter(op: &Scatter, step: &mut Step) -> Result<Values> {
@@ -50,18 +48,12 @@ fn promoted(
     let module = step.module();
     let body =
         module.entry_block(module[step.id].regions[0]).expect("the region has been verified");
-    let promote = |index: usize| {
+    let take = |index: usize| {
         let (tensor, from) = (step.take_tensor(first + index), step.operand_element(first + index));
         let to = module.type_of(body.arguments[first_argument + index]).element().unwrap_or(from);
-        match (from, to) {
-            _ if from == to => Ok(tensor),
-            (Element::Quantized(from), Element::Quantized(to)) => {
-                quantize(&dequantize(&tensor, from)?, to)
-            }
-            _ => Ok(convert(&tensor, to.storage().unwrap_or(tensor.scalar()))),
-        }
+        promote(&tensor, from, to)
     };
-    (0..count).map(promote).collect()
+    (0..count).map(take).collect()
 }
 
 fn elements(tensors: &[Tensor], position: usize) -> Values {

@@ -6,6 +6,7 @@ use scalar::{FloatFormat, Number};
 use spec::rule;
 
 use super::Step;
+use super::elementwise::convert;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 /// Dequantizes each quantized operand, runs `compute` on a step that has floats in place of all quantized types,
@@ -64,6 +65,17 @@ fn each_quantized(
         None => Ok(value),
     };
     values.into_iter().zip(types).map(changed).collect()
+}
+
+/// The same numbers in another type. Both types are quantized, or neither is.
+pub(crate) fn promote(tensor: &Tensor, from: &Element, to: &Element) -> Result<Tensor> {
+    match (from, to) {
+        _ if from == to => Ok(tensor.clone()),
+        (Element::Quantized(from), Element::Quantized(to)) => {
+            quantize(&dequantize(tensor, from)?, to)
+        }
+        _ => Ok(convert(tensor, to.storage().expect("a verified element type can be stored"))),
+    }
 }
 
 /// The floats that the stored integers stand for.

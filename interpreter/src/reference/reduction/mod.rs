@@ -12,8 +12,7 @@ pub(crate) use reduce::{covered, reduce_window};
 pub(crate) use sort::{sort, top_k};
 
 use super::Step;
-use super::elementwise::convert;
-use super::quantized::{dequantize, in_floats, quantize};
+use super::quantized::{in_floats, promote};
 use crate::value::one;
 use crate::{Result, Tensor, Value, Values};
 
@@ -45,7 +44,7 @@ fn with_reducer(
 ) -> Result<Values> {
     let (parameters, count) = (parameter_elements(step, 0), step.operands.len() / 2);
     let promote =
-        |index| cast(step.tensor(index), step.operand_element(index), parameters[index % count]);
+        |index| promote(step.tensor(index), step.operand_element(index), parameters[index % count]);
     let operands = (0..2 * count).map(promote).collect::<Result<Vec<_>>>()?;
     let shape = step.result(0)?.shape;
     let mut body = |arguments| run_reducer(step, 0, &parameters, arguments);
@@ -65,7 +64,7 @@ fn run_reducer(
         arguments[elements.len()..].iter_mut().zip(accumulators).zip(elements)
     {
         if from != to {
-            *argument = cast(argument.tensor(), from, to)?.into();
+            *argument = promote(argument.tensor(), from, to)?.into();
         }
     }
     step.run_region(region, arguments)
@@ -82,7 +81,7 @@ fn map(step: &mut Step) -> Result<Tensor> {
     let returned = module[block.ops[block.ops.len() - 1]].operands[0].value;
     let element =
         module.type_of(returned).element().expect("the verifier admits only a tensor here");
-    cast(&result, element, step.result_element(0))
+    promote(&result, element, step.result_element(0))
 }
 
 fn parameter_types<'p>(
@@ -105,20 +104,9 @@ fn block<'p>(step: &Step<'_, 'p>, region: usize) -> &'p Block {
 /// `tensors`, which have the types `elements`, in the types of the results.
 fn as_results(step: &Step, tensors: &[Tensor], elements: &[&Element]) -> Result<Values> {
     let result = |(index, tensor)| {
-        cast(tensor, elements[index], step.result_element(index)).map(Value::from)
+        promote(tensor, elements[index], step.result_element(index)).map(Value::from)
     };
     tensors.iter().enumerate().map(result).collect()
-}
-
-/// The same numbers in another type. Both types are quantized, or neither is.
-fn cast(tensor: &Tensor, from: &Element, to: &Element) -> Result<Tensor> {
-    match (from, to) {
-        _ if from == to => Ok(tensor.clone()),
-        (Element::Quantized(from), Element::Quantized(to)) => {
-            quantize(&dequantize(tensor, from)?, to)
-        }
-        _ => Ok(convert(tensor, to.storage().expect("a verified element type can be stored"))),
-    }
 }
 
 fn elements_at(tensors: &[Tensor], position: usize) -> Values {

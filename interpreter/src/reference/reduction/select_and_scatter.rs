@@ -2,8 +2,9 @@ use dialect::ops::reduction::Window;
 use smallvec::smallvec;
 
 use super::reduce::{covered, window_length};
-use super::{cast, parameter_elements, run_reducer};
+use super::{parameter_elements, run_reducer};
 use crate::reference::Step;
+use crate::reference::quantized::promote;
 use crate::{Result, Tensor};
 
 const SELECT: usize = 0;
@@ -12,7 +13,7 @@ const SCATTER: usize = 1;
 pub(super) fn evaluate(window: &Window, step: &mut Step) -> Result<Tensor> {
     let (select, scatter) = (parameter_elements(step, SELECT), parameter_elements(step, SCATTER));
     let operand_as =
-        |index: usize, element| cast(step.tensor(index), step.operand_element(index), element);
+        |index: usize, element| promote(step.tensor(index), step.operand_element(index), element);
     let (as_chosen, as_next) = (operand_as(0, select[0])?, operand_as(0, select[1])?);
     let (source, shape) = (operand_as(1, scatter[0])?, as_chosen.shape());
     let mut result = operand_as(2, scatter[0])?.splat(shape);
@@ -43,5 +44,5 @@ pub(super) fn evaluate(window: &Window, step: &mut Step) -> Result<Tensor> {
         let pair = smallvec![result.element(target).into(), source.element(place).into()];
         result.set_element(target, run_reducer(step, SCATTER, &scatter, pair)?[0].tensor());
     }
-    cast(&result, scatter[0], step.result_element(0))
+    promote(&result, scatter[0], step.result_element(0))
 }

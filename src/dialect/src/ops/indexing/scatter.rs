@@ -201,7 +201,7 @@ fn verify_update_shape(
     let mut error = report.error(rule::scatter::C4, update.span, message).label(
         indices.span,
         format!(
-            "there is one window for each index vector, and these run along dimension {}",
+            "there is one window for each index vector, and the vectors run along dimension {}",
             windows.index_vector_dim
         ),
     );

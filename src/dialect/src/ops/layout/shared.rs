@@ -53,8 +53,9 @@ pub(in crate::ops) fn one_for_each_dimension(
     if count == rank {
         return Ok(());
     }
-    let message =
-        format!("expected `{name}` to have one entry for each dimension, so {rank}, found {count}");
+    let message = format!(
+        "expected `{name}` to have one entry for each dimension of the operand, so {rank}, found {count}"
+    );
     Err(report.error(rule, span, message).label(owner.span, format!("this has rank {rank}")).emit())
 }
 
