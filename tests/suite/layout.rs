@@ -88,6 +88,10 @@ fn ops_of_other_dialects_stop_where_they_have_no_result() {
     assert_breaks("interop.in_range", &(index(1) + "%0 = tensor.dim %x, %i : tensor<?xi32>"));
     assert_breaks("interop.in_range", &(index(3) + "%0 = tensor.extract %x[%i] : tensor<?xi32>"));
     assert_breaks("interop.divisor", &(index(0) + "%0 = arith.divsi %i, %i : index"));
+    assert_breaks(
+        "interop.cast",
+        "%0 = tensor.cast %x : tensor<?xi32> to tensor<?xi32, #stablehlo.bounds<2>>",
+    );
     assert_breaks("interop.cast", "%0 = tensor.cast %x : tensor<?xi32> to tensor<4xi32>");
     assert_breaks(
         "interop.condition",

@@ -4,8 +4,10 @@ use spec::rule;
 
 use super::{INDEX, InteropOp, declared, is_any_tensor, same_types};
 use crate::diagnostic::counted;
-use crate::ir::Type;
-use crate::verify::{Definition, RawOp, Report, Slot, TensorValue, TypeClass, Typed, Verdict};
+use crate::ir::{TensorType, Type};
+use crate::verify::{
+    Definition, RawOp, Report, Slot, TensorValue, TypeClass, Typed, Verdict, shapes_compatible,
+};
 
 const TENSOR: TypeClass = TypeClass::custom("a tensor", is_any_tensor);
 const RANKED: TypeClass = TypeClass::custom("a ranked tensor", Type::is_tensor);
@@ -36,9 +38,12 @@ pub(super) const FROM_ELEMENTS: Definition =
 fn verify_cast(op: &RawOp, report: &mut Report) -> Verdict {
     let (source, result) = (op.operands()[0], op.results()[0]);
     let shapes = source.ty.as_tensor().zip(result.ty.as_tensor());
-    if source.ty.element() != result.ty.element()
-        || shapes.is_some_and(|(from, to)| !from.shape.is_compatible_with(&to.shape))
-    {
+    // MLIR ignores bounds here, but a run may not.
+    let fits = |(from, to): (&TensorType, &TensorType)| match op.at_run_time() {
+        true => shapes_compatible(from, to),
+        false => from.shape.is_compatible_with(&to.shape),
+    };
+    if source.ty.element() != result.ty.element() || !shapes.is_none_or(fits) {
         let message = format!("cannot cast `{}` to `{}`", source.ty, result.ty);
         let help = "the element type stays, and only what is known of the shape may change";
         report.error(rule::interop::cast, result.span, message).help(help).emit();
