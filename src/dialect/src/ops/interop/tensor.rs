@@ -4,7 +4,7 @@ use spec::rule;
 
 use super::{INDEX, InteropOp, declared, is_any_tensor, same_types};
 use crate::diagnostic::counted;
-use crate::ir::{TensorType, Type};
+use crate::ir::{Element, TensorType, Type};
 use crate::verify::{
     Definition, RawOp, Report, Slot, TensorValue, TypeClass, Typed, Verdict, shapes_compatible,
 };
@@ -80,5 +80,8 @@ fn are_elements_of<'a>(
     numbers: impl IntoIterator<Item = Typed<'a>>,
 ) {
     let model = Typed { ty: &Type::Element(tensor.element.clone()), span: tensor.span };
+    // A type of another dialect is held in one form inside a tensor, and in another outside.
+    let is_foreign_element = |value: &Typed| matches!((value.ty, &tensor.element), (Type::Opaque(a), Element::Other(b)) if a == b);
+    let numbers = numbers.into_iter().filter(|value| !is_foreign_element(value));
     same_types(report, model, numbers, "it is an element of this");
 }
