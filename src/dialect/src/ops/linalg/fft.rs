@@ -60,7 +60,8 @@ fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     types?;
 
     let mut expected = TensorType { element: result.element.clone(), ..operand.ty.clone() };
-    if matches!(fft_type, FftType::Rfft | FftType::Irfft) {
+    let is_real = matches!(fft_type, FftType::Rfft | FftType::Irfft);
+    if is_real {
         let last = operand.rank() - 1;
         expected.shape[last] = last_result_size(report, fft_type, operand, lengths)?;
         let bounds: Shape =
@@ -78,6 +79,11 @@ fn verify(op: &RawOp, report: &mut Report) -> Verdict {
             FftType::Fft | FftType::Ifft => "the result has the shape of this",
         };
         error.label(operand.span, origin).emit();
+    }
+    report.checkpoint()?;
+    if let Some(negative) = lengths.values.iter().find(|&&length| is_real && length < 0) {
+        let message = format!("expected each length to be at least 0, found {negative}");
+        report.unrunnable(rule::fft::C4, lengths.span, message).emit();
     }
     report.finish(LinalgOp::Fft(Fft { fft_type, rank }))
 }
@@ -122,10 +128,6 @@ fn last_result_size(
 ) -> Result<Dim, Reported> {
     let first = operand.rank() - lengths.values.len();
     let (&length, leading) = lengths.values.split_last().unwrap_or((&0, &[]));
-    if let Some(negative) = lengths.values.iter().find(|&&length| length < 0) {
-        let message = format!("expected each length to be at least 0, found {negative}");
-        report.unrunnable(rule::fft::C4, lengths.span, message).emit();
-    }
     let mut expect = |rule, axis: usize, size: i64, origin: &str| {
         if dims_compatible(operand.shape[axis], Some(size)) {
             return Ok(());

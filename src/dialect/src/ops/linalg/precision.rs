@@ -15,7 +15,7 @@ pub(super) fn precisions<'a>(op: &RawOp<'a>) -> &'a [Attribute] {
     op.attribute(PRECISION.name).value.and_then(Attribute::as_array).unwrap_or(&[])
 }
 
-/// More than two entries are an error. A single one is a warning if the op has a section in the official spec.
+/// More than two entries are an error. A single one is a warning under a label of the official spec.
 pub(super) fn verify_precision_count(op: &RawOp, report: &mut Report, rule: &'static Rule) {
     let count = precisions(op).len();
     let kind = match count {

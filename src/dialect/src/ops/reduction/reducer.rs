@@ -5,7 +5,7 @@ use spec::Rule;
 
 use crate::diagnostic::{Kind, counted};
 use crate::ir::{Dim, Element, Shape, TensorType, dims_compatible};
-use crate::verify::{RawRegion, Report, Reported, TensorValue, Typed, elements_compatible};
+use crate::verify::{Draft, RawRegion, Report, Reported, TensorValue, Typed, elements_compatible};
 
 /// Checks a region that combines elements of `inputs` with those of `seeds`, and gives the types that it returns.
 /// Only the element types of `inputs` and `seeds` are read. They have the same length.
@@ -90,7 +90,8 @@ impl<'a> Reducer<'a, '_> {
         returned: TensorValue,
     ) -> Result<(), Reported> {
         if accumulator.element != returned.element {
-            return Err(report.element_mismatch(self.rule, accumulator, returned).emit());
+            let help = "the region returns the next value of the accumulator, its parameter";
+ return Err(report.element_mismatch(self.rule, accumulator, returned).help(help).emit());
         }
         same_element_or_floats(report, self.rule, accumulator, element)?;
         let flaws = [input, seed]
@@ -143,7 +144,7 @@ pub(super) fn same_element_or_floats(
 ) -> Result<(), Reported> {
     let is_float = |value: TensorValue| value.element.as_scalar().is_some_and(Scalar::is_float);
     if model.element != found.element && !(is_float(model) && is_float(found)) {
-        return Err(report.element_mismatch(rule, model, found).emit());
+        return Err(explained_mismatch(report, rule, model, found).emit());
     }
     warn_of_other_element(report, rule, model, found);
     Ok(())
@@ -159,7 +160,7 @@ pub(crate) fn same_element_or_requantized(
     if elements_compatible(&model.element, &found.element) {
         warn_of_other_element(report, rule, model, found);
     } else {
-        report.element_mismatch(rule, model, found).emit();
+        explained_mismatch(report, rule, model, found).emit();
     }
 }
 
@@ -170,13 +171,14 @@ pub(crate) fn warn_of_other_element(
     found: TensorValue,
 ) {
     if model.element != found.element {
-        let message =
-            format!("expected elements of type `{}`, found `{}`", model.element, found.element);
-        report
-            .warning(rule, found.span, message)
-            .label(model.span, format!("this has `{}` elements", model.element))
-            .emit();
+        explained_mismatch(report, rule, model, found).kind(Kind::Warning).emit();
     }
+}
+
+/// An op with regions has many types, so the rule's own words say why these two must agree.
+fn explained_mismatch<'r>(report: &'r mut Report, rule: &'static Rule, model: TensorValue, found: TensorValue) -> Draft<'r> {
+    let reason = rule.text.split(" The official").next().unwrap_or_default();
+    report.element_mismatch(rule, model, found).help(reason)
 }
 
 /// The number of parameters comes with the reason for it.
@@ -232,8 +234,8 @@ pub(super) fn verify_element_parameter(
     input: TensorValue,
     parameter: Typed,
 ) {
-    if let Ok(parameter) = rank_zero(report, rule, parameter) {
-        report.same_element_type(rule, input, parameter);
+    if let Ok(parameter) = rank_zero(report, rule, parameter) && parameter.element != input.element {
+ explained_mismatch(report, rule, input, parameter).emit();
     }
 }
 

@@ -223,11 +223,11 @@ impl<'a, 'r> WindowReader<'a, 'r> {
 pub(super) fn explain_places(window: &Window, input: &Shape, found: &Shape) -> String {
     let expected = window.places(input);
     let differs = |axis: &usize| expected[*axis].zip(found[*axis]).is_some_and(|(a, b)| a != b);
-    match (0..input.rank().min(found.rank())).find(differs) {
+    match (0..input.rank()).filter(|_| found.rank() == input.rank()).find(differs) {
         Some(axis) => {
             let (input, size) = (input[axis].unwrap_or(0), window.sizes[axis] as i64);
             format!("along dimension {axis}, {}", window.slides[axis].explain(input, size))
         }
-        None => format!("the window slides over shape {input}"),
+        None => format!("the window slides over shape {input}, and keeps the rank"),
     }
 }
