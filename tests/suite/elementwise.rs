@@ -1,17 +1,6 @@
 //! What a run of the elementwise ops reports: open behaviour, and faults that only a run can find.
 
-use crate::support::{INTERP, Output, run_in};
-
-/// Runs `body` as `@main` on each engine, with `--sanitize`.
-fn run(body: &str) -> [Output; 2] {
-    let folder = tempfile::tempdir().unwrap();
-    let program = format!("func.func @main() {{\n{body}\nreturn\n}}");
-    std::fs::write(folder.path().join("program.mlir"), program).unwrap();
-    ["reference", "fast"].map(|engine| {
-        let arguments = ["program.mlir", "--sanitize", "--format", "short", "--engine", engine];
-        run_in(folder.path(), INTERP, &arguments)
-    })
-}
+use crate::support::{assert_quiet, assert_reports};
 
 fn binary(op: &str, lhs: &str, rhs: &str, element: &str) -> String {
     format!(
@@ -28,12 +17,6 @@ fn cast(op: &str, values: &str, from: &str, to: &str) -> String {
          %b = stablehlo.{op} %a : (tensor<2x{from}>) -> tensor<{to}>
          check.expect_eq %b, %b : tensor<{to}>"
     )
-}
-
-fn assert_reports(body: &str, exit: i32, message: &str) {
-    for output in run(body) {
-        assert!(output.exit == exit && output.stderr.contains(message), "{body}\n{output:?}");
-    }
 }
 
 #[test]
@@ -64,9 +47,7 @@ fn defined_behaviour_at_the_edges_is_not_reported() {
         cast("convert", "[-0.9, 255.9]", "f32", "2xui8"),
         cast("convert", "1.0e30", "f32", "2xf16"),
     ] {
-        for output in run(&body) {
-            assert_eq!((output.exit, &*output.stderr), (0, ""), "{body}");
-        }
+        assert_quiet(&body);
     }
 }
 

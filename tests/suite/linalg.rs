@@ -45,7 +45,11 @@ fn open_behaviour_is_reported() {
     assert_reports(&sort("[0.0, 1.0, -0.0]", false), 0, "different elements tie");
     assert_reports(&top_one("[5, 1, 5]"), 0, "elements tie");
     assert_reports(&cholesky("-1.0"), 0, "not positive definite");
-    assert_reports(&(rng("x") + "check.expect_eq %x, %x : tensor<1xi64>"), 0, "own numbers for `rng`");
+    assert_reports(
+        &(rng("x") + "check.expect_eq %x, %x : tensor<1xi64>"),
+        0,
+        "own numbers for `rng`",
+    );
 }
 
 #[test]
@@ -58,7 +62,11 @@ fn defined_behaviour_is_not_reported() {
 
 #[test]
 fn each_rng_has_other_numbers() {
-    assert_reports(&(rng("x") + &rng("y") + "check.expect_eq %x, %y : tensor<1xi64>"), 1, "check.expect_eq");
+    assert_reports(
+        &(rng("x") + &rng("y") + "check.expect_eq %x, %y : tensor<1xi64>"),
+        1,
+        "check.expect_eq",
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod elementwise;
 mod layout;
+mod linalg;
 mod mlir_files;
 mod spec_drift;
 mod spec_examples;

@@ -49,3 +49,26 @@ pub fn assert_none(faults: impl IntoIterator<Item = String>) {
     let faults: Vec<String> = faults.into_iter().collect();
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
+
+/// Runs `body` as `@main` on each engine, with `--sanitize`.
+fn run_sanitized(body: &str) -> [Output; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    let program = format!("func.func @main() {{\n{body}\nreturn\n}}");
+    std::fs::write(folder.path().join("program.mlir"), program).unwrap();
+    ["reference", "fast"].map(|engine| {
+        let arguments = ["program.mlir", "--sanitize", "--format", "short", "--engine", engine];
+        run_in(folder.path(), INTERP, &arguments)
+    })
+}
+
+pub fn assert_reports(body: &str, exit: i32, message: &str) {
+    for output in run_sanitized(body) {
+        assert!(output.exit == exit && output.stderr.contains(message), "{body}\n{output:?}");
+    }
+}
+
+pub fn assert_quiet(body: &str) {
+    for output in run_sanitized(body) {
+        assert_eq!((output.exit, &*output.stderr), (0, ""), "{body}");
+    }
+}

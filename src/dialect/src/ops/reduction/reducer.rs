@@ -91,7 +91,10 @@ impl<'a> Reducer<'a, '_> {
     ) -> Result<(), Reported> {
         if accumulator.element != returned.element {
             let help = "the region returns the next value of the accumulator, its parameter";
- return Err(report.element_mismatch(self.rule, accumulator, returned).help(help).emit());
+            return Err(report
+                .element_mismatch(self.rule, accumulator, returned)
+                .help(help)
+                .emit());
         }
         same_element_or_floats(report, self.rule, accumulator, element)?;
         let flaws = [input, seed]
@@ -176,7 +179,12 @@ pub(crate) fn warn_of_other_element(
 }
 
 /// An op with regions has many types, so the rule's own words say why these two must agree.
-fn explained_mismatch<'r>(report: &'r mut Report, rule: &'static Rule, model: TensorValue, found: TensorValue) -> Draft<'r> {
+fn explained_mismatch<'r>(
+    report: &'r mut Report,
+    rule: &'static Rule,
+    model: TensorValue,
+    found: TensorValue,
+) -> Draft<'r> {
     let reason = rule.text.split(" The official").next().unwrap_or_default();
     report.element_mismatch(rule, model, found).help(reason)
 }
@@ -234,8 +242,10 @@ pub(super) fn verify_element_parameter(
     input: TensorValue,
     parameter: Typed,
 ) {
-    if let Ok(parameter) = rank_zero(report, rule, parameter) && parameter.element != input.element {
- explained_mismatch(report, rule, input, parameter).emit();
+    if let Ok(parameter) = rank_zero(report, rule, parameter)
+        && parameter.element != input.element
+    {
+        explained_mismatch(report, rule, input, parameter).emit();
     }
 }
 
