@@ -40,6 +40,15 @@ func.func @caller(%x: tensor<2xf32>) {
 // -----
 
 // expected-error @+1 {{syntax.expected}}
+func.func @no_brace(%x: tensor<f32>) -> tensor<f32>
+  // expected-error @+1 {{syntax.type_count}}
+  %a = stablehlo.tuple %x, %x : tuple<tensor<f32>> tensor<f32>
+  return %x : tensor<f32>
+}
+
+// -----
+
+// expected-error @+1 {{syntax.expected}}
 func.func @cut_short() {
   return
 

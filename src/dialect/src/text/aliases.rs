@@ -6,6 +6,7 @@ use grammar::Rule;
 use rustc_hash::FxHashMap;
 use spec::rule;
 
+use super::lexical::skip_space;
 use super::recovery::token_end;
 use super::tree::Node;
 use super::{Parsed, Reader, Reported};
@@ -84,11 +85,16 @@ impl<'s> Reader<'s, '_> {
         !node.child(0).text().contains('.') && node.find(Rule::angled).is_none()
     }
 
-    /// The text of something that is kept as text, with each alias in it spelt out.
+    /// The text of something that is kept as text, with each alias in it spelt out and no comments.
     pub(super) fn expanded(&mut self, node: Node<'_, 's>) -> Parsed<Arc<str>> {
         let (text, mut at) = (node.text(), 0);
         let mut expanded = String::with_capacity(text.len());
         while at < text.len() {
+            if text[at..].starts_with("//") {
+                at = skip_space(text, at);
+                expanded.push(' ');
+                continue;
+            }
             let token = &text[at..token_end(text, at)];
             at += token.len();
             let before = expanded.len();

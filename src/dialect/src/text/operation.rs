@@ -4,12 +4,13 @@ use grammar::Rule;
 use smallvec::SmallVec;
 use spec::rule;
 
-use super::lexical::skip_space;
+use super::expected::shortened;
+use super::lexical::{skip_space, unescape};
 use super::recovery::token_end;
 use super::region::{Argument, Opening};
 use super::tree::{Gap, Node};
 use super::values::Use;
-use super::{Parsed, Reader, Spelt, forms};
+use super::{Parsed, Reader, Reported, Spelt, forms};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::ir::{Attribute, Name, NamedAttribute, OpId, Operation, Span, Value};
 use crate::suggest;
@@ -108,9 +109,8 @@ impl<'s> Reader<'s, '_> {
     /// Finds the op's full name, and the rule that reads the rest of it.
     fn identify(&mut self, head: &Head<'s>, name: &mut Name) -> Parsed<Rule> {
         if head.name.starts_with('"') {
-            let bytes = super::lexical::unescape(head.name)
-                .ok()
-                .filter(|bytes| !bytes.is_empty() && !bytes.contains(&0));
+            let bytes =
+                unescape(head.name).ok().filter(|bytes| !bytes.is_empty() && !bytes.contains(&0));
             let bytes = bytes.ok_or_else(|| {
                 self.error(rule::syntax::op_name, head.span, "this cannot be the name of an op")
             })?;
@@ -124,6 +124,10 @@ impl<'s> Reader<'s, '_> {
             forms::lookup(&[dialect, head.name].join("."))
         };
         let diagnostic = match forms::lookup(head.name).or_else(in_default_dialect) {
+            // Skipped text may have held the brace that would put this in a function.
+            None if self.derailed && matches!(head.name, "return" | "call") => {
+                return Err(Reported);
+            }
             Some((known, form)) if form.rule != Rule::generic_form => {
                 *name = Name::new_static(known);
                 return Ok(form.rule);
@@ -152,7 +156,9 @@ impl<'s> Reader<'s, '_> {
                 reader.header(draft, node).unwrap_or(());
                 after_region(last.rule()).map(|next| (next, last.span()))
             })?;
-            let Some((next, brace)) = opened else { break };
+            let Some((next, brace)) = opened.or_else(|| self.missing_brace(rule, draft)) else {
+                break;
+            };
             let default_dialect = match form {
                 Rule::generic_form => {
                     self.regions.last().map_or("", |region| region.default_dialect)
@@ -170,11 +176,24 @@ impl<'s> Reader<'s, '_> {
             });
             draft.op.regions.push(region);
             if self.past_limit || self.damaged && self.at == self.text.len() {
-                return Err(super::Reported);
+                return Err(Reported);
             }
             rule = next;
         }
         self.complete(form, draft)
+    }
+
+    /// A public function needs a body, so ops that follow its header are taken for one that lacks its `{`.
+    fn missing_brace(&mut self, rule: Rule, draft: &Draft<'s>) -> Option<(Rule, Span)> {
+        let visibility = || draft.op.attribute("sym_visibility").and_then(Attribute::as_str);
+        if rule != Rule::function_form || visibility().is_some_and(|word| word != "public") {
+            return None;
+        }
+        let at = skip_space(self.text, self.at);
+        ["%", "return", "func.return"].iter().find(|start| self.text[at..].starts_with(**start))?;
+        self.report_gap(Gap { rule: Rule::no_lbrace, at }, self.at);
+        self.derailed = true;
+        Some((Rule::after_last_region, draft.op.span))
     }
 
     /// Whether what follows an op could start a statement, or end the region.
@@ -290,9 +309,6 @@ fn unknown_op(name: &str) -> Diagnostic {
         .into_iter()
         .find_map(in_dialect)
         .or_else(|| suggest::closest(name, forms::names()));
-    Diagnostic::invalid(
-        rule::syntax::op_name,
-        format!("there is no op `{}`", super::expected::shortened(name)),
-    )
-    .maybe_help(meant.or_else(bare).map(|meant| format!("did you mean `{meant}`?")))
+    Diagnostic::invalid(rule::syntax::op_name, format!("there is no op `{}`", shortened(name)))
+        .maybe_help(meant.or_else(bare).map(|meant| format!("did you mean `{meant}`?")))
 }

@@ -23,7 +23,10 @@ pub(super) fn next_statement(text: &str, start: usize, fault: usize) -> usize {
         let Some(&byte) = bytes.get(at) else { return at };
         let starts_line = bytes[end..at].contains(&b'\n');
         let may_resume = at > start && at >= fault && regions == 0;
-        if may_resume && (starts_line || byte == b'%' && braces.is_empty()) && resumes(at) {
+        if may_resume
+            && (starts_line || byte == b'%' && at > fault && braces.is_empty())
+            && resumes(at)
+        {
             return at;
         }
         end = token_end(text, at);

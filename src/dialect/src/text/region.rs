@@ -131,8 +131,9 @@ impl<'s> Reader<'s, '_> {
     fn statements(&mut self, opening: &Opening<'_, 's>) {
         let is_outermost = self.regions.len() == 1;
         while !self.past_limit {
+            let previous_end = self.at;
             self.at = skip_space(self.text, self.at);
-            let (start, was_damaged) = (self.at, self.damaged);
+            let (start, was_damaged, reported) = (self.at, self.damaged, self.diagnostics.len());
             let op = match self
                 .piece(Rule::statement, |reader, node| reader.statement(node, opening))
             {
@@ -152,12 +153,25 @@ impl<'s> Reader<'s, '_> {
                     self.damaged = was_damaged || first.starts_with('^');
                     if first.starts_with(['#', '!']) {
                         self.aliases.excuse(first);
-                        continue;
+                        if is_outermost {
+                            continue;
+                        }
                     }
                     self.module.add_op(Operation { damaged: true, ..Operation::default() })
                 }
             };
             let block = self.current_block();
+            let is_debris = self.module[op].name.is_empty()
+                && !self.text[start..].starts_with('%')
+                && !self.text[previous_end..start].contains('\n');
+            // What is no op and shares a line with one is the rest of that op, which went wrong earlier.
+            if is_debris
+                && let Some(&previous) = self.module[block].ops.last()
+                && std::mem::replace(&mut self.module[previous].damaged, true)
+                && !self.past_limit
+            {
+                self.diagnostics.truncate(reported);
+            }
             self.module[block].ops.push(op);
         }
     }
