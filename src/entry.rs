@@ -49,6 +49,19 @@ impl Module {
         )
     }
 
+    /// The functions of a module that has no `@main` and holds nothing but self-checking tests; else none.
+    #[cfg(feature = "commands")]
+    pub(crate) fn self_tests(&self) -> Vec<OpId> {
+        use dialect::ops::function::function_type;
+        let (module, functions) = (self.verified(), self.function_ops());
+        let is_test = |&(name, op): &(&str, OpId)| {
+            name != "main"
+                && function_type(&module[op]).is_some_and(|ty| ty.inputs.is_empty() && ty.results.is_empty())
+                && module.walk(op).any(|op| module[op].name.starts_with("check."))
+        };
+        if functions.iter().all(is_test) { functions.iter().map(|&(_, op)| op).collect() } else { Vec::new() }
+    }
+
     /// Lists at once all that stands in the way of running `function`.
     pub(crate) fn check_runnable(
         &self,

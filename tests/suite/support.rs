@@ -72,3 +72,57 @@ pub fn assert_quiet(body: &str) {
         assert_eq!((output.exit, &*output.stderr), (0, ""), "{body}");
     }
 }
+}
+
+/// An empty folder to run commands in.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Scratch {
+        Scratch(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Scratch {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    /// The names in a folder, in order.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<_> = fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `arguments` is split at spaces.
+    pub fn run(&self, program: &str, arguments: &str) -> Output {
+        run_in(self.0.path(), program, &arguments.split(' ').collect::<Vec<_>>())
+    }
+}
+
+impl Output {
+    /// Asserts the exit code, and that each of `parts` is on stdout or stderr.
+    #[track_caller]
+    pub fn expect(&self, exit: i32, parts: &[&str]) {
+        let says = |part: &&str| self.stdout.contains(part) || self.stderr.contains(part);
+        assert!(self.exit == exit && parts.iter().all(says), "wanted exit {exit} and {parts:?}, got {}:\n{}{}", self.exit, self.stdout, self.stderr);
+    }
+}
+
+/// A `.npy` file of version 1.
+pub fn npy(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': {descr}, 'fortran_order': {fortran_order}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+}
+
+pub fn i32_npy(shape: &str, values: &[i32]) -> Vec<u8> {
+    npy("'<i4'", "False", shape, &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+}
+
+pub fn identity(ty: &str) -> String {
+    format!("func.func @main(%x: tensor<{ty}>) -> tensor<{ty}> {{\n  return %x : tensor<{ty}>\n}}\n")
+}

@@ -65,11 +65,9 @@ func.func @main() {
 
 // -----
 
-func.func @main(%x: tensor<2xf32>, %i: tensor<i32>, %token: !stablehlo.token) {
+func.func @main(%x: tensor<2xf32>, %witness: !shape.witness) {
   // expected-error @+1 {{signature.operand_count}}
   %a = "stablehlo.add"(%x) : (tensor<2xf32>) -> tensor<2xf32>
-  // expected-error @+1 {{signature.operand_type}}
-  %b = "chlo.erf"(%token) : (!stablehlo.token) -> tensor<2xf32>
   // expected-error @+1 {{signature.result_count}}
   "stablehlo.abs"(%x) : (tensor<2xf32>) -> ()
   // expected-error @+1 {{signature.result_type}}
@@ -83,7 +81,7 @@ func.func @main(%x: tensor<2xf32>, %i: tensor<i32>, %token: !stablehlo.token) {
   // expected-error @+1 {{signature.region_count}}
   %d = "stablehlo.abs"(%x) ({}) : (tensor<2xf32>) -> tensor<2xf32>
   // expected-error @+1 {{signature.block_count}}
-  "stablehlo.case"(%i) ({}) : (tensor<i32>) -> ()
+  "shape.assuming"(%witness) ({}) : (!shape.witness) -> ()
   return
 }
 

@@ -38,6 +38,7 @@ struct Run {
 impl<'a> Job<'a> {
     pub(super) fn new(
         module: &'a Module,
+        function: OpId,
         options: &'a Options,
         console: &'a Arc<Mutex<Console>>,
     ) -> std::result::Result<Job<'a>, Error> {
@@ -53,8 +54,7 @@ impl<'a> Job<'a> {
             max_memory: options.max_memory,
             ..Settings::default()
         };
-        let (executable, function) =
-            (Executable::new(module.verified().clone()), module.entry(options.entry.as_deref())?);
+        let executable = Executable::new(module.verified().clone());
         module.check_runnable(&executable, function, &settings)?;
         let grid =
             GridSize { replicas: options.replicas.get(), partitions: options.partitions.get() };

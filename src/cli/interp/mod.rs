@@ -73,5 +73,11 @@ fn run_section(
     if options.split_input_file && module.function_ops().is_empty() {
         return Ok(());
     }
-    Job::new(&module, options, console)?.run().map_err(|finding| module.error(finding))
+    let mut entries = if options.entry.is_none() { module.self_tests() } else { Vec::new() };
+    if entries.is_empty() {
+        entries.push(module.entry(options.entry.as_deref())?);
+    }
+    entries.into_iter().try_for_each(|function| {
+        Job::new(&module, function, options, console)?.run().map_err(|finding| module.error(finding))
+    })
 }
