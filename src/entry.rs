@@ -56,10 +56,15 @@ impl Module {
         let (module, functions) = (self.verified(), self.function_ops());
         let is_test = |&(name, op): &(&str, OpId)| {
             name != "main"
-                && function_type(&module[op]).is_some_and(|ty| ty.inputs.is_empty() && ty.results.is_empty())
+                && function_type(&module[op])
+                    .is_some_and(|ty| ty.inputs.is_empty() && ty.results.is_empty())
                 && module.walk(op).any(|op| module[op].name.starts_with("check."))
         };
-        if functions.iter().all(is_test) { functions.iter().map(|&(_, op)| op).collect() } else { Vec::new() }
+        if functions.iter().all(is_test) {
+            functions.iter().map(|&(_, op)| op).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Lists at once all that stands in the way of running `function`.

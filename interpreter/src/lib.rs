@@ -1,5 +1,6 @@
 //! The reference and fast engines for StableHLO.
 
+pub mod compare;
 mod custom_call;
 pub mod data;
 mod executable;

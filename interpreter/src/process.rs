@@ -102,10 +102,9 @@ impl<'a> Process<'a> {
                 "cannot run a function that has no body",
             ));
         }
-        let Settings { engine, sanitize, .. } = self.run.settings;
-        with_stack(|| match engine {
-            Engine::Fast if !sanitize => fast::run_isolated(self, region, arguments),
-            _ => reference::run_isolated(self, region, arguments),
+        with_stack(|| match self.run.settings.engine {
+            Engine::Fast => fast::run_isolated(self, region, arguments),
+            Engine::Reference => reference::run_isolated(self, region, arguments),
         })
     }
 

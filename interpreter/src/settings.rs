@@ -21,7 +21,7 @@ pub struct Settings {
     pub engine: Engine,
     /// Zero is one for each core.
     pub threads: usize,
-    /// Notes each op that meets behaviour which the spec leaves open. Only the reference engine looks, so it runs.
+    /// Notes each op that meets behaviour which the spec leaves open. Ops that could are not given kernels.
     pub sanitize: bool,
     /// Checked between ops and between the trips of any region.
     pub timeout: Option<Duration>,
@@ -57,4 +57,11 @@ pub trait Observer: Send + Sync {
 
     /// What an earlier run probed as `id` for the `iteration`th time, from 0: for `check.expect_serialized_eq`.
     fn probed(&self, id: &str, iteration: usize, ty: &TensorType) -> Result<Tensor>;
+}
+
+impl Settings {
+    /// For a further run of the same program, of which nothing is to show.
+    pub fn unobserved(&self) -> Settings {
+        Settings { observer: None, statistics: None, ..self.clone() }
+    }
 }

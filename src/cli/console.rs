@@ -43,11 +43,23 @@ impl Console {
                 }
                 Format::Human => {}
                 Format::Short => self.stderr.write(&format::short(diagnostic)),
-                Format::Json => self.stdout.write(&format::json(diagnostic)),
+                Format::Json => self.stdout.write(&format::json_line(&format::json(diagnostic))),
                 Format::Github => self.stdout.write(&format::github(diagnostic)),
                 Format::Sarif => self.held_back.push(diagnostic.clone()),
             }
         }
+    }
+
+    /// In JSON, the figures go into a field of their own.
+    #[cfg(feature = "interpreter")]
+    pub(super) fn report_mismatch(&mut self, diagnostic: &Diagnostic, figures: serde_json::Value) {
+        if self.format != Format::Json {
+            return self.report(std::slice::from_ref(diagnostic));
+        }
+        let mut object = format::json(diagnostic);
+        object["mismatch"] = figures;
+        self.fail(diagnostic.finding().kind);
+        self.print(&format::json_line(&object));
     }
 
     /// Makes the verdict at least this bad.

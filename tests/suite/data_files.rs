@@ -3,13 +3,18 @@
 use crate::support::{INTERP, Output, Scratch, i32_npy, identity, npy};
 
 fn read_as(ty: &str, file: &[u8]) -> Output {
-    Scratch::new().write("p.mlir", identity(ty)).write("x.npy", file).run(INTERP, "p.mlir --input x.npy")
+    Scratch::new()
+        .write("p.mlir", identity(ty))
+        .write("x.npy", file)
+        .run(INTERP, "p.mlir --input x.npy")
 }
 
 #[test]
 fn byte_order_layout_and_python_2_change_no_value() {
-    let big_endian_by_columns: Vec<u8> = [1_i16, 4, 2, 5, 3, 6].iter().flat_map(|value| value.to_be_bytes()).collect();
-    read_as("2x3xi16", &npy("'>i2'", "True", "(2L, 3L)", &big_endian_by_columns)).expect(0, &["[[1, 2, 3], [4, 5, 6]]"]);
+    let big_endian_by_columns: Vec<u8> =
+        [1_i16, 4, 2, 5, 3, 6].iter().flat_map(|value| value.to_be_bytes()).collect();
+    read_as("2x3xi16", &npy("'>i2'", "True", "(2L, 3L)", &big_endian_by_columns))
+        .expect(0, &["[[1, 2, 3], [4, 5, 6]]"]);
 }
 
 #[test]
@@ -45,7 +50,10 @@ fn weights_are_matched_to_the_names_in_locations() {
     let program = r#"func.func @main(%w: tensor<i8> loc("params['layer'][0]['w']"), %x: tensor<i8> loc("x"), %b: tensor<i8> loc("b"))
         -> (tensor<i8>, tensor<i8>, tensor<i8>) { return %w, %x, %b : tensor<i8>, tensor<i8>, tensor<i8> }"#;
     let scratch = Scratch::new();
-    scratch.write("p.mlir", program).write("w.safetensors", [&(header.len() as u64).to_le_bytes()[..], header.as_bytes(), &[7, 9]].concat());
+    scratch.write("p.mlir", program).write(
+        "w.safetensors",
+        [&(header.len() as u64).to_le_bytes()[..], header.as_bytes(), &[7, 9]].concat(),
+    );
     let results = ["result_0 = dense<9>", "result_1 = dense<7>", "result_2 = dense<7>"];
     scratch.run(INTERP, "p.mlir --input w.safetensors --input w.safetensors:b").expect(0, &results);
     scratch.run(INTERP, "p.mlir --input w.safetensors").expect(2, &["no input for `x`"]);
@@ -66,7 +74,10 @@ func.func @main(%t: !stablehlo.token) {
 
 fn with_stacks() -> Scratch {
     let scratch = Scratch::new();
-    scratch.write("p.mlir", ECHO).write("x.npy", i32_npy("(2, 2)", &[1, 2, 3, 4])).write("y.npy", i32_npy("(2,)", &[5, 6]));
+    scratch
+        .write("p.mlir", ECHO)
+        .write("x.npy", i32_npy("(2, 2)", &[1, 2, 3, 4]))
+        .write("y.npy", i32_npy("(2,)", &[5, 6]));
     scratch
 }
 
@@ -74,7 +85,8 @@ fn with_stacks() -> Scratch {
 fn stacks_are_read_side_by_side_and_the_outfeed_reads_back() {
     let scratch = with_stacks();
     for name in ["fed.npz", "fed.npy"] {
-        let first = scratch.run(INTERP, &format!("p.mlir --infeed x.npy --infeed y.npy --outfeed {name}"));
+        let first =
+            scratch.run(INTERP, &format!("p.mlir --infeed x.npy --infeed y.npy --outfeed {name}"));
         first.expect(0, &["outfeed_1 = dense<5>", "outfeed_2 = dense<[3, 4]>"]);
         assert_eq!(scratch.run(INTERP, &format!("p.mlir --infeed {name}")).stdout, first.stdout);
     }
@@ -87,29 +99,43 @@ fn a_damaged_archive_is_refused() {
     let mut archive = std::fs::read(scratch.path("fed.npz")).unwrap();
     let element = archive.windows(8).position(|bytes| bytes == [1, 0, 0, 0, 2, 0, 0, 0]).unwrap();
     archive[element] = 9;
-    scratch.write("fed.npz", archive).run(INTERP, "p.mlir --infeed fed.npz").expect(2, &["checksum"]);
+    scratch
+        .write("fed.npz", archive)
+        .run(INTERP, "p.mlir --infeed fed.npz")
+        .expect(2, &["checksum"]);
 }
 
 #[test]
 fn a_queue_may_be_too_long_but_not_too_short() {
     let scratch = with_stacks();
-    scratch.run(INTERP, "p.mlir --infeed x.npy --infeed y.npy --infeed x.npy").expect(0, &["1 array left over"]);
+    scratch
+        .run(INTERP, "p.mlir --infeed x.npy --infeed y.npy --infeed x.npy")
+        .expect(0, &["1 array left over"]);
     scratch.run(INTERP, "p.mlir --outfeed fed.npy").expect(2, &["infeed queue is empty"]);
-    assert_eq!(scratch.list("."), ["p.mlir", "x.npy", "y.npy"], "a failed run leaves no outfeed file");
+    assert_eq!(
+        scratch.list("."),
+        ["p.mlir", "x.npy", "y.npy"],
+        "a failed run leaves no outfeed file"
+    );
 }
 
 #[test]
 fn stale_output_is_pointed_out_and_kept() {
     let scratch = with_stacks();
     scratch.run(INTERP, "p.mlir --infeed x.npy --infeed y.npy --output-dir out").expect(0, &[]);
-    scratch.write("q.mlir", identity("2xi32")).run(INTERP, "q.mlir --input y.npy --output-dir out").expect(0, &["4 stale files"]);
+    scratch
+        .write("q.mlir", identity("2xi32"))
+        .run(INTERP, "q.mlir --input y.npy --output-dir out")
+        .expect(0, &["4 stale files"]);
     assert_eq!(scratch.list("out").len(), 5);
 }
 
 #[test]
 fn made_up_inputs_are_saved_and_repeatable() {
     let scratch = Scratch::new();
-    let first = scratch.write("p.mlir", identity("3xbf16")).run(INTERP, "p.mlir --random-inputs 1 --output-dir out");
+    let first = scratch
+        .write("p.mlir", identity("3xbf16"))
+        .run(INTERP, "p.mlir --random-inputs 1 --output-dir out");
     assert_eq!(scratch.run(INTERP, "p.mlir --input out/input_0.npy").stdout, first.stdout);
     assert_eq!(scratch.run(INTERP, "p.mlir --random-inputs 1").stdout, first.stdout);
     assert_ne!(scratch.run(INTERP, "p.mlir --random-inputs 2").stdout, first.stdout);

@@ -72,7 +72,6 @@ pub fn assert_quiet(body: &str) {
         assert_eq!((output.exit, &*output.stderr), (0, ""), "{body}");
     }
 }
-}
 
 /// An empty folder to run commands in.
 pub struct Scratch(tempfile::TempDir);
@@ -93,7 +92,10 @@ impl Scratch {
 
     /// The names in a folder, in order.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let mut names: Vec<_> = fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -109,20 +111,35 @@ impl Output {
     #[track_caller]
     pub fn expect(&self, exit: i32, parts: &[&str]) {
         let says = |part: &&str| self.stdout.contains(part) || self.stderr.contains(part);
-        assert!(self.exit == exit && parts.iter().all(says), "wanted exit {exit} and {parts:?}, got {}:\n{}{}", self.exit, self.stdout, self.stderr);
+        assert!(
+            self.exit == exit && parts.iter().all(says),
+            "wanted exit {exit} and {parts:?}, got {}:\n{}{}",
+            self.exit,
+            self.stdout,
+            self.stderr
+        );
     }
 }
 
 /// A `.npy` file of version 1.
 pub fn npy(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': {descr}, 'fortran_order': {fortran_order}, 'shape': {shape}, }}\n");
-    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
+    let header =
+        format!("{{'descr': {descr}, 'fortran_order': {fortran_order}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
 }
 
 pub fn i32_npy(shape: &str, values: &[i32]) -> Vec<u8> {
-    npy("'<i4'", "False", shape, &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+    npy(
+        "'<i4'",
+        "False",
+        shape,
+        &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>(),
+    )
 }
 
 pub fn identity(ty: &str) -> String {
-    format!("func.func @main(%x: tensor<{ty}>) -> tensor<{ty}> {{\n  return %x : tensor<{ty}>\n}}\n")
+    format!(
+        "func.func @main(%x: tensor<{ty}>) -> tensor<{ty}> {{\n  return %x : tensor<{ty}>\n}}\n"
+    )
 }

@@ -19,7 +19,8 @@ const SPEC_ONLY: &str = "func.func @main(%x: tensor<i32>) {
 }";
 
 fn report(format: &str) -> String {
-    let output = Scratch::new().write("p.mlir", FAULTY).run(VERIFY, &format!("p.mlir --format {format}"));
+    let output =
+        Scratch::new().write("p.mlir", FAULTY).run(VERIFY, &format!("p.mlir --format {format}"));
     assert_eq!((output.exit, output.stdout.is_empty()), (1, ["human", "short"].contains(&format)));
     output.stdout + &output.stderr
 }
@@ -43,7 +44,10 @@ fn sarif_has_a_result_and_a_rule_for_each_fault() {
 #[test]
 fn the_exit_code_is_that_of_the_worst_file() {
     let scratch = Scratch::new();
-    scratch.write("valid", identity("f32")).write("invalid", FAULTY).write("foreign", r#""linalg.yield"() : () -> ()"#);
+    scratch
+        .write("valid", identity("f32"))
+        .write("invalid", FAULTY)
+        .write("foreign", r#""linalg.yield"() : () -> ()"#);
     let valid = scratch.run(VERIFY, "valid valid");
     assert_eq!((valid.exit, &*valid.stdout, &*valid.stderr), (0, "", ""));
     scratch.run(VERIFY, "valid foreign").expect(3, &["cannot judge"]);
@@ -62,10 +66,14 @@ fn strict_turns_a_warning_into_an_error() {
 
 #[test]
 fn a_missing_or_an_unannounced_diagnostic_fails_a_lit_test() {
-    let check = |text: &str| Scratch::new().write("p.mlir", text).run(VERIFY, "p.mlir --verify-diagnostics");
+    let check = |text: &str| {
+        Scratch::new().write("p.mlir", text).run(VERIFY, "p.mlir --verify-diagnostics")
+    };
     check(SPEC_ONLY).expect(1, &["unexpected warning"]);
-    check(&SPEC_ONLY.replacen('\n', "\n// expected-warning-re @below {{compare.{{C[0-9]}}}}\n", 1)).expect(0, &[]);
-    check(&(identity("f32") + "// expected-error @-1 {{anything}}")).expect(1, &["was not produced"]);
+    check(&SPEC_ONLY.replacen('\n', "\n// expected-warning-re @below {{compare.{{C[0-9]}}}}\n", 1))
+        .expect(0, &[]);
+    check(&(identity("f32") + "// expected-error @-1 {{anything}}"))
+        .expect(1, &["was not produced"]);
 }
 
 #[test]
@@ -76,8 +84,12 @@ fn explain_prints_the_rule_from_the_spec() {
 
 #[test]
 fn odd_encodings_are_read_and_other_files_are_named() {
-    let check = |bytes: &[u8]| Scratch::new().write("p.mlir", bytes).run(VERIFY, "p.mlir --format short");
-    let utf16: Vec<u8> = format!("\u{FEFF}{}", FAULTY.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let check =
+        |bytes: &[u8]| Scratch::new().write("p.mlir", bytes).run(VERIFY, "p.mlir --format short");
+    let utf16: Vec<u8> = format!("\u{FEFF}{}", FAULTY.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     check(&utf16).expect(1, &["UTF-16", "p.mlir:2:69: error[transpose.C3]"]);
     check(format!("\u{FEFF}{}", identity("f32")).as_bytes()).expect(0, &["byte-order mark"]);
     check(b"// caf\xE9\n").expect(0, &["not UTF-8", "no ops"]);
@@ -93,6 +105,11 @@ fn the_users_text_stays_text() {
     for format in ["human", "short", "json", "github", "sarif"] {
         let output = run_in(&scratch.path("."), VERIFY, &[name, "--format", format]);
         let said = output.stdout + &output.stderr;
-        assert!(said.contains("call.callee") && !said.contains(['\u{1B}', '\u{202E}']) && !said.contains("\n::error::x"), "{said}");
+        assert!(
+            said.contains("call.callee")
+                && !said.contains(['\u{1B}', '\u{202E}'])
+                && !said.contains("\n::error::x"),
+            "{said}"
+        );
     }
 }

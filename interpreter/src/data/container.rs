@@ -33,14 +33,14 @@ pub struct Container {
 }
 
 impl Container {
-    /// Opens `FILE`, or `FILE:KEY` when no file has that whole name.
+    /// The file that `FILE` or `FILE:KEY` names.
+    pub fn file_of(argument: &Path) -> &Path {
+        split_key(argument).map_or(argument, |(file, _)| file)
+    }
+
+    /// Opens `FILE` or `FILE:KEY`.
     pub fn open(argument: &Path) -> Result<Container> {
-        let text = argument.to_str().filter(|_| !argument.exists()).unwrap_or_default();
-        let keyed = text
-            .match_indices(':')
-            .map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]))
-            .find(|(file, _)| file.is_file());
-        let path = keyed.map_or(argument, |(file, _)| file);
+        let (path, keyed) = (Container::file_of(argument), split_key(argument));
         let name = path.display().to_string();
         let file = Mapping::open(path).map_err(|error| {
             Diagnostic::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}"))
@@ -89,6 +89,14 @@ impl Container {
             arrays: vec![self.arrays.swap_remove(position)],
         })
     }
+}
+
+/// A file that has the whole name comes first.
+fn split_key(argument: &Path) -> Option<(&Path, &str)> {
+    let text = argument.to_str().filter(|_| !argument.exists())?;
+    text.match_indices(':')
+        .map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]))
+        .find(|(file, _)| file.is_file())
 }
 
 fn guess_kind(bytes: &[u8]) -> &'static str {

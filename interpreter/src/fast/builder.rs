@@ -9,7 +9,7 @@ use dialect::verify::VerifiedModule;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::lower::Typed;
+use super::lower::{Typed, can_be_open};
 use super::operand::{Operand, Var};
 use super::plan::{Node, Plan, Routine, Work};
 use super::schedule::{VarState, schedule};
@@ -31,12 +31,13 @@ pub(super) struct Builder<'m> {
     nodes: Vec<Node>,
     /// The bodies that are being inlined, after the planned one.
     call_stack: Vec<RegionId>,
+    sanitize: bool,
     inlined_ops: usize,
     inlined_depth: usize,
 }
 
-pub(super) fn plan(module: &VerifiedModule, region: RegionId) -> Plan {
-    let mut builder = Builder::new(module);
+pub(super) fn plan(module: &VerifiedModule, region: RegionId, sanitize: bool) -> Plan {
+    let mut builder = Builder { sanitize, ..Builder::new(module) };
     builder.call_stack.push(region);
     builder.region(region);
     builder.finish()
@@ -70,6 +71,7 @@ impl<'m> Builder<'m> {
             routines: Vec::new(),
             nodes: Vec::new(),
             call_stack,
+            sanitize: false,
             inlined_ops: 0,
             inlined_depth: 0,
         }
@@ -221,17 +223,19 @@ impl<'m> Builder<'m> {
             operand_types: &operand_types,
             result_types: &result_types,
         };
+        let may_have_kernel =
+            !(module.needs_refining(id) || self.sanitize && can_be_open(module, id, typed.op));
         let planned = match typed.op {
             Op::Function(FunctionOp::Call { callee })
             | Op::Control(ControlOp::Composite { decomposition: callee }) => {
                 self.call(*callee, &operands)
             }
             Op::Control(ControlOp::While) => self.repeat(&typed, &operands),
-            _ if module.needs_refining(id) => None,
+            _ if !may_have_kernel => None,
             _ => self.lower(&typed, &operands),
         };
         planned.unwrap_or_else(|| {
-            let kernel = typed.heavy_kernel(module).filter(|_| !module.needs_refining(id));
+            let kernel = typed.heavy_kernel(module).filter(|_| may_have_kernel);
             let regions = module[id]
                 .regions
                 .iter()

@@ -32,15 +32,15 @@ use plan::Plan;
 
 /// What the engine keeps from run to run.
 pub(crate) struct Cache {
-    /// By region; only the bodies of functions and other isolated regions get one.
-    plans: Vec<OnceLock<Box<Plan>>>,
+    /// By region; only the bodies of functions and other isolated regions get one. The second is for `--sanitize`.
+    plans: Vec<[OnceLock<Box<Plan>>; 2]>,
     pub(crate) pool: Arc<Pool>,
 }
 
 impl Cache {
     pub(crate) fn new(module: &VerifiedModule) -> Cache {
         Cache {
-            plans: (0..module.region_count()).map(|_| OnceLock::new()).collect(),
+            plans: (0..module.region_count()).map(|_| Default::default()).collect(),
             pool: Arc::default(),
         }
     }
@@ -52,7 +52,9 @@ pub(crate) fn run_isolated(
     arguments: Values,
 ) -> Result<Values> {
     let (module, cache) = (process.module(), &process.run.executable.fast);
-    let plan = cache.plans[region.index()].get_or_init(|| Box::new(builder::plan(module, region)));
+    let sanitize = process.run.settings.sanitize;
+    let plan = cache.plans[region.index()][usize::from(sanitize)]
+        .get_or_init(|| Box::new(builder::plan(module, region, sanitize)));
     // Near the limit, calls must be counted one by one, and inlined ones are not.
     if process.call_depth + plan.inlined_depth > MAX_CALL_DEPTH {
         return reference::run_isolated(process, region, arguments);

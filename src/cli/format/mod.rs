@@ -103,9 +103,12 @@ pub(super) fn short(diagnostic: &Diagnostic) -> String {
     if line.trim_start().starts_with("::") { format!("./{line}") } else { line }
 }
 
-pub(super) fn json(diagnostic: &Diagnostic) -> String {
-    let label = |Label { start, end, message }: Label| json!({"line": start.line, "column": start.column, "end_line": end.line, "end_column": end.column, "message": message});
-    json_line(&json!({
+pub(super) fn json(diagnostic: &Diagnostic) -> Value {
+    let label = |Label { start, end, message }: Label| {
+        let (line, column) = (start.line, start.column);
+        json!({"line": line, "column": column, "end_line": end.line, "end_column": end.column, "message": message})
+    };
+    json!({
         "file": diagnostic.file(),
         "severity": diagnostic.severity().to_string(),
         "code": diagnostic.code(),
@@ -117,7 +120,7 @@ pub(super) fn json(diagnostic: &Diagnostic) -> String {
         "help": diagnostic.help(),
         "origin": diagnostic.origin(),
         "printed_op": diagnostic.printed_op(),
-    }))
+    })
 }
 
 /// JSON lets a string hold some characters that terminals act on, or that readers take for a line end.

@@ -55,7 +55,19 @@ impl Inputs {
     }
 }
 
-pub(super) const PROCESS_PLACEHOLDER: &str = "{process}";
+const PROCESS_PLACEHOLDER: &str = "{process}";
+
+pub(super) fn is_shared(path: &Path) -> bool {
+    !path.to_string_lossy().contains(PROCESS_PLACEHOLDER)
+}
+
+/// The folder of one process's output. `process` is `None` when it is the only one.
+pub(super) fn process_folder(folder: &Path, process: Option<usize>) -> PathBuf {
+    match process {
+        Some(process) if is_shared(folder) => folder.join(format!("process_{process}")),
+        _ => for_process(folder, process.unwrap_or(0)),
+    }
+}
 
 pub(super) fn for_process(path: &Path, process: usize) -> PathBuf {
     path.to_str().map_or(path.to_owned(), |text| {

@@ -6,32 +6,34 @@ use std::time::{Duration, Instant};
 use dialect::diagnostic::{Diagnostic as Finding, counted};
 use dialect::ir::OpId;
 use interpreter::data::{Queue, result_tensors};
-use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings, Values};
+use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings, Value, Values};
 
+use super::expect::{Expected, refuse_overwriting};
 use super::inputs::Inputs;
 use super::lock;
 use super::options::{self, Options};
 use super::outputs::{Discard, Outputs};
 use super::probes::Probes;
+use super::verdict::Given;
 use crate::cli::console::Console;
 use crate::cli::format::Format;
 use crate::{Error, Module};
 
 pub(super) struct Job<'a> {
-    module: &'a Module,
-    options: &'a Options,
-    console: &'a Arc<Mutex<Console>>,
-    executable: Executable,
+    pub(super) module: &'a Module,
+    pub(super) options: &'a Options,
+    pub(super) console: &'a Arc<Mutex<Console>>,
+    pub(super) executable: Executable,
+    pub(super) settings: Settings,
     function: OpId,
     grid: GridSize,
-    settings: Settings,
 }
 
 /// What one run leaves.
-struct Run {
+pub(super) struct Run {
     /// For each process.
-    results: Result<Vec<Values>>,
-    notices: Vec<Finding>,
+    pub(super) results: Result<Vec<Values>>,
+    pub(super) notices: Vec<Finding>,
     time: Duration,
 }
 
@@ -63,19 +65,35 @@ impl<'a> Job<'a> {
 
     pub(super) fn run(&self) -> Result<()> {
         let (options, processes) = (self.options, self.grid.processes()?);
-        let load =
-            |process| Inputs::load(self.executable.module(), self.function, options, process);
-        let inputs = (0..processes).map(load).collect::<Result<Vec<_>>>()?;
-        let create = |process| Outputs::create(options, (processes > 1).then_some(process));
-        let mut outputs = (0..processes).map(create).collect::<Result<Vec<_>>>()?;
+        let (mut inputs, mut expected) = (Vec::new(), Vec::new());
+        let each_process = (0..processes).map(|process| (processes > 1).then_some(process));
+        for process in each_process.clone() {
+            inputs.push(Inputs::load(
+                self.executable.module(),
+                self.function,
+                options,
+                process.unwrap_or(0),
+            )?);
+            if !options.expect.is_empty() {
+                refuse_overwriting(options, process)?;
+                expected.push(Expected::open(&options.expect, process)?);
+            }
+        }
+        let mut outputs = each_process
+            .map(|process| Outputs::create(options, process))
+            .collect::<Result<Vec<_>>>()?;
         for (inputs, outputs) in inputs.iter().zip(&outputs) {
             inputs
                 .made_up
                 .iter()
                 .try_for_each(|(position, tensor)| outputs.save("input", *position, tensor))?;
         }
+        let given = self.run_and_show(&inputs, &mut outputs)?;
+        if expected.is_empty() { Ok(()) } else { self.judge(&inputs, &given, &expected) }
+    }
 
-        let mut times = self.rehearse(&inputs);
+    fn run_and_show(&self, inputs: &[Inputs], outputs: &mut [Outputs]) -> Result<Vec<Given>> {
+        let (options, mut times) = (self.options, self.rehearse(inputs));
         let shows_values = matches!(options.format, Format::Human | Format::Short);
         let probes = Arc::new(Probes::new(
             shows_values.then(|| self.console.clone()),
@@ -86,68 +104,76 @@ impl<'a> Job<'a> {
             statistics: options.stats.then(Arc::default),
             ..self.settings.clone()
         };
-        let Run { results, mut notices, time } = self.run_once(&inputs, &mut outputs, &settings);
+        let Run { results, mut notices, time } =
+            self.run_once(&self.executable, &settings, inputs, &Value::clone, outputs);
         times.push(time);
 
-        let finished = results
-            .and_then(|results| self.finish(&results, &mut outputs, &mut notices))
-            .and(probes.finish());
-        let mut console = lock(self.console);
-        for (process, outputs) in outputs.iter().enumerate().filter(|_| shows_values) {
+        let given = results.and_then(|results| self.finish(&results, outputs, &mut notices));
+        for (process, output) in outputs.iter().enumerate().filter(|_| shows_values) {
             let heading =
-                if processes > 1 { format!("// process {process}\n") } else { String::new() };
-            console.print(&(heading + &outputs.printed));
+                if outputs.len() > 1 { format!("// process {process}\n") } else { String::new() };
+            lock(self.console).print(&(heading + &output.printed));
         }
-        console.flush();
-        console.report(
-            &notices.into_iter().map(|notice| self.module.diagnostic(notice)).collect::<Vec<_>>(),
-        );
-        settings.statistics.iter().for_each(|statistics| console.say(&statistics.to_string()));
-        if options.repeat.is_some() && finished.is_ok() {
+        lock(self.console).flush();
+        self.report(notices);
+        settings
+            .statistics
+            .iter()
+            .for_each(|statistics| lock(self.console).say(&statistics.to_string()));
+        if options.repeat.is_some() && given.is_ok() {
             times.sort_unstable();
-            console.say(&format!(
-                "{}: median {:.3?}, fastest {:.3?}",
-                counted(times.len(), "run"),
-                times[times.len() / 2],
-                times[0]
-            ));
+            let (runs, median) = (counted(times.len(), "run"), times[times.len() / 2]);
+            lock(self.console)
+                .say(&format!("{runs}: median {median:.3?}, fastest {:.3?}", times[0]));
         }
-        finished
+        let probed = probes.finish();
+        given.and_then(|given| probed.map(|()| given))
+    }
+
+    pub(super) fn report(&self, findings: impl IntoIterator<Item = Finding>) {
+        lock(self.console).report(
+            &findings
+                .into_iter()
+                .map(|finding| self.module.diagnostic(finding))
+                .collect::<Vec<_>>(),
+        );
     }
 
     /// All runs of `--repeat` but the last, whose output is the one kept. It also reports any fault.
     fn rehearse(&self, inputs: &[Inputs]) -> Vec<Duration> {
         let mut outfeeds: Vec<Discard> = inputs.iter().map(|_| Discard).collect();
-        let runs = (1..self.options.repeat.map_or(1, usize::from))
-            .map(|_| self.run_once(inputs, &mut outfeeds, &self.settings));
+        let runs = (1..self.options.repeat.map_or(1, usize::from)).map(|_| {
+            self.run_once(&self.executable, &self.settings, inputs, &Value::clone, &mut outfeeds)
+        });
         runs.map_while(|run| run.results.is_ok().then_some(run.time)).collect()
     }
 
-    fn run_once(
+    /// Each argument is passed through `prepare`.
+    pub(super) fn run_once(
         &self,
-        inputs: &[Inputs],
-        outfeeds: &mut [impl Outfeed],
+        executable: &Executable,
         settings: &Settings,
+        inputs: &[Inputs],
+        prepare: &dyn Fn(&Value) -> Value,
+        outfeeds: &mut [impl Outfeed],
     ) -> Run {
         let mut queues: Vec<Queue> =
             inputs.iter().map(|inputs| Queue::new(inputs.infeed.iter().cloned())).collect();
         let feeds =
             queues.iter_mut().zip(outfeeds).map(|(infeed, outfeed)| Feeds { infeed, outfeed });
-        let mut processes: Vec<(Values, Feeds)> =
-            inputs.iter().map(|inputs| inputs.arguments.clone()).zip(feeds).collect();
+        let mut processes: Vec<(Values, Feeds)> = inputs
+            .iter()
+            .map(|inputs| inputs.arguments.iter().map(prepare).collect())
+            .zip(feeds)
+            .collect();
         let (mut notices, start) = (Vec::new(), Instant::now());
         let results = match processes.pop_if(|_| self.grid == GridSize::ONE) {
-            Some((arguments, feeds)) => self
-                .executable
+            Some((arguments, feeds)) => executable
                 .run(self.function, arguments, feeds, settings, &mut notices)
                 .map(|results| vec![results]),
-            None => self.executable.run_grid(
-                self.function,
-                self.grid,
-                processes,
-                settings,
-                &mut notices,
-            ),
+            None => {
+                executable.run_grid(self.function, self.grid, processes, settings, &mut notices)
+            }
         };
         let time = start.elapsed();
         notices.extend(queues.iter().filter_map(Queue::left_over).filter(|_| results.is_ok()));
@@ -159,14 +185,16 @@ impl<'a> Job<'a> {
         results: &[Values],
         outputs: &mut [Outputs],
         notices: &mut Vec<Finding>,
-    ) -> Result<()> {
-        for (results, outputs) in results.iter().zip(outputs) {
-            notices.extend(outputs.finish(&result_tensors(
-                self.executable.module(),
-                self.function,
-                results,
-            )?)?);
-        }
-        Ok(())
+    ) -> Result<Vec<Given>> {
+        let finish = |(results, outputs): (&Values, &mut Outputs)| {
+            let results = result_tensors(self.executable.module(), self.function, results)?;
+            notices.extend(outputs.finish(&results)?);
+            let (count, sent) = (results.len(), outputs.kept.take().unwrap_or_default());
+            Ok(Given {
+                tensors: results.into_iter().map(|(tensor, _)| tensor).chain(sent).collect(),
+                results: count,
+            })
+        };
+        results.iter().zip(outputs).map(finish).collect()
     }
 }

@@ -1,10 +1,12 @@
 //! `stablehlo-interp`
 
+mod expect;
 mod inputs;
 mod job;
 mod options;
 mod outputs;
 mod probes;
+mod verdict;
 
 use std::ffi::OsString;
 use std::ops::Range;
@@ -78,6 +80,8 @@ fn run_section(
         entries.push(module.entry(options.entry.as_deref())?);
     }
     entries.into_iter().try_for_each(|function| {
-        Job::new(&module, function, options, console)?.run().map_err(|finding| module.error(finding))
+        Job::new(&module, function, options, console)?
+            .run()
+            .map_err(|finding| module.error(finding))
     })
 }

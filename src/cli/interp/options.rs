@@ -56,6 +56,18 @@ pub(super) struct Options {
     #[arg(long, value_name = "DIR", help_heading = "Outputs")]
     pub(super) probe_output_dir: Option<PathBuf>,
 
+    /// Compare with these files, in the order of the results, or with a folder laid out like --output-dir
+    #[arg(long, value_name = "PATH", help_heading = "Judging")]
+    pub(super) expect: Vec<PathBuf>,
+    /// The absolute tolerance [default: derived, unless --rtol or --ulp is given]
+    #[arg(long, value_name = "X", value_parser = parse_tolerance, requires = "expect", help_heading = "Judging")]
+    pub(super) atol: Option<f64>,
+    /// The tolerance as a share of the program's value, added to --atol
+    #[arg(long, value_name = "X", value_parser = parse_tolerance, requires = "expect", help_heading = "Judging")]
+    pub(super) rtol: Option<f64>,
+    /// Also accept a float that is at most N representable values away
+    #[arg(long, value_name = "N", requires = "expect", help_heading = "Judging")]
+    pub(super) ulp: Option<u64>,
     /// Report each op at which the run met behaviour that the spec leaves open
     #[arg(long, help_heading = "Judging")]
     pub(super) sanitize: bool,
@@ -91,6 +103,13 @@ pub(super) enum Engine {
     #[default]
     Fast,
     Reference,
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() && *value >= 0.0)
+        .ok_or("expected a number that is not negative".to_owned())
 }
 
 fn parse_size(text: &str) -> Result<usize, String> {

@@ -9,7 +9,7 @@ use interpreter::data::{AtomicFile, OutfeedFile, save_npy};
 use interpreter::{Outfeed, Result, Tensor};
 use spec::rule;
 
-use super::inputs::{PROCESS_PLACEHOLDER, for_process};
+use super::inputs::{for_process, is_shared, process_folder};
 use super::options::Options;
 
 const MAX_PRINTED_ENTRIES: usize = 1000;
@@ -24,17 +24,15 @@ pub(super) struct Outputs {
     outfeed_file: Option<OutfeedFile>,
     /// Held until the run ends, so that what the processes of a grid print never depends on scheduling.
     pub(super) printed: String,
+    /// The outfeed, where it is to be judged.
+    pub(super) kept: Option<Vec<Tensor>>,
     sent: usize,
 }
 
 impl Outputs {
     /// `process` is `None` when it is the only one.
     pub(super) fn create(options: &Options, process: Option<usize>) -> Result<Outputs> {
-        let is_shared = |path: &Path| !path.to_string_lossy().contains(PROCESS_PLACEHOLDER);
-        let folder = options.output_dir.as_ref().map(|folder| match process {
-            Some(process) if is_shared(folder) => folder.join(format!("process_{process}")),
-            _ => for_process(folder, process.unwrap_or(0)),
-        });
+        let folder = options.output_dir.as_ref().map(|folder| process_folder(folder, process));
         folder.as_deref().map(create_folder).transpose()?;
         let outfeed_file = options.outfeed.as_ref().map(|file| match process {
             Some(_) if is_shared(file) => Err(AtomicFile::failure(
@@ -47,6 +45,7 @@ impl Outputs {
             folder,
             outfeed_file: outfeed_file.transpose()?,
             printed: String::new(),
+            kept: (!options.expect.is_empty()).then(Vec::new),
             sent: 0,
         })
     }
@@ -81,6 +80,7 @@ impl Outfeed for Outputs {
             self.printed += &format!("outfeed_{} = {}\n", self.sent, literal(tensor, ty));
         }
         self.save("outfeed", self.sent, tensor)?;
+        self.kept.iter_mut().for_each(|kept| kept.push(tensor.clone()));
         self.sent += 1;
         self.outfeed_file.iter_mut().try_for_each(|file| file.send(tensor, ty))
     }

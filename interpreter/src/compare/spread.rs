@@ -1,0 +1,66 @@
+//! How far runs that round differently lie apart, for one tensor.
+
+use crate::Tensor;
+
+/// A run that moves a tensor by more than this share of its largest value has taken another branch, or flipped a sign
+/// that is arbitrary. Narrow types move further by rounding alone.
+const JUMP: f64 = 0.01;
+const NARROW_JUMP: f64 = 0.25;
+
+/// Two bounds on the gap at an element, of which the tighter holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Spread {
+    /// The largest gap of any element.
+    pub(super) absolute: f64,
+    /// The largest gap of any element, as a share of that element.
+    pub(super) relative: f64,
+}
+
+pub(super) fn magnitude((re, im): (f64, f64)) -> f64 {
+    re.abs().max(im.abs())
+}
+
+impl Spread {
+    /// The spread of the runs that stay near ours, and that of them all.
+    pub(super) fn between(ours: &Tensor, others: &[&Tensor]) -> (Spread, Spread) {
+        let scale = ours
+            .numbers()
+            .map(|number| magnitude(number.parts()))
+            .filter(|size| size.is_finite())
+            .fold(0.0, f64::max);
+        let jump = scale * if ours.scalar().part().bits() < 32 { NARROW_JUMP } else { JUMP };
+        let spreads: Vec<Spread> = others.iter().map(|other| Spread::of(ours, other)).collect();
+        let (smooth, whole) =
+            (spreads.iter().filter(|spread| spread.absolute <= jump), spreads.iter());
+        (
+            smooth.copied().fold(Spread::default(), Spread::widest),
+            whole.copied().fold(Spread::default(), Spread::widest),
+        )
+    }
+
+    fn of(ours: &Tensor, other: &Tensor) -> Spread {
+        let (scalar, mut rounded) = (ours.scalar(), [0; 16]);
+        let gap = |(ours, other): (scalar::Number, _)| {
+            // The last rounding is allowed for in any case, and must not be multiplied.
+            scalar.write(other, &mut rounded);
+            let (ours, other) = (ours.parts(), scalar.read(&rounded).parts());
+            let absolute = magnitude((ours.0 - other.0, ours.1 - other.1));
+            (absolute.is_finite() && absolute > 0.0)
+                .then(|| Spread { absolute, relative: absolute / magnitude(ours) })
+        };
+        ours.numbers().zip(other.numbers()).filter_map(gap).fold(Spread::default(), Spread::widest)
+    }
+
+    fn widest(self, other: Spread) -> Spread {
+        Spread {
+            absolute: self.absolute.max(other.absolute),
+            relative: self.relative.max(other.relative),
+        }
+    }
+
+    /// The gap to reckon with at an element of this magnitude.
+    pub(super) fn at(self, magnitude: f64) -> f64 {
+        // An infinite share of zero is NaN, which `min` passes over.
+        self.absolute.min(self.relative * magnitude)
+    }
+}

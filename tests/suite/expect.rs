@@ -1,0 +1,116 @@
+//! `--expect`, with a stated and with a derived tolerance.
+
+use serde_json::Value;
+
+use crate::support::{INTERP, Output, Scratch, i32_npy, identity, npy};
+
+fn f32_npy(values: &[f32]) -> Vec<u8> {
+    npy(
+        "'<f4'",
+        "False",
+        &format!("({},)", values.len()),
+        &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>(),
+    )
+}
+
+fn judge(program: &str, input: &[u8], expected: &[u8], flags: &str) -> Output {
+    let scratch = Scratch::new();
+    scratch.write("p.mlir", program).write("x.npy", input).write("y.npy", expected);
+    scratch.run(INTERP, format!("p.mlir --input x.npy --expect y.npy {flags}").trim())
+}
+
+fn with_body(ty: &str, body: &str) -> String {
+    format!("func.func @main(%x: {ty}) -> {ty} {{\n{}\nreturn %r : {ty}\n}}", body.replace('T', ty))
+}
+
+#[test]
+fn a_stated_tolerance_is_kept_to() {
+    let exit = |expected: [f32; 2], flags| {
+        judge(&identity("2xf32"), &f32_npy(&[100.0, f32::NAN]), &f32_npy(&expected), flags).exit
+    };
+    assert_eq!(
+        ["--atol 0.5", "--atol 0.4", "--rtol 0.01", "--rtol 0.001"]
+            .map(|flags| exit([100.5, f32::NAN], flags)),
+        [0, 1, 0, 1]
+    );
+    assert_eq!(
+        ["--ulp 2", "--ulp 1", "--atol 0"]
+            .map(|flags| exit([100_f32.next_up().next_up(), f32::NAN], flags)),
+        [0, 1, 1]
+    );
+    assert_eq!(exit([100.0, 0.0], "--atol 1e30"), 1, "no tolerance makes a number a NaN");
+}
+
+#[test]
+fn a_derived_tolerance_follows_what_rounding_does_to_the_program() {
+    let cancels = with_body(
+        "tensor<2xf32>",
+        "%big = stablehlo.constant dense<1000.0> : T\n%up = stablehlo.add %x, %big : T\n%r = stablehlo.subtract %up, %big : T",
+    );
+    let (input, near) = (f32_npy(&[0.123_456, 0.654_321]), f32_npy(&[0.123_5, 0.654_321]));
+    judge(&cancels, &input, &near, "").expect(0, &[]);
+    judge(&identity("2xf32"), &input, &near, "").expect(1, &["1 of 2 elements", "[0]", "0.1235"]);
+    judge(&cancels, &input, &f32_npy(&[0.123_456, 0.66]), "").expect(1, &["[1]"]);
+}
+
+#[test]
+fn a_huge_element_hides_no_fault_in_a_small_one() {
+    let squares = with_body("tensor<3xf32>", "%r = stablehlo.multiply %x, %x : T");
+    let input = [1.1e10, 1.1, 1.3];
+    let [huge, a, b] = input.map(|x: f32| x * x);
+    judge(&squares, &f32_npy(&input), &f32_npy(&[huge.next_up(), a, b]), "").expect(0, &[]);
+    judge(&squares, &f32_npy(&input), &f32_npy(&[huge, a + 0.001, b]), "").expect(1, &[]);
+}
+
+#[test]
+fn an_f64_program_gets_its_tolerance_from_perturbed_runs() {
+    let program = with_body(
+        "tensor<f64>",
+        "%e = stablehlo.exponential %x : T\n%one = stablehlo.constant dense<1.0> : T\n%r = stablehlo.subtract %e, %one : T",
+    );
+    let file = |value: f64| npy("'<f8'", "False", "()", &value.to_le_bytes());
+    judge(&program, &file(1e-6), &file(1e-6_f64.exp_m1()), "").expect(0, &[]);
+    judge(&program, &file(1e-6), &file(1e-6), "").expect(1, &[]);
+}
+
+#[test]
+fn what_rounding_alone_can_flip_is_not_judged() {
+    let program = with_body(
+        "tensor<1xf32>",
+        "%ten = stablehlo.constant dense<10.0> : T\n%p = stablehlo.multiply %x, %ten : T\n%r = stablehlo.floor %p : T",
+    );
+    judge(&program, &f32_npy(&[0.7]), &f32_npy(&[6.0]), "").expect(3, &["expect.unstable"]);
+    judge(&program, &f32_npy(&[0.7]), &f32_npy(&[20.0]), "").expect(1, &[]);
+}
+
+#[test]
+fn a_failure_gives_its_figures_to_scripts_and_mentions_open_behaviour() {
+    let divides = with_body("tensor<2xi32>", "%r = stablehlo.divide %x, %x : T");
+    let output =
+        judge(&divides, &i32_npy("(2,)", &[3, 0]), &i32_npy("(2,)", &[1, 0]), "--format json");
+    let lines: Vec<Value> =
+        output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(
+        (output.exit, &lines[0]["mismatch"]["index"][0], &lines[0]["mismatch"]["computed"]),
+        (1, &1.into(), &"-1".into())
+    );
+    assert_eq!(lines[1]["code"], "run.open_behaviour");
+}
+
+#[test]
+fn expected_files_are_all_there_and_never_written_over() {
+    let scratch = Scratch::new();
+    scratch.write("p.mlir", identity("i32")).write("x.npy", i32_npy("()", &[1]));
+    scratch.run(INTERP, "p.mlir --input x.npy --output-dir out").expect(0, &[]);
+    scratch.run(INTERP, "p.mlir --input x.npy --expect out").expect(0, &[]);
+    scratch.run(INTERP, "p.mlir --input x.npy --expect .").expect(2, &["1 result"]);
+    for flags in [
+        "--expect out --output-dir ./out/",
+        "--expect out/result_0.npy --output-dir out",
+        "--expect x.npy --outfeed x.npy",
+    ] {
+        scratch
+            .run(INTERP, &format!("p.mlir --input x.npy {flags}"))
+            .expect(2, &["would write over"]);
+    }
+}
