@@ -3,10 +3,10 @@
 
 mod data_files;
 mod elementwise;
-mod layout;
-mod linalg;
 mod expect;
 mod interp_command;
+mod layout;
+mod linalg;
 mod mlir_files;
 mod spec_drift;
 mod spec_examples;

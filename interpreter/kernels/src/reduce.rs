@@ -265,16 +265,16 @@ fn sum_runs<T: Real>(
             std::array::from_fn(|chain| start((first + chain).min(count - 1)));
         let (runs, mut sums) =
             (starts.map(|(place, _)| &elements[place..][..length]), starts.map(|(_, sum)| sum));
-        // Four columns at a time, which the compiler turns into vector loads and a small transpose.
+        // Four elements of each run at a time, so that the chains overlap.
         let quads = runs.map(|run| &run.as_chunks::<4>().0[..length / 4]);
         for index in 0..length / 4 {
             let block = quads.map(|quads| quads[index]);
-            for column in 0..4 {
-                sums = std::array::from_fn(|chain| sums[chain] + block[chain][column]);
-            }
+            sums = std::array::from_fn(|chain| {
+                block[chain].iter().fold(sums[chain], |sum, &element| sum + element)
+            });
         }
-        for index in length / 4 * 4..length {
-            sums = std::array::from_fn(|chain| sums[chain] + runs[chain][index]);
+        for (sum, run) in sums.iter_mut().zip(runs) {
+            *sum = run[length / 4 * 4..].iter().fold(*sum, |sum, &element| sum + element);
         }
         (first..count).zip(sums).for_each(|(run, sum)| finish(run, sum));
     }

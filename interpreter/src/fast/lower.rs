@@ -59,8 +59,8 @@ pub(super) fn can_be_open(module: &VerifiedModule, id: OpId, op: &Op) -> bool {
         Op::Reduction(ReductionOp::Reduce(_) | ReductionOp::ReduceWindow(_)) => {
             module.children(id).any(|inner| matches!(module.op(inner), op @ Op::Elementwise(_) if can_be_open(module, inner, op)))
         }
-        Op::Layout(_) => module[id].name == "stablehlo.real_dynamic_slice",
-        Op::Linalg(_) => false,
+        // Those of these that can be open have no kernel.
+        Op::Layout(_) | Op::Linalg(_) => false,
         _ => true,
     }
 }
