@@ -3,6 +3,8 @@
 #[cfg(feature = "commands")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(all(feature = "commands", feature = "interpreter"))]
+mod conform;
 mod diagnostic;
 #[cfg(feature = "interpreter")]
 mod entry;

@@ -1,6 +1,8 @@
 //! The commands. This module is public only so that the binaries and the Python package can start them: it is no
 //! part of the library's API, and it alone prints and exits.
 
+#[cfg(feature = "interpreter")]
+pub mod conform;
 mod console;
 mod expectations;
 mod explain;

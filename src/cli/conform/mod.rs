@@ -1,0 +1,57 @@
+//! `stablehlo-conform`
+
+mod generate;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use clap_complete::Shell;
+
+use super::console::Console;
+use super::format::Format;
+use super::guard;
+use crate::{Diagnostic, Source};
+
+/// Makes suites of StableHLO programs, judges a back end by them, and shrinks what it gets wrong.
+#[derive(Parser)]
+#[command(
+    name = "stablehlo-conform",
+    version,
+    arg_required_else_help = true,
+    args_conflicts_with_subcommands = true,
+    after_help = "Exit codes: 0 done, 1 a back end failed, 2 a wrong call or unusable data, 3 cannot judge."
+)]
+struct Options {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print a completion script
+    #[arg(long, value_name = "SHELL")]
+    completions: Option<Shell>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(generate::Options),
+}
+
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    super::launch(arguments, dispatch)
+}
+
+fn dispatch(options: Options) -> u8 {
+    let mut console = Console::new(Format::default());
+    if let Some(shell) = options.completions {
+        super::print_completions::<Options>(shell, &mut console);
+    }
+    let outcome = match &options.command {
+        Some(Command::Generate(options)) => {
+            guard::clean_up_on_interrupt();
+            generate::run(options, &mut console)
+        }
+        None => Ok(()),
+    };
+    if let Err(finding) = outcome {
+        console.report(&[Diagnostic::new(finding, &Source::new("stablehlo-conform", ""), None)]);
+    }
+    console.finish()
+}
