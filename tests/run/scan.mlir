@@ -22,14 +22,17 @@ func.func @main() {
 func.func @main() {
   %a = stablehlo.constant dense<> : tensor<0x2xi32>
   %b = stablehlo.constant dense<[1, 2]> : tensor<2xi32>
-  %result:2 = "chlo.scan"(%a, %b) <{dimension = 0 : i64, operandSegmentSizes = array<i32: 1, 1>,
+  %a_dynamic = stablehlo.convert %a : (tensor<0x2xi32>) -> tensor<?x?xi32>
+  %result:2 = "chlo.scan"(%a_dynamic, %b) <{dimension = 0 : i64, operandSegmentSizes = array<i32: 1, 1>,
       resultSegmentSizes = array<i32: 1, 1>}> ({
   ^bb0(%x: tensor<2xi32>, %carry: tensor<2xi32>):
     %sum = stablehlo.add %x, %carry : tensor<2xi32>
     stablehlo.return %carry, %sum : tensor<2xi32>, tensor<2xi32>
-  }) : (tensor<0x2xi32>, tensor<2xi32>) -> (tensor<0x2xi32>, tensor<2xi32>)
-  check.expect_eq_const %result#0, dense<> : tensor<0x2xi32>
-  check.expect_eq_const %result#1, dense<[1, 2]> : tensor<2xi32>
+  }) : (tensor<?x?xi32>, tensor<2xi32>) -> (tensor<?x?xi32>, tensor<?xi32>)
+  %static0 = stablehlo.convert %result#0 : (tensor<?x?xi32>) -> tensor<0x2xi32>
+  check.expect_eq_const %static0, dense<> : tensor<0x2xi32>
+  %static1 = stablehlo.convert %result#1 : (tensor<?xi32>) -> tensor<2xi32>
+  check.expect_eq_const %static1, dense<[1, 2]> : tensor<2xi32>
   return
 }
 

@@ -145,6 +145,7 @@ fn verify_results(
         if index < output_count {
             verify_dimension(op, report, [returned.rank() + 1].into_iter())?;
             sizes.insert(dimension, length);
+            report.infer(index, &sizes.iter().copied().collect());
             steps = steps.or(result.as_tensor().and_then(|result| *result.shape.get(dimension)?));
         } else if let init = inits[index - output_count]
             && !types_compatible(&init.ty.clone().into(), &returned.ty.clone().into())
