@@ -69,7 +69,8 @@ impl<'s> Reader<'s, '_> {
             self.damaged |= attribute.is_err();
             return attribute.clone();
         }
-        let help = suggest::did_you_mean("", name, self.aliases.defined.keys().copied());
+        let known = self.aliases.defined.keys().copied();
+        let help = self.may_suggest().then(|| suggest::did_you_mean("", name, known)).flatten();
         let diagnostic =
             Diagnostic::invalid(rule::syntax::alias, format!("the alias `{name}` is not defined"));
         Err(self.report(

@@ -202,6 +202,11 @@ impl<'s, 'm> Reader<'s, 'm> {
         self.report(Diagnostic::invalid(rule, message).at(span))
     }
 
+    /// A search among all names in scope is too slow to repeat for thousands of errors.
+    fn may_suggest(&self) -> bool {
+        self.diagnostics.len() < 100
+    }
+
     /// Ends the reading: nothing is reported after a limit.
     fn limit(&mut self, limit: Limit, span: Span) -> Reported {
         let reported = self.report(limit.at(span));

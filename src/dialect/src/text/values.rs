@@ -33,7 +33,7 @@ struct Waiting<'s> {
     ty: Spelt,
     op: OpId,
     position: usize,
-    /// How many uses have waited before this one.
+    /// Its place in `Values::awaited`.
     serial: usize,
 }
 
@@ -44,7 +44,8 @@ pub(super) struct Values<'s> {
     names: Vec<&'s str>,
     bound: Vec<ValueId>,
     waiting: FxHashMap<&'s str, Vec<Waiting<'s>>>,
-    serial: usize,
+    /// The name of each use that has had to wait, in order.
+    awaited: Vec<&'s str>,
     /// Names whose definition may have stood in text that could not be read.
     excused: FxHashSet<&'s str>,
     /// What an operand holds until, and unless, its name is resolved.
@@ -61,7 +62,7 @@ pub(super) struct Scope {
 
 impl<'s> Values<'s> {
     pub(super) fn open(&self) -> Scope {
-        Scope { names: self.names.len(), bound: self.bound.len(), serial: self.serial }
+        Scope { names: self.names.len(), bound: self.bound.len(), serial: self.awaited.len() }
     }
 
     pub(super) fn close(&mut self, scope: Scope) {
@@ -142,9 +143,9 @@ impl<'s> Reader<'s, '_> {
                 self.resolve(used, ty, binding).map_err(|diagnostic| self.report(diagnostic)).ok()
             }
             None => {
-                let waiting = Waiting { used, ty, op, position, serial: self.values.serial };
+                let waiting = Waiting { used, ty, op, position, serial: self.values.awaited.len() };
                 self.values.waiting.entry(used.name).or_default().push(waiting);
-                self.values.serial += 1;
+                self.values.awaited.push(used.name);
                 None
             }
         };
@@ -184,21 +185,18 @@ impl<'s> Reader<'s, '_> {
     /// Reports each name that was used in `scope` and never defined, once.
     pub(super) fn report_undefined(&mut self, scope: Scope) {
         let mut first_uses = Vec::new();
-        // A use from before the scope keeps waiting only in a nested function, which is rare.
-        for (name, mut uses) in std::mem::take(&mut self.values.waiting) {
+        for name in self.values.awaited.drain(scope.serial..) {
+            let uses = self.values.waiting.entry(name).or_default();
             let inside =
-                uses.split_off(uses.partition_point(|waiting| waiting.serial < scope.serial));
-            first_uses.extend(inside.into_iter().min_by_key(|waiting| waiting.used.span));
-            if !uses.is_empty() {
-                self.values.waiting.insert(name, uses);
-            }
+                uses.drain(uses.partition_point(|waiting| waiting.serial < scope.serial)..);
+            first_uses.extend(inside.min_by_key(|waiting| waiting.used.span));
         }
         let excused = std::mem::take(&mut self.values.excused);
         first_uses.retain(|waiting| !excused.contains(waiting.used.name));
         first_uses.sort_unstable_by_key(|waiting| waiting.used.span);
         for Waiting { used, op, .. } in first_uses {
             let is_numbered = used.name[1..].starts_with(|first: char| first.is_ascii_digit());
-            let help = if is_numbered {
+            let help = if is_numbered || !self.may_suggest() {
                 None
             } else {
                 suggest::did_you_mean("", used.name, self.values.names.iter().copied())
