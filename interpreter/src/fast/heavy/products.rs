@@ -26,6 +26,10 @@ impl Product {
         operands: &[Scalar],
         result: Scalar,
     ) -> Option<Product> {
+        // The kernel holds positions in the dilated input as `isize`, which larger steps could overflow.
+        for slide in &op.slides {
+            i32::try_from(slide.base_dilation).ok()?;
+        }
         let spatial = op.slides.iter().enumerate().map(|(axis, slide)| Spatial {
             input_dimension: op.input.spatial[axis],
             kernel_dimension: op.kernel.spatial[axis],
