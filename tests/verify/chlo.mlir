@@ -205,6 +205,15 @@ func.func @dimension_twice(%a: tensor<2x2xf32>, %b: tensor<2x2xf32>) {
 
 // -----
 
+func.func @dimension_twice_and_wrong_rank(%a: tensor<2x2xf32>, %b: tensor<2x2xf32>) {
+  // expected-warning @+2 {{chlo.broadcastable}}
+  // expected-error @+1 {{chlo.broadcast_shape}}
+  %0 = "chlo.broadcast_add"(%a, %b) {broadcast_dimensions = array<i64: 0, 0>} : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
 func.func @shifted_floats(%a: tensor<2xf32>, %b: tensor<2xf32>) {
   // expected-warning @+1 {{chlo.defined_for_elements}}
   %0 = "chlo.broadcast_shift_left"(%a, %b) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>

@@ -1,5 +1,7 @@
 //! The `chlo.broadcast_*` ops: the shape that their operands broadcast to.
 
+use std::cmp::Reverse;
+
 use spec::rule;
 
 use super::broadcast::DIMENSIONS;
@@ -68,7 +70,14 @@ fn given_placement(
     if given.values.len() != lower.rank() {
         return Err(fault(AxisFlaw::WrongCount { count: given.values.len(), rank: lower.rank() }));
     }
-    distinct_axes(given.values, rank).map_err(fault)
+    // The official verifier still infers a shape when a dimension is named twice.
+    let placement =
+        given.values.iter().map(|&axis| distinct_axes(&[axis], rank).map(|axes| axes[0]));
+    let placement = placement.collect::<Result<_, _>>().map_err(&mut fault)?;
+    if let Err(repeated) = distinct_axes(given.values, rank) {
+        fault(repeated);
+    }
+    Ok(placement)
 }
 
 fn broadcast_shape(
@@ -79,9 +88,13 @@ fn broadcast_shape(
 ) -> Result<Shape, Reported> {
     // Each size, and the operand that set it.
     let mut sizes: Vec<(Dim, &TensorValue)> = vec![(Some(1), &operands[0]); rank];
-    for (operand, placement) in operands.iter().zip(placements) {
+    // An operand that `broadcast_dimensions` places is laid over the other, so it comes last.
+    let mut layers: Vec<_> = operands.iter().zip(placements).rev().collect();
+    layers.sort_by_key(|(operand, _)| Reverse(operand.rank()));
+    for (operand, placement) in layers {
+        let beneath = sizes.clone();
         for (&size, &axis) in operand.shape.iter().zip(placement) {
-            let (so_far, origin) = sizes[axis];
+            let (so_far, origin) = beneath[axis];
             sizes[axis] = match (so_far, size) {
                 (Some(1), _) | (None, Some(2..)) | (Some(0), None) => (size, operand),
                 (Some(a), Some(b)) if a != b && b != 1 => {
