@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Indexing, Indices, Loops, Place, count, merged, walk};
+use super::{Indexing, Indices, Loops, Place, RUN, count, for_each_line, for_each_run, merged};
 use crate::parallel::{self, SharedSlice};
 use crate::view::{View, row_major, with_width};
 
@@ -45,34 +45,54 @@ fn copy_windows<T: Pod + Send + Sync>(
     indices: Indices<'_>,
     result: &mut [T],
 ) {
-    let (batch, mut lines) = (merged(&loops.batch), merged(&loops.window));
-    let line = lines.remove(lines.len() - 1);
-    let is_contiguous = line.step.operand == 1 && line.step.slices == 1;
-    let nanoseconds = count(&batch) * count(&lines) * 4 + size_of_val(result) / 12;
+    let (batch, window) = (merged(&loops.batch), merged(&loops.window));
+    // The inner loop runs over whichever of the two lies along the result.
+    let is_by_window = window[window.len() - 1].step.slices == 1;
+    let nanoseconds =
+        count(&batch) * 2 + if is_by_window { size_of_val(result) / 12 } else { result.len() };
     let result = SharedSlice::new(result);
-    let line_count = count(&lines);
+    // SAFETY: the result is dense, so each of its elements is in one window, which one task copies.
+    let target =
+        |first: isize, len: usize| unsafe { result.slice(first as usize..first as usize + len) };
     parallel::for_each_range(count(&batch), 1, nanoseconds, &|windows| {
-        walk(&batch, origin, windows, |mut corner| {
+        let (mut starts, mut shifts) = ([0; RUN], [0; RUN]);
+        for_each_run(&batch, origin, windows, RUN, |first, run| {
+            let (starts, shifts) = (&mut starts[..run.size], &mut shifts[..run.size]);
+            shifts.iter_mut().zip(0..).for_each(|(shift, at)| *shift = at * run.step.operand);
             for component in &loops.components {
-                let last_start =
-                    component.size - component.window.map_or(1, |at| loops.window[at].size);
-                let start =
-                    indices.read(corner.indices + component.position).clamp(0, last_start as i64);
-                corner.operand += start as isize * component.stride;
-            }
-            walk(&lines, corner, 0..line_count, |first| {
-                let copy = |place: Place, len: usize| {
-                    let (from, to) = (place.operand as usize, place.slices as usize);
-                    // SAFETY: the result is dense, so each of its elements is in one line of one window.
-                    unsafe { result.slice(to..to + len) }
-                        .copy_from_slice(&operand[from..from + len]);
-                };
-                if is_contiguous {
-                    copy(first, line.size);
-                } else {
-                    (0..line.size as isize).for_each(|at| copy(first.moved(line.step, at), 1));
+                let last_start = (component.size
+                    - component.window.map_or(1, |at| loops.window[at].size))
+                    as i64;
+                indices.read(first.indices + component.position, run.step.indices, starts);
+                for (shift, start) in shifts.iter_mut().zip(&*starts) {
+                    *shift += (*start).clamp(0, last_start) as isize * component.stride;
                 }
-            });
+            }
+            if !is_by_window {
+                return for_each_line(&window, first, |first, line| {
+                    for place in line.places(first) {
+                        for (to, shift) in target(place.slices, run.size).iter_mut().zip(&*shifts) {
+                            *to = operand[(place.operand + shift) as usize];
+                        }
+                    }
+                });
+            }
+            for (corner, shift) in run.places(first).zip(&*shifts) {
+                for_each_line(
+                    &window,
+                    Place { operand: first.operand + shift, ..corner },
+                    |first, line| {
+                        let to = target(first.slices, line.size);
+                        if line.is_contiguous() {
+                            to.copy_from_slice(&operand[first.operand as usize..][..line.size]);
+                        } else {
+                            to.iter_mut()
+                                .zip(line.places(first))
+                                .for_each(|(to, from)| *to = operand[from.operand as usize]);
+                        }
+                    },
+                );
+            }
         });
     });
 }

@@ -5,9 +5,15 @@ mod scatter;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
+use bytemuck::Pod;
 use scalar::Scalar;
 
 use crate::view::{PerAxis, View};
+
+/// How many windows have their starts worked out together.
+const RUN: usize = 256;
 
 /// The dimension numbers that both ops have. "Slices" are a gather's result or a scatter's updates.
 #[derive(Clone, Copy, Debug)]
@@ -31,25 +37,31 @@ pub struct Indices<'a> {
 }
 
 impl Indices<'_> {
-    /// The index at an element's position; one beyond `i64` is as good as the greatest.
-    #[inline]
-    fn read(&self, position: isize) -> i64 {
-        fn at<T: bytemuck::Pod>(bytes: &[u8], position: isize) -> T {
-            bytemuck::pod_read_unaligned(
-                &bytes[position as usize * size_of::<T>()..][..size_of::<T>()],
-            )
+    /// Reads the indices at `position` and every `step` after it. One beyond `i64` is as good as the greatest.
+    fn read(&self, position: isize, step: isize, to: &mut [i64]) {
+        fn read<T: Pod + TryInto<i64>>(
+            bytes: &[u8],
+            mut position: isize,
+            step: isize,
+            to: &mut [i64],
+        ) {
+            let values: &[T] = bytemuck::cast_slice(bytes);
+            for index in to {
+                *index = values[position as usize].try_into().unwrap_or(i64::MAX);
+                position += step;
+            }
         }
-        let bytes = self.values.bytes;
-        match self.scalar {
-            Scalar::I32 => at::<i32>(bytes, position).into(),
-            Scalar::I64 => at(bytes, position),
-            Scalar::U32 => at::<u32>(bytes, position).into(),
-            Scalar::U64 => at::<u64>(bytes, position).try_into().unwrap_or(i64::MAX),
-            Scalar::I16 => at::<i16>(bytes, position).into(),
-            Scalar::U16 => at::<u16>(bytes, position).into(),
-            Scalar::I2 | Scalar::I4 | Scalar::I8 => at::<i8>(bytes, position).into(),
-            _ => at::<u8>(bytes, position).into(),
-        }
+        let read = match self.scalar {
+            Scalar::I2 | Scalar::I4 | Scalar::I8 => read::<i8>,
+            Scalar::I16 => read::<i16>,
+            Scalar::I32 => read::<i32>,
+            Scalar::I64 => read::<i64>,
+            Scalar::U16 => read::<u16>,
+            Scalar::U32 => read::<u32>,
+            Scalar::U64 => read::<u64>,
+            _ => read::<u8>,
+        };
+        read(self.values.bytes, position, step, to);
     }
 }
 
@@ -155,28 +167,46 @@ fn merged(loops: &[Loop]) -> PerAxis<Loop> {
     merged
 }
 
-/// Visits the places numbered `numbers` in the row-major order of `loops`.
+/// Visits the places numbered `numbers` in the row-major order of `loops`, as runs of at most `most` along the last.
 #[inline(always)]
-fn walk(
+fn for_each_run(
     loops: &[Loop],
     origin: Place,
-    numbers: std::ops::Range<usize>,
-    mut visit: impl FnMut(Place),
+    numbers: Range<usize>,
+    most: usize,
+    mut visit: impl FnMut(Place, Loop),
 ) {
-    let Some((last, outer)) = loops.split_last() else { return visit(origin) };
+    let Some((last, outer)) = loops.split_last() else {
+        return visit(origin, Loop { size: 1, step: Place::default() });
+    };
     let mut number = numbers.start;
     while number < numbers.end {
-        let (mut line, first) = (number / last.size, number % last.size);
+        let (mut line, first) =
+            if number < last.size { (0, number) } else { (number / last.size, number % last.size) };
         let mut place = origin.moved(last.step, first as isize);
         for each in outer.iter().rev() {
             place = place.moved(each.step, (line % each.size) as isize);
             line /= each.size;
         }
-        let len = (last.size - first).min(numbers.end - number);
-        for _ in 0..len {
-            visit(place);
-            place = place.moved(last.step, 1);
-        }
-        number += len;
+        let size = (last.size - first).min(numbers.end - number).min(most);
+        visit(place, Loop { size, ..*last });
+        number += size;
+    }
+}
+
+/// Visits each whole line of `loops`.
+#[inline(always)]
+fn for_each_line(loops: &[Loop], origin: Place, visit: impl FnMut(Place, Loop)) {
+    for_each_run(loops, origin, 0..count(loops), usize::MAX, visit);
+}
+
+impl Loop {
+    #[inline(always)]
+    fn places(self, first: Place) -> impl Iterator<Item = Place> {
+        (0..self.size as isize).map(move |at| first.moved(self.step, at))
+    }
+
+    fn is_contiguous(self) -> bool {
+        self.step.operand == 1 && self.step.slices == 1
     }
 }

@@ -22,6 +22,9 @@ struct Case {
 impl Case {
     fn new(random: &mut Random) -> Self {
         let mut case = Self { indices: random.shape(2, 4), ..Self::default() };
+        if random.one_in(20) {
+            case.indices = vec![RUN + random.below(RUN)];
+        }
         let mut window = Vec::new();
         for axis in 0..random.below(4) {
             let size = 1 + random.below(5);

@@ -3,6 +3,7 @@
 use super::inner::{self, multiply_rows};
 use super::matrix::Matrix;
 use super::multiply::{Target, multiply};
+use super::small::{self, multiply_small};
 use super::{Epilogue, Types, with_accumulator, write_empty_sums};
 use crate::simd::Level;
 use crate::view::{Axis, PerAxis, View};
@@ -57,6 +58,10 @@ impl Dot<'_> {
             conversion: types.result,
             epilogue,
         };
+        let converts = [types.lhs, types.rhs, types.result].iter().any(|way| way.kernel.is_some());
+        if !converts && target.batch_stride.saturating_mul(lhs.columns.size) <= small::MOST_TERMS {
+            return with_accumulator!(types, T => multiply_small::<T>(level, &lhs, &rhs, target));
+        }
         let is_along_memory = lhs.columns.stride == 1 && rhs.rows.stride == 1 && rhs.rows.size > 1;
         if row_stride == 1 && is_along_memory {
             let stacks =

@@ -107,7 +107,13 @@ impl<'a> Matrix<'a> {
             && (self.columns.size > 1 || self.rows.stride != 1 || self.rows.size == 1)
     }
 
-    fn bytes(&self) -> &[u8] {
+    /// The position of the first element of one matrix of the batch.
+    #[inline]
+    pub(super) fn origin(&self, batch: usize) -> isize {
+        self.offset as isize + offset_of(&self.batch, batch)
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
         self.copy.as_ref().map_or(self.bytes, Scratch::get)
     }
 
@@ -115,7 +121,7 @@ impl<'a> Matrix<'a> {
     fn runs(&self, block: &Block) -> (isize, isize, usize, usize) {
         let corner = block.rows.start as isize * self.rows.stride
             + block.columns.start as isize * self.columns.stride;
-        let first = self.offset as isize + offset_of(&self.batch, block.batch) + corner;
+        let first = self.origin(block.batch) + corner;
         if self.is_row_major() {
             (first, self.rows.stride, block.rows.len(), block.columns.len())
         } else {

@@ -11,6 +11,7 @@ mod dot;
 mod inner;
 mod matrix;
 mod multiply;
+mod small;
 #[cfg(test)]
 mod tests;
 mod tile;

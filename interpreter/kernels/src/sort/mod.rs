@@ -15,6 +15,9 @@ use scalar::Scalar;
 use crate::parallel::{self, SharedSlice};
 use crate::view::{Axis, View, count, offset_of, row_major, with_width};
 
+/// A top-k gathers at least so many candidates more than it keeps, before it drops the worse ones.
+const LEAST_SURPLUS: usize = 16;
+
 /// How a key orders floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FloatOrder {
@@ -187,6 +190,7 @@ impl Code {
 /// A rank above a 32-bit place.
 trait Entry: Copy + Ord {
     fn new(rank: u64, place: u32) -> Self;
+    fn rank(self) -> u64;
     fn place(self) -> u32;
 }
 
@@ -195,6 +199,10 @@ macro_rules! entries {
         impl Entry for $type {
             fn new(rank: u64, place: u32) -> Self {
                 Self::from(rank) << 32 | Self::from(place)
+            }
+
+            fn rank(self) -> u64 {
+                (self >> 32) as u64
             }
 
             fn place(self) -> u32 {
@@ -216,11 +224,19 @@ fn reorder<Bits: Pod + Into<u64>, E: Entry>(
 ) -> bool {
     let (read, mut has_order) = (values.reader::<Bits>(line), true);
     entries.clear();
-    entries.extend(order.iter().enumerate().map(|(place, &position)| {
+    // Whenever the list is full it is cut to the best entries, and from then on only better ones enter.
+    let (full, mut bound) = (2 * kept + LEAST_SURPLUS, u64::MAX);
+    for (place, &position) in order.iter().enumerate() {
         let (rank, has_place) = code.rank(read(position).into());
         has_order &= has_place;
-        E::new(rank, place as u32)
-    }));
+        if rank <= bound {
+            entries.push(E::new(rank, place as u32));
+            if entries.len() == full {
+                bound = entries.select_nth_unstable(kept).1.rank();
+                entries.truncate(kept);
+            }
+        }
+    }
     if kept < entries.len() {
         entries.select_nth_unstable(kept);
         entries.truncate(kept);

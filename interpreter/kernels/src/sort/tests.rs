@@ -21,7 +21,7 @@ fn a_sort_matches_a_stable_sort_by_comparison() {
     use Scalar::*;
     check(150, |random| {
         let mut shape = random.shape(2, 3);
-        let (axis, len) = (random.below(shape.len() + 1), random.size(30));
+        let (axis, len) = (random.below(shape.len() + 1), random.size(40));
         shape.insert(axis, len);
         let scalars: Vec<_> = (0..=random.below(2))
             .map(|_| random.pick(&[F32, F64, BF16, F16, I1, I4, I32, U16, I64, U64]))
