@@ -261,23 +261,25 @@ fn sum_runs<T: Real>(
     mut finish: impl FnMut(usize, T),
 ) {
     for first in (0..count).step_by(CHAINS) {
-        let starts: [(usize, T); CHAINS] =
-            std::array::from_fn(|chain| start((first + chain).min(count - 1)));
-        let (runs, mut sums) =
-            (starts.map(|(place, _)| &elements[place..][..length]), starts.map(|(_, sum)| sum));
-        // Four elements of each run at a time, so that the chains overlap.
-        let quads = runs.map(|run| &run.as_chunks::<4>().0[..length / 4]);
-        for index in 0..length / 4 {
-            let block = quads.map(|quads| quads[index]);
-            sums = std::array::from_fn(|chain| {
-                block[chain].iter().fold(sums[chain], |sum, &element| sum + element)
-            });
+        let (mut runs, mut sums) = ([&elements[..length]; CHAINS], [T::NOTHING; CHAINS]);
+        for (chain, (run, sum)) in runs.iter_mut().zip(&mut sums).enumerate().take(count - first) {
+            let (place, init) = start(first + chain);
+            (*run, *sum) = (&elements[place..][..length], init);
         }
-        for (sum, run) in sums.iter_mut().zip(runs) {
-            *sum = run[length / 4 * 4..].iter().fold(*sum, |sum, &element| sum + element);
-        }
-        (first..count).zip(sums).for_each(|(run, sum)| finish(run, sum));
+        (first..count).zip(sum_chains(runs, sums, length)).for_each(|(run, sum)| finish(run, sum));
     }
+}
+
+/// Out of line, so that the compiler keeps each sum in a register of its own.
+#[inline(never)]
+fn sum_chains<T: Real>(runs: [&[T]; CHAINS], sums: [T; CHAINS], length: usize) -> [T; CHAINS] {
+    let [r0, r1, r2, r3, r4, r5, r6, r7] = runs.map(|run| &run[..length]);
+    let [mut s0, mut s1, mut s2, mut s3, mut s4, mut s5, mut s6, mut s7] = sums;
+    for at in 0..length {
+        (s0, s1, s2, s3) = (s0 + r0[at], s1 + r1[at], s2 + r2[at], s3 + r3[at]);
+        (s4, s5, s6, s7) = (s4 + r4[at], s5 + r5[at], s6 + r6[at], s7 + r7[at]);
+    }
+    [s0, s1, s2, s3, s4, s5, s6, s7]
 }
 
 #[cfg(test)]

@@ -20,22 +20,23 @@ pub(super) fn magnitude((re, im): (f64, f64)) -> f64 {
     re.abs().max(im.abs())
 }
 
+fn scale(tensor: &Tensor) -> f64 {
+    tensor.numbers().map(|number| magnitude(number.parts())).filter(|size| size.is_finite()).fold(0.0, f64::max)
+}
+
 impl Spread {
     /// The spread of the runs that stay near ours, and that of them all.
     pub(super) fn between(ours: &Tensor, others: &[&Tensor]) -> (Spread, Spread) {
-        let scale = ours
-            .numbers()
-            .map(|number| magnitude(number.parts()))
-            .filter(|size| size.is_finite())
-            .fold(0.0, f64::max);
-        let jump = scale * if ours.scalar().part().bits() < 32 { NARROW_JUMP } else { JUMP };
+        let jump = scale(ours) * if ours.scalar().part().bits() < 32 { NARROW_JUMP } else { JUMP };
         let spreads: Vec<Spread> = others.iter().map(|other| Spread::of(ours, other)).collect();
-        let (smooth, whole) =
-            (spreads.iter().filter(|spread| spread.absolute <= jump), spreads.iter());
-        (
-            smooth.copied().fold(Spread::default(), Spread::widest),
-            whole.copied().fold(Spread::default(), Spread::widest),
-        )
+        // What is zero on paper, as some gradients are, is all rounding error: each run gives other values, and the
+        // widened one next to none.
+        let is_all_noise = spreads.len() > 1
+            && spreads.iter().all(|spread| spread.absolute > jump)
+            && others.iter().any(|other| scale(other) < jump);
+        let smooth = spreads.iter().filter(|spread| is_all_noise || spread.absolute <= jump);
+        let widest = |a: Spread, b: &Spread| a.widest(*b);
+        (smooth.fold(Spread::default(), widest), spreads.iter().fold(Spread::default(), widest))
     }
 
     fn of(ours: &Tensor, other: &Tensor) -> Spread {

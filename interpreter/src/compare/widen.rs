@@ -90,6 +90,8 @@ fn keeps_its_types(module: &VerifiedModule, op: OpId) -> bool {
             ElementwiseOp::BitcastConvert | ElementwiseOp::Binary(Binary::NextAfter),
         )
         | Op::Random(_) => true,
+        // Rounding to so few bits is what the program is there for, not an error of it.
+        Op::Elementwise(ElementwiseOp::Convert) if module[op].results.iter().any(|&result| has_eight_bits_or_fewer(module.type_of(result))) => true,
         Op::Control(ControlOp::Infeed)
         | Op::Collective(CollectiveOp::Send(_) | CollectiveOp::Recv(_)) => true,
         Op::Control(ControlOp::CustomCall(call)) => call.called_computations.is_empty(),
@@ -102,6 +104,10 @@ fn keeps_its_types(module: &VerifiedModule, op: OpId) -> bool {
         _ => values
             .any(|value| matches!(module.type_of(value).element(), Some(Element::Quantized(_)))),
     }
+}
+
+fn has_eight_bits_or_fewer(ty: &Type) -> bool {
+    ty.element().and_then(Element::as_scalar).is_some_and(|scalar| scalar.is_float() && scalar.bits() <= 8)
 }
 
 fn keep_types(original: &VerifiedModule, rewriter: &mut Rewriter, op: OpId) {

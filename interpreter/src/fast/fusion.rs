@@ -4,6 +4,7 @@
 //! of each row, or narrow, with one for each row, and a tile is some whole rows.
 
 use std::ops::Range;
+use std::slice::Chunks;
 
 use kernels::parallel;
 use kernels::reduce::RowReducer;
@@ -23,6 +24,9 @@ const ROW_TILE_BYTES: usize = 8192;
 /// Ending a tile with a row of an input this long saves more, in copying, than the shorter tile costs.
 const LEAST_ALIGNED_ROW: usize = 256;
 
+/// A smaller tensor is likely to be in the cache already.
+const LEAST_PREFETCHED_BYTES: usize = 1 << 20;
+
 pub(super) struct Fusion {
     pub(super) result: Layout,
     steps: Vec<Step>,
@@ -34,6 +38,11 @@ pub(super) struct Fusion {
     /// No tile crosses a multiple of this.
     boundary: usize,
     nanoseconds: usize,
+    /// The operands that are read from end to end, each with its first byte and its bytes for each row. Their next
+    /// tile is fetched a little at each step, so that waiting for memory overlaps with computing.
+    streams: Vec<(usize, usize, usize)>,
+    /// How many steps share that fetching; zero where it does not pay.
+    fetching_steps: usize,
 }
 
 struct Step {
@@ -65,6 +74,18 @@ enum Action {
         reducer: RowReducer,
         size: usize,
     },
+}
+
+impl Action {
+    fn computes(&self) -> bool {
+        matches!(self, Action::Apply(_) | Action::Reduce { .. })
+    }
+
+    fn stream(&self, rows: usize) -> Option<(usize, usize, usize)> {
+        let Action::Load { operand, reader, offset, scale } = self else { return None };
+        let row_bytes = scale * reader.width();
+        (reader.is_one_row() && reader.row().1 == 1 && rows * row_bytes >= LEAST_PREFETCHED_BYTES).then_some((*operand, offset * reader.width(), row_bytes))
+    }
 }
 
 impl Fusion {
@@ -101,7 +122,14 @@ impl Fusion {
             Action::Load { reader, .. } if length == 1 => Some(reader.row().0),
             _ => None,
         });
+        let mut streams: Vec<_> = steps.iter().filter_map(|step| step.action.stream(rows)).collect();
+        streams.sort_unstable_by_key(|&(operand, start, _)| (operands[operand].var, start));
+        streams.dedup_by_key(|&mut (operand, start, _)| (operands[operand].var, start));
+        let is_large = rows * length * widest >= LEAST_PREFETCHED_BYTES;
+        let computing = steps.iter().filter(|step| step.action.computes()).count();
         Fusion {
+            streams,
+            fetching_steps: if is_large && computing > 1 && incoming.is_none() { computing } else { 0 },
             result: result.expect("a fusion has a member").clone(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
             registers: assign_registers(&mut steps),
@@ -138,7 +166,7 @@ impl Fusion {
     fn run_rows(&self, inputs: &[&[u8]], rows: Range<usize>, mut out: &mut [u8]) {
         let mut registers = Registers::new(self.registers);
         if rows.len() == 1 {
-            return self.run_tile(inputs, rows, &mut registers, out);
+            return self.run_tile(inputs, rows, &mut registers, &mut [], out);
         }
         let (mut start, row_bytes) = (rows.start, out.len() / rows.len());
         while start < rows.end {
@@ -147,7 +175,14 @@ impl Fusion {
                 .min(start + self.rows_per_tile)
                 .min((start / self.boundary + 1) * self.boundary);
             let (tile, rest) = out.split_at_mut((end - start) * row_bytes);
-            self.run_tile(inputs, start..end, &mut registers, tile);
+            let mut ahead = SmallVec::<[Chunks<u8>; 6]>::new();
+            let next = (rows.end - end).min(end - start);
+            if self.fetching_steps > 0 && next > 0 {
+                let streams = self.streams.iter().map(|&(operand, first, bytes)| &inputs[operand][first + end * bytes..][..next * bytes]);
+                let tiles = streams.chain([&rest[..next * row_bytes]]);
+                ahead.extend(tiles.map(|tile| tile.chunks(tile.len().div_ceil(self.fetching_steps))));
+            }
+            self.run_tile(inputs, start..end, &mut registers, &mut ahead, tile);
             (start, out) = (end, rest);
         }
     }
@@ -157,10 +192,14 @@ impl Fusion {
         inputs: &[&'a [u8]],
         rows: Range<usize>,
         registers: &mut Registers<'a>,
+        ahead: &mut [Chunks<u8>],
         out: &mut [u8],
     ) {
         let (last, wide) = (self.steps.len() - 1, rows.len() * self.length);
         for (index, Step { action, operands, target }) in self.steps.iter().enumerate() {
+            if !ahead.is_empty() && action.computes() {
+                ahead.iter_mut().filter_map(Iterator::next).for_each(kernels::tile::warm);
+            }
             match action {
                 Action::Load { operand, reader, offset, scale } => {
                     let tile =
