@@ -3,7 +3,6 @@
 use std::fmt;
 
 use dialect::diagnostic::{Diagnostic as Finding, Kind};
-use dialect::ir;
 
 use crate::{Diagnostic, Severity, Source};
 
@@ -39,17 +38,12 @@ pub struct Error {
 }
 
 impl Error {
-    /// At least one of `findings` is an error.
-    pub(crate) fn of(
-        source: &Source,
-        module: Option<&ir::Module>,
-        findings: Vec<Finding>,
-    ) -> Error {
-        Error::new(
-            findings.into_iter().map(|finding| Diagnostic::new(finding, source, module)).collect(),
-        )
+    /// An error about the file or data called `name`, which has no text to show.
+    pub(crate) fn about(name: impl Into<String>, finding: Finding) -> Error {
+        Error::new(vec![Diagnostic::new(finding, &Source::new(name, ""), None)])
     }
 
+    /// At least one of `diagnostics` is an error.
     pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Error {
         let lead =
             diagnostics.iter().position(|diagnostic| diagnostic.severity() == Severity::Error);

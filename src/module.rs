@@ -1,5 +1,6 @@
 //! From a source to a verified module.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +11,8 @@ use dialect::ir::{self, OpId, Span};
 use dialect::verify::{self, VerifiedModule};
 use spec::rule;
 
-use crate::{Diagnostic, Error, Source};
+use crate::sources::Sources;
+use crate::{Diagnostic, Error, Function, Source};
 
 /// How strictly to verify. The default gives the official verifier's verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,12 +24,45 @@ pub struct VerifyOptions {
     pub allow_unregistered_dialects: bool,
 }
 
-/// A program that has passed the verifier. It displays as MLIR text, and is cheap to clone.
+impl VerifyOptions {
+    /// Sets [`strict`](#structfield.strict).
+    #[must_use]
+    pub fn strict(self, strict: bool) -> VerifyOptions {
+        VerifyOptions { strict, ..self }
+    }
+
+    /// Sets [`allow_unregistered_dialects`](#structfield.allow_unregistered_dialects).
+    #[must_use]
+    pub fn allow_unregistered_dialects(self, allow: bool) -> VerifyOptions {
+        VerifyOptions { allow_unregistered_dialects: allow, ..self }
+    }
+}
+
+/// Every error and warning of a program, in the order of its text. A program without an error is valid.
+pub fn verify(source: impl Into<Source>) -> Vec<Diagnostic> {
+    verify_with(source, VerifyOptions::default())
+}
+
+/// As [`verify`], with options.
+pub fn verify_with(source: impl Into<Source>, options: VerifyOptions) -> Vec<Diagnostic> {
+    match Module::parse_with(source, options) {
+        Ok(module) => module.warnings().to_vec(),
+        Err(error) => error.diagnostics().to_vec(),
+    }
+}
+
+/// A program that has passed the verifier. It displays as MLIR text.
+///
+/// It is cheap to clone, and threads may share it. It keeps what the engines work out about it, so load it once and
+/// run it often. The default is a module with nothing in it.
 #[derive(Clone)]
 pub struct Module {
-    source: Source,
+    sources: Arc<Sources>,
+    options: VerifyOptions,
     verified: Arc<VerifiedModule>,
     warnings: Arc<[Diagnostic]>,
+    #[cfg(feature = "interpreter")]
+    executable: Arc<std::sync::OnceLock<interpreter::Executable>>,
 }
 
 impl Module {
@@ -39,13 +74,35 @@ impl Module {
         Module::parse_with(source, VerifyOptions::default())
     }
 
-    /// As [`Module::parse`], with options.
+    /// As [`Module::parse`], with options. They hold for later calls of [`Module::define`] too.
     ///
     /// # Errors
     /// Every independent fault of the program.
     pub fn parse_with(source: impl Into<Source>, options: VerifyOptions) -> Result<Module, Error> {
         let source = source.into();
         Module::parse_section(&source, 0..source.text().len(), options)
+    }
+
+    /// Adds the ops of `source`, which may call the functions that are there already, and returns the functions that
+    /// it defined. A `module` around them is left out. Each call takes time in proportion to the whole module.
+    ///
+    /// # Errors
+    /// Every independent fault of `source`, such as a name that is taken. The module then stays as it was.
+    pub fn define(&mut self, source: impl Into<Source>) -> Result<Vec<Function>, Error> {
+        let (mut module, root) = (ir::Module::clone(&self.verified), self.verified.root());
+        let (source, first_op) = (source.into(), module.op_count());
+        let section = 0..source.text().len();
+        let sources = self.sources.and(source, &module);
+        let (addition, findings) = read(&sources, section, &mut module);
+        let merged = addition.map(|addition| {
+            let ops: Vec<OpId> = module.children(addition).collect();
+            let body = module[module[root].regions[0]].blocks[0];
+            module[body].ops.extend(ops);
+            root
+        });
+        *self = Module::verify(sources, module, merged, self.options, findings, &self.warnings)?;
+        let new = self.function_ops().into_iter().filter(|(_, op)| op.index() >= first_op);
+        Ok(new.map(|(_, op)| self.function_at(op)).collect())
     }
 
     /// What the spec forbids and the official verifier accepts, and what is odd about the file.
@@ -58,78 +115,114 @@ impl Module {
         section: Range<usize>,
         options: VerifyOptions,
     ) -> Result<Module, Error> {
-        let mut findings: Vec<Finding> =
-            source.finding().filter(|_| section.start == 0).cloned().into_iter().collect();
-        let mut module = ir::Module::default();
-        let Some(root) = read(source, section, &mut module, &mut findings) else {
-            return Err(Error::of(source, None, findings));
+        let (sources, mut module) = (Sources::new(source.clone()), ir::Module::default());
+        let (root, findings) = read(&sources, section, &mut module);
+        Module::verify(sources, module, root, options, findings, &[])
+    }
+
+    /// `findings` are the reader's on the last source, and `earlier` the warnings on those before it.
+    fn verify(
+        sources: Sources,
+        module: ir::Module,
+        root: Option<OpId>,
+        options: VerifyOptions,
+        mut findings: Vec<Finding>,
+        earlier: &[Diagnostic],
+    ) -> Result<Module, Error> {
+        let allow_unregistered = options.allow_unregistered_dialects;
+        let verdict = match root {
+            Some(root) => {
+                verify::verify(module, root, verify::Options { allow_unregistered }, &mut findings)
+            }
+            None => Err(Box::new(module)),
         };
-        let verify_options =
-            verify::Options { allow_unregistered: options.allow_unregistered_dialects };
-        let verdict = verify::verify(module, root, verify_options, &mut findings);
+        findings.retain(|finding| finding.kind.is_error() || sources.last_holds(finding));
         findings.sort_by_key(|finding| finding.span.map(|span| span.start));
         for finding in findings.iter_mut().filter(|finding| {
             options.strict && matches!(finding.kind, Kind::Warning | Kind::Unrunnable)
         }) {
             finding.kind = Kind::Invalid;
         }
+        let is_valid = !findings.iter().any(|finding| finding.kind.is_error());
+        let module = verdict.as_deref().unwrap_or_else(|module| module);
+        let diagnostics: Vec<Diagnostic> =
+            findings.into_iter().map(|finding| sources.diagnostic(finding, module)).collect();
         match verdict {
-            Err(module) => Err(Error::of(source, Some(&module), findings)),
-            Ok(verified) if findings.iter().any(|finding| finding.kind.is_error()) => {
-                Err(Error::of(source, Some(&verified), findings))
-            }
-            Ok(verified) => {
-                let warnings = findings
-                    .into_iter()
-                    .map(|finding| Diagnostic::new(finding, source, Some(&verified)))
-                    .collect();
-                Ok(Module { source: source.clone(), verified: Arc::new(verified), warnings })
-            }
+            Ok(verified) if is_valid => Ok(Module {
+                sources: Arc::new(sources),
+                options,
+                verified: Arc::new(verified),
+                warnings: earlier.iter().cloned().chain(diagnostics).collect(),
+                #[cfg(feature = "interpreter")]
+                executable: Arc::default(),
+            }),
+            _ => Err(Error::new(diagnostics)),
         }
     }
 
-    #[cfg(feature = "interpreter")]
     pub(crate) fn verified(&self) -> &Arc<VerifiedModule> {
         &self.verified
     }
 
     #[cfg(feature = "interpreter")]
-    pub(crate) fn diagnostic(&self, finding: Finding) -> Diagnostic {
-        Diagnostic::new(finding, &self.source, Some(&self.verified))
+    pub(crate) fn executable(&self) -> &interpreter::Executable {
+        self.executable.get_or_init(|| interpreter::Executable::new(self.verified.clone()))
     }
 
-    #[cfg(feature = "interpreter")]
+    pub(crate) fn diagnostic(&self, finding: Finding) -> Diagnostic {
+        self.sources.diagnostic(finding, &self.verified)
+    }
+
     pub(crate) fn error(&self, finding: Finding) -> Error {
         Error::new(vec![self.diagnostic(finding)])
     }
 }
 
+/// Reads a section of the last source into `module`. Without a root, one of the findings is an error.
 fn read(
-    source: &Source,
+    sources: &Sources,
     section: Range<usize>,
     module: &mut ir::Module,
-    findings: &mut Vec<Finding>,
-) -> Option<OpId> {
-    match source.content() {
-        _ if findings.iter().any(|finding| finding.kind.is_error()) => None,
+) -> (Option<OpId>, Vec<Finding>) {
+    let (source, start) = sources.last();
+    let shifted = |range: Range<usize>| start + range.start..start + range.end;
+    let mut findings = Vec::from_iter(source.finding().filter(|_| section.start == 0).cloned());
+    for finding in &mut findings {
+        finding.span = finding.span.map(|span| Span::new(shifted(span.range())));
+    }
+    let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.kind.is_error());
+    let root = match source.content() {
+        _ if has_error(&findings) => None,
         Content::Refused => None,
         Content::Bytecode(bytes) => {
             dialect::bytecode::read(bytes, module).map_err(|fault| findings.push(fault)).ok()
         }
         Content::Text(text) => {
             let is_whole_file = section.len() == text.len();
-            let root = dialect::text::read(text, section, module, findings)?;
-            if is_whole_file
-                && module.children(root).next().is_none()
-                && !findings.iter().any(|finding| finding.kind.is_error())
-            {
+            // A reader's spans are offsets in the text that it is given.
+            let placed: Cow<str> = if start == 0 {
+                Cow::Borrowed(text)
+            } else {
+                (" ".repeat(start - 1) + "\n" + text).into()
+            };
+            let root = dialect::text::read(&placed, shifted(section), module, &mut findings);
+            let has_no_ops = root.is_some_and(|root| module.children(root).next().is_none());
+            if is_whole_file && has_no_ops && !has_error(&findings) {
                 findings.push(
                     Finding::notice(rule::file::empty, "the file is empty: it has no ops")
-                        .at(Span::new(0..1)),
+                        .at(Span::new(shifted(0..1))),
                 );
             }
-            Some(root)
+            root
         }
+    };
+    (root, findings)
+}
+
+impl Default for Module {
+    fn default() -> Module {
+        let empty = Module::parse("module {}").expect("an empty module is valid");
+        Module { warnings: Arc::default(), ..empty }
     }
 }
 
@@ -141,6 +234,6 @@ impl fmt::Display for Module {
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Module").field(&self.source.name()).finish()
+        f.debug_tuple("Module").field(&Vec::from_iter(self.sources.names())).finish()
     }
 }

@@ -50,7 +50,7 @@ impl Source {
     pub(crate) fn unreadable(name: String, error: &std::io::Error) -> Error {
         let finding =
             Finding::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}"));
-        Error::of(&Source::new(name, ""), None, vec![finding])
+        Error::about(name, finding)
     }
 
     fn of(name: String, bytes: Mapping) -> Source {
@@ -81,9 +81,27 @@ impl From<&str> for Source {
     }
 }
 
+impl From<String> for Source {
+    fn from(text: String) -> Source {
+        Source::from(text.into_bytes())
+    }
+}
+
+impl From<&String> for Source {
+    fn from(text: &String) -> Source {
+        Source::from(text.as_bytes())
+    }
+}
+
+impl From<Vec<u8>> for Source {
+    fn from(bytes: Vec<u8>) -> Source {
+        Source::new("<program>", bytes)
+    }
+}
+
 impl From<&[u8]> for Source {
     fn from(bytes: &[u8]) -> Source {
-        Source::new("<program>", bytes)
+        Source::from(bytes.to_vec())
     }
 }
 

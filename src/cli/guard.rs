@@ -7,6 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const CANNOT_JUDGE: i32 = 3;
 
 static ENDING: AtomicBool = AtomicBool::new(false);
+static IS_A_COMMAND: AtomicBool = AtomicBool::new(false);
+
+/// False in a process that only hosts the library, such as Python's, and is not ours to end.
+pub(super) fn is_a_command() -> bool {
+    IS_A_COMMAND.load(Ordering::Relaxed)
+}
 
 pub(super) fn is_ending() -> bool {
     ENDING.load(Ordering::Relaxed)
@@ -28,7 +34,9 @@ fn end(code: i32, message: fmt::Arguments) -> ! {
     std::process::exit(code)
 }
 
-pub(super) fn report_panics() {
+/// From here on a panic or a failed allocation ends the process with "cannot judge".
+pub(super) fn take_over() {
+    IS_A_COMMAND.store(true, Ordering::Relaxed);
     std::panic::set_hook(Box::new(|panic| {
         let trace = std::backtrace::Backtrace::capture();
         let trace = if trace.status() == std::backtrace::BacktraceStatus::Captured {

@@ -12,7 +12,7 @@ use super::guard;
 static LIMIT: AtomicIsize = AtomicIsize::new(0);
 static IN_USE: AtomicIsize = AtomicIsize::new(0);
 
-/// The system's allocator, with a budget.
+/// The system's allocator. Once a command has started it has a budget, and ends the process when memory runs out.
 pub struct Allocator;
 
 fn charge(bytes: isize) {
@@ -30,7 +30,7 @@ fn charge(bytes: isize) {
 }
 
 fn checked(block: *mut u8, bytes: usize) -> *mut u8 {
-    if block.is_null() {
+    if block.is_null() && guard::is_a_command() {
         guard::cannot_judge(format_args!(
             "error[{}]: out of memory: the system refused {bytes} bytes",
             rule::limit::memory

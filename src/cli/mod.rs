@@ -22,6 +22,7 @@ use clap::Parser;
 use clap_complete::Shell;
 
 use console::Console;
+pub use format::human;
 pub use memory::Allocator;
 
 use crate::{Error, ErrorKind, Source};
@@ -38,7 +39,7 @@ fn exit_code(verdict: Option<ErrorKind>) -> u8 {
 
 /// Parses the command line and runs `command`, so that whatever happens ends in one of the four exit codes.
 fn launch<Options: Parser>(arguments: Vec<OsString>, command: fn(Options) -> u8) -> u8 {
-    guard::report_panics();
+    guard::take_over();
     match Options::try_parse_from(arguments) {
         Ok(options) => command(options),
         Err(error) => {

@@ -20,7 +20,7 @@ pub(super) struct Mark {
     pub(super) primary: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Excerpt {
     name: String,
     text: String,

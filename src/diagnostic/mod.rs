@@ -15,7 +15,7 @@ use excerpt::{Excerpt, Mark};
 pub(crate) use lines::Database;
 pub(crate) use lines::Lines;
 
-use crate::Source;
+use crate::{ErrorKind, Source};
 
 /// A type can be megabytes long, and a message that quotes it need not be.
 const MAX_MESSAGE: usize = 4000;
@@ -56,12 +56,15 @@ pub struct Label {
 #[derive(Clone)]
 pub struct Diagnostic(Arc<Inner>);
 
+#[derive(Clone)]
 struct Inner {
     finding: Finding,
     source: Source,
     /// The op as text, where the source has none to show.
     printed_op: Option<String>,
     excerpt: OnceLock<Excerpt>,
+    #[cfg(feature = "interpreter")]
+    mismatch: Option<crate::Mismatch>,
 }
 
 impl Diagnostic {
@@ -84,12 +87,19 @@ impl Diagnostic {
             source: source.clone(),
             printed_op,
             excerpt: OnceLock::new(),
+            #[cfg(feature = "interpreter")]
+            mismatch: None,
         }))
     }
 
     /// Error or warning.
     pub fn severity(&self) -> Severity {
         if self.0.finding.kind.is_error() { Severity::Error } else { Severity::Warning }
+    }
+
+    /// The verdict that an error stands for. A warning has none.
+    pub fn kind(&self) -> Option<ErrorKind> {
+        ErrorKind::of(self.0.finding.kind)
     }
 
     /// The rule that is broken, such as `infeed.C3`. Codes never change their meaning.
@@ -136,6 +146,24 @@ impl Diagnostic {
             message: mark.message.unwrap_or_default(),
         };
         self.marks().into_iter().map(label).collect()
+    }
+
+    /// The figures, where [`Module::compare`](crate::Module::compare) has found elements that differ.
+    #[cfg(feature = "interpreter")]
+    pub fn mismatch(&self) -> Option<&crate::Mismatch> {
+        self.0.mismatch.as_ref()
+    }
+
+    #[cfg(feature = "interpreter")]
+    pub(crate) fn with_mismatch(mut self, mismatch: crate::Mismatch) -> Diagnostic {
+        Arc::make_mut(&mut self.0).mismatch = Some(mismatch);
+        self
+    }
+
+    #[cfg(feature = "interpreter")]
+    pub(crate) fn into_invalid(mut self) -> Diagnostic {
+        Arc::make_mut(&mut self.0).finding.kind = dialect::diagnostic::Kind::Invalid;
+        self
     }
 
     pub(crate) fn finding(&self) -> &Finding {

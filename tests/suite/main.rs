@@ -6,6 +6,7 @@ mod elementwise;
 mod expect;
 mod interp_command;
 mod layout;
+mod library;
 mod linalg;
 mod mlir_files;
 mod spec_drift;

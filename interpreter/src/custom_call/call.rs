@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use dialect::diagnostic::{Diagnostic, counted};
-use dialect::ir::{Attribute, Shape, TensorType, Type};
+use dialect::ir::{Attribute, NamedAttribute, Shape, TensorType, Type};
 use dialect::ops::control::CustomCall;
 use dialect::ops::function::function_type;
 use spec::rule;
@@ -92,6 +92,11 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
     /// attribute of the op.
     pub fn setting(&self, name: &str) -> Option<&'c Attribute> {
         self.op.settings.iter().find(|setting| setting.name == name).map(|setting| &setting.value)
+    }
+
+    /// Every setting. The first of a name counts.
+    pub fn settings(&self) -> &'c [NamedAttribute] {
+        &self.op.settings
     }
 
     /// A setting of any integer type.

@@ -55,7 +55,7 @@ pub(super) fn check_shape(
 }
 
 /// Gives the wanted type to bytes that `ml_dtypes` saved without saying what they are.
-pub(super) fn from_raw(name: &str, raw: Tensor, wanted: &TensorType) -> Result<Tensor> {
+pub fn from_raw(name: &str, raw: Tensor, wanted: &TensorType) -> Result<Tensor> {
     let (size, to, shape) = (raw.scalar().size(), storage(wanted)?, raw.shape().to_vec());
     let refusal = |why: &str| {
         Diagnostic::bad_data(

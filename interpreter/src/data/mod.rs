@@ -13,7 +13,7 @@ mod random;
 pub use arguments::{Argument, Arguments, result_tensors};
 pub use array::Array;
 pub use atomic_file::{AtomicFile, discard_unfinished_files};
-pub use conform::conform;
+pub use conform::{conform, from_raw};
 pub use container::{Container, ContainerKind};
 pub use npy::{save_npy, write_npy};
 pub use outfeed_file::OutfeedFile;

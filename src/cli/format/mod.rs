@@ -29,7 +29,7 @@ pub(super) enum Format {
     Sarif,
 }
 
-pub(super) fn human(diagnostic: &Diagnostic, colour: bool) -> String {
+pub fn human(diagnostic: &Diagnostic, colour: bool) -> String {
     let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler =
         GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);

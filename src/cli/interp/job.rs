@@ -17,6 +17,7 @@ use super::probes::Probes;
 use super::verdict::Given;
 use crate::cli::console::Console;
 use crate::cli::format::Format;
+use crate::run::launch;
 use crate::{Error, Module};
 
 pub(super) struct Job<'a> {
@@ -161,20 +162,14 @@ impl<'a> Job<'a> {
             inputs.iter().map(|inputs| Queue::new(inputs.infeed.iter().cloned())).collect();
         let feeds =
             queues.iter_mut().zip(outfeeds).map(|(infeed, outfeed)| Feeds { infeed, outfeed });
-        let mut processes: Vec<(Values, Feeds)> = inputs
+        let processes: Vec<(Values, Feeds)> = inputs
             .iter()
             .map(|inputs| inputs.arguments.iter().map(prepare).collect())
             .zip(feeds)
             .collect();
         let (mut notices, start) = (Vec::new(), Instant::now());
-        let results = match processes.pop_if(|_| self.grid == GridSize::ONE) {
-            Some((arguments, feeds)) => executable
-                .run(self.function, arguments, feeds, settings, &mut notices)
-                .map(|results| vec![results]),
-            None => {
-                executable.run_grid(self.function, self.grid, processes, settings, &mut notices)
-            }
-        };
+        let results =
+            launch(executable, self.function, self.grid, processes, settings, &mut notices);
         let time = start.elapsed();
         notices.extend(queues.iter().filter_map(Queue::left_over).filter(|_| results.is_ok()));
         Run { results, notices, time }

@@ -7,6 +7,7 @@ use super::expect::{self, Expected};
 use super::inputs::Inputs;
 use super::job::{Job, Run};
 use super::lock;
+use crate::run::compare::{excuses, output_name, outputs_in_order};
 
 /// What one process gave: its results, then its outfeed.
 pub(super) struct Given {
@@ -39,9 +40,7 @@ impl Job<'_> {
                     .run_once(executable, settings, inputs, prepare, &mut outfeeds)
                     .results?
                     .swap_remove(process);
-                let tensors =
-                    results.iter().flat_map(Value::leaves).filter_map(Value::as_tensor).cloned();
-                Ok(tensors.chain(outfeeds.swap_remove(process)).collect())
+                Ok(outputs_in_order(&results, outfeeds.swap_remove(process)))
             };
             let mut judge = Judge {
                 executable: &self.executable,
@@ -52,9 +51,7 @@ impl Job<'_> {
             for (index, mismatch) in
                 judge.mismatches(tensors, &expected.read(tensors, *results)?)?
             {
-                let name = index
-                    .checked_sub(*results)
-                    .map_or(format!("result_{index}"), |entry| format!("outfeed_{entry}"));
+                let name = output_name(index, *results);
                 let name = if given.len() > 1 { format!("process_{process}/{name}") } else { name };
                 lock(self.console).report_mismatch(
                     &self.module.diagnostic(mismatch.diagnostic(&name)),
@@ -72,13 +69,7 @@ impl Job<'_> {
                 &Value::clone,
                 &mut vec![Vec::new(); inputs.len()],
             );
-            let open =
-                notices.into_iter().filter(|notice| notice.rule == spec::rule::run::open_behaviour);
-            self.report(open.map(|notice| {
-                notice.help(
-                    "the spec leaves this open, so a back end may rightly differ from here on",
-                )
-            }));
+            self.report(excuses(notices));
         }
         Ok(())
     }

@@ -1,19 +1,63 @@
-//! Which function a run starts in, and whether it can be run at all.
+//! The functions of a module, and the one that a run starts in.
 
-use dialect::diagnostic::{Diagnostic as Finding, Kind};
-use dialect::ir::OpId;
+use std::collections::VecDeque;
+use std::fmt;
+
+use dialect::diagnostic::Diagnostic as Finding;
+use dialect::ir::{self, OpId};
+use dialect::ops::function::function_type;
 use dialect::suggest::did_you_mean;
-use interpreter::{Executable, Settings};
 use spec::rule;
 
-use crate::{Error, Module};
+use crate::{Error, Module, Type};
+
+/// The name and type of a function. It displays as `@name : (inputs) -> results`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Function {
+    /// Without the `@`.
+    pub name: String,
+    /// The types of its arguments.
+    pub inputs: Vec<Type>,
+    /// The types of its results.
+    pub results: Vec<Type>,
+}
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = |types: &[Type]| types.iter().map(|ty| ty.0.clone()).collect();
+        let ty = ir::FunctionType { inputs: list(&self.inputs), results: list(&self.results) };
+        write!(f, "@{} : {ty}", self.name)
+    }
+}
 
 impl Module {
     /// The functions of the module, then those of the modules nested in it.
+    pub fn functions(&self) -> Vec<Function> {
+        self.function_ops().into_iter().map(|(_, op)| self.function_at(op)).collect()
+    }
+
+    /// The function that a run starts in: the one called `name`, or without a name `@main` or the only function.
+    ///
+    /// # Errors
+    /// There is no such function.
+    pub fn entry_function(&self, name: Option<&str>) -> Result<Function, Error> {
+        self.entry(name).map(|op| self.function_at(op))
+    }
+
+    pub(crate) fn function_at(&self, op: OpId) -> Function {
+        let op = &self.verified()[op];
+        let ir::FunctionType { inputs, results } = function_type(op).cloned().unwrap_or_default();
+        Function {
+            name: op.symbol_name().unwrap_or_default().to_owned(),
+            inputs: inputs.into_iter().map(Type).collect(),
+            results: results.into_iter().map(Type).collect(),
+        }
+    }
+
     pub(crate) fn function_ops(&self) -> Vec<(&str, OpId)> {
         let module = self.verified();
-        let (mut modules, mut functions) =
-            (std::collections::VecDeque::from([module.root()]), Vec::new());
+        let (mut modules, mut functions) = (VecDeque::from([module.root()]), Vec::new());
         while let Some(parent) = modules.pop_front() {
             for op in module.children(parent) {
                 match module[op].name.as_str() {
@@ -28,7 +72,6 @@ impl Module {
         functions
     }
 
-    /// The function called `name`; without one, `@main` or the only function.
     pub(crate) fn entry(&self, name: Option<&str>) -> Result<OpId, Error> {
         let functions = self.function_ops();
         let wanted = name.map_or("main", |name| name.strip_prefix('@').unwrap_or(name));
@@ -64,31 +107,6 @@ impl Module {
             functions.iter().map(|&(_, op)| op).collect()
         } else {
             Vec::new()
-        }
-    }
-
-    /// Lists at once all that stands in the way of running `function`.
-    pub(crate) fn check_runnable(
-        &self,
-        executable: &Executable,
-        function: OpId,
-        settings: &Settings,
-    ) -> Result<(), Error> {
-        let meaningless = self
-            .warnings()
-            .iter()
-            .map(|warning| warning.finding())
-            .filter(|finding| finding.kind == Kind::Unrunnable);
-        let mut findings: Vec<Finding> = meaningless.cloned().collect();
-        findings.iter_mut().for_each(|finding| finding.kind = Kind::Invalid);
-        if findings.is_empty() {
-            findings = executable.obstacles(function, settings);
-        }
-        match findings.is_empty() {
-            true => Ok(()),
-            false => Err(Error::new(
-                findings.into_iter().map(|finding| self.diagnostic(finding)).collect(),
-            )),
         }
     }
 }

@@ -1,0 +1,230 @@
+//! Judging what another back end gave.
+
+use dialect::diagnostic::{Diagnostic as Finding, counted};
+use interpreter::compare::{self, Judge};
+use interpreter::data::{Entries, conform};
+use interpreter::{Executable, Feeds, GridSize, Settings, Value};
+use spec::rule;
+
+use super::{Inputs, RunOptions, Tensor};
+use crate::{Diagnostic, Error, Module};
+
+/// How far a float may be from ours. Integers and booleans are always exact, and NaN equals NaN.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Tolerance {
+    /// As far as rounding explains for this program on these inputs. Further runs, which round differently, find out.
+    #[default]
+    Derived,
+    /// Within `atol + rtol * |ours|`, or within `ulp` representable values.
+    Stated {
+        /// The absolute tolerance.
+        atol: f64,
+        /// The relative tolerance.
+        rtol: f64,
+        /// The tolerance in units of the last place.
+        ulp: u64,
+    },
+}
+
+impl Tolerance {
+    fn stated(self) -> interpreter::Result<Option<compare::Tolerance>> {
+        match self {
+            Tolerance::Derived => Ok(None),
+            Tolerance::Stated { atol, rtol, ulp }
+                if [atol, rtol].iter().all(|x| (0.0..f64::INFINITY).contains(x)) =>
+            {
+                Ok(Some(compare::Tolerance { atol, rtol, ulp }))
+            }
+            Tolerance::Stated { .. } => Err(Finding::bad_data(
+                rule::data::arguments,
+                "a tolerance is a finite number from 0 up",
+            )),
+        }
+    }
+}
+
+/// What another back end gave, and how close it must be. Element types are converted when no value changes.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Candidate {
+    results: Vec<Tensor>,
+    outfeed: Option<Vec<Tensor>>,
+    tolerance: Tolerance,
+}
+
+impl Candidate {
+    /// One tensor for each of [`Outputs::results`](crate::Outputs::results), under the derived tolerance.
+    pub fn new<T: Into<Tensor>>(results: impl IntoIterator<Item = T>) -> Candidate {
+        let results = results.into_iter().map(Into::into).collect();
+        Candidate { results, outfeed: None, tolerance: Tolerance::Derived }
+    }
+
+    /// Its outfeed. Without this, only the results are judged.
+    pub fn outfeed<T: Into<Tensor>>(self, entries: impl IntoIterator<Item = T>) -> Candidate {
+        Candidate { outfeed: Some(entries.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// How close it must be.
+    pub fn tolerance(self, tolerance: Tolerance) -> Candidate {
+        Candidate { tolerance, ..self }
+    }
+
+    /// Its tensors, each with the type of its like in `ours`: `results` results, and then the outfeed.
+    fn typed_as(
+        &self,
+        ours: &[interpreter::Tensor],
+        results: usize,
+    ) -> interpreter::Result<Vec<interpreter::Tensor>> {
+        let differs = |message: String| Err(Finding::invalid(rule::expect::mismatch, message));
+        let counts = [
+            ("result", results, Some(self.results.len())),
+            ("outfeed entry", ours.len() - results, self.outfeed.as_ref().map(Vec::len)),
+        ];
+        for (noun, ours, theirs) in counts {
+            if let Some(theirs) = theirs.filter(|&theirs| theirs != ours) {
+                return differs(format!("the program gives {}, not {theirs}", counted(ours, noun)));
+            }
+        }
+        let mut typed = Vec::new();
+        for (theirs, ours) in self.results.iter().chain(self.outfeed.iter().flatten()).zip(ours) {
+            let (name, ty) = (output_name(typed.len(), results), ours.ty());
+            if theirs.shape() != ours.shape() {
+                return differs(format!(
+                    "{name}: the program gives `{ty}`, not `{}`",
+                    theirs.0.ty()
+                ));
+            }
+            typed.push(conform(&name, theirs.0.clone(), &ty)?);
+        }
+        Ok(typed)
+    }
+}
+
+/// How one tensor of a [`Candidate`] differs from ours.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// Such as `result_0` or `outfeed_2`.
+    pub tensor: String,
+    /// How many elements differ by more than is allowed.
+    pub count: usize,
+    /// How many elements there are.
+    pub total: usize,
+    /// The element that is furthest past what is allowed for it.
+    pub index: Vec<usize>,
+    /// How far that element is from ours.
+    pub difference: f64,
+    /// How far it may be.
+    pub allowed: f64,
+}
+
+impl Module {
+    /// Runs the program, and holds what another back end gave on the same inputs against it.
+    ///
+    /// # Errors
+    /// As [`Module::run`], or a diagnostic with the code `expect.mismatch` for each tensor that differs. Where a change
+    /// of rounding alone moves our own result as far, the code is `expect.unstable` and the verdict "cannot judge".
+    /// Warnings beside them name the ops whose behaviour the spec leaves open.
+    pub fn compare<'a>(
+        &self,
+        inputs: impl Into<Inputs<'a>>,
+        candidate: &Candidate,
+        options: &RunOptions,
+    ) -> Result<(), Error> {
+        let function = self.runnable_entry(options)?;
+        match self.differences(function, inputs.into(), candidate, &options.settings) {
+            Ok(diagnostics) if diagnostics.is_empty() => Ok(()),
+            Ok(diagnostics) => Err(Error::new(diagnostics)),
+            Err(fault) => Err(self.error(fault)),
+        }
+    }
+
+    fn differences(
+        &self,
+        function: dialect::ir::OpId,
+        Inputs { arguments, infeed }: Inputs<'_>,
+        candidate: &Candidate,
+        settings: &Settings,
+    ) -> interpreter::Result<Vec<Diagnostic>> {
+        let (tolerance, mut drawn) = (candidate.tolerance.stated()?, Vec::new());
+        let first = Inputs::from(arguments.clone())
+            .infeed(infeed.inspect(|entry| drawn.push(entry.0.clone())));
+        let outputs = self.run_function(function, GridSize::ONE, vec![first], settings)?.remove(0);
+        let results = outputs.results.len();
+        let ours: Vec<_> =
+            outputs.results.into_iter().chain(outputs.outfeed).map(|tensor| tensor.0).collect();
+        let theirs = candidate.typed_as(&ours, results)?;
+
+        let arguments = self.bind(function, arguments)?;
+        let rerun = |executable: &Executable,
+                     settings: &Settings,
+                     prepare: &dyn Fn(&Value) -> Value,
+                     notices: &mut _| {
+            let (mut infeed, mut outfeed) =
+                (Entries::new(drawn.iter().cloned().map(Ok)), Vec::new());
+            let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
+            let values = executable.run(
+                function,
+                arguments.iter().map(prepare).collect(),
+                feeds,
+                settings,
+                notices,
+            )?;
+            Ok(outputs_in_order(&values, outfeed))
+        };
+        let mut judge = Judge {
+            executable: self.executable(),
+            settings,
+            tolerance,
+            rerun: &mut |executable, settings, prepare| {
+                rerun(executable, settings, prepare, &mut Vec::new())
+            },
+        };
+        let describe = |(position, found): (usize, compare::Mismatch)| {
+            let tensor = output_name(position, results);
+            let diagnostic = self.diagnostic(found.diagnostic(&tensor));
+            let compare::Mismatch { count, total, index, difference, allowed, .. } = found;
+            diagnostic.with_mismatch(Mismatch { tensor, count, total, index, difference, allowed })
+        };
+        let mut diagnostics: Vec<_> =
+            judge.mismatches(&ours, &theirs)?.into_iter().map(describe).collect();
+        if !diagnostics.is_empty() {
+            let (sanitized, mut notices) =
+                (Settings { sanitize: true, ..settings.clone() }, Vec::new());
+            // The verdict stands even if this slower run does not finish.
+            let _ = rerun(self.executable(), &sanitized, &Value::clone, &mut notices);
+            diagnostics.extend(excuses(notices).map(|notice| self.diagnostic(notice)));
+        }
+        Ok(diagnostics)
+    }
+}
+
+/// The tensors that are judged: the results, then the outfeed.
+pub(crate) fn outputs_in_order(
+    results: &[Value],
+    outfeed: Vec<interpreter::Tensor>,
+) -> Vec<interpreter::Tensor> {
+    results
+        .iter()
+        .flat_map(Value::leaves)
+        .filter_map(Value::as_tensor)
+        .cloned()
+        .chain(outfeed)
+        .collect()
+}
+
+/// What the tensor at `position` among them is called.
+pub(crate) fn output_name(position: usize, results: usize) -> String {
+    position
+        .checked_sub(results)
+        .map_or(format!("result_{position}"), |entry| format!("outfeed_{entry}"))
+}
+
+/// The notices of a sanitized run that may explain a mismatch.
+pub(crate) fn excuses(notices: Vec<Finding>) -> impl Iterator<Item = Finding> {
+    let open = notices.into_iter().filter(|notice| notice.rule == rule::run::open_behaviour);
+    open.map(|notice| {
+        notice.help("the spec leaves this open, so a back end may rightly differ from here on")
+    })
+}

@@ -1,0 +1,94 @@
+//! The sources of one module. Their texts take turns in one range of offsets, so a span says which it is in.
+
+use dialect::diagnostic::Diagnostic as Finding;
+use dialect::ir::{self, Span};
+
+use crate::{Diagnostic, Position, Source};
+
+#[derive(Clone)]
+struct Part {
+    source: Source,
+    /// The offset of its first byte.
+    start: usize,
+    /// The index of its first op, which places an op that has no span.
+    first_op: usize,
+}
+
+/// Never empty.
+#[derive(Clone)]
+pub(crate) struct Sources(Vec<Part>);
+
+impl Sources {
+    pub(crate) fn new(first: Source) -> Sources {
+        Sources(vec![Part { source: first, start: 0, first_op: 0 }])
+    }
+
+    /// With one more source, whose ops are about to be added to `module`.
+    pub(crate) fn and(&self, source: Source, module: &ir::Module) -> Sources {
+        let (last, start) = self.last();
+        // The end of a text is a place too.
+        let start = start + last.text().len() + 2;
+        let part = Part { source, start, first_op: module.op_count() };
+        Sources(self.0.iter().cloned().chain([part]).collect())
+    }
+
+    /// The newest source, and the offset of its first byte.
+    pub(crate) fn last(&self) -> (&Source, usize) {
+        let Part { source, start, .. } = &self.0[self.0.len() - 1];
+        (source, *start)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|part| part.source.name())
+    }
+
+    pub(crate) fn last_holds(&self, finding: &Finding) -> bool {
+        self.part_of(finding).start == self.last().1
+    }
+
+    /// Ties a finding to its own source. A label in another source becomes a line of the help.
+    pub(crate) fn diagnostic(&self, mut finding: Finding, module: &ir::Module) -> Diagnostic {
+        let part = self.part_of(&finding);
+        finding.span = finding.span.map(|span| part.own(span));
+        if let Some(op) = finding.op.as_mut().filter(|op| op.span.is_known()) {
+            op.span = part.own(op.span);
+        }
+        for mut label in std::mem::take(&mut finding.labels) {
+            let holder = self.part_at(label.span);
+            label.span = holder.own(label.span);
+            if holder.start == part.start {
+                finding.labels.push(label);
+                continue;
+            }
+            let Position { line, column } = holder.source.position(label.span.range().start);
+            let note = format!("{}:{line}:{column}: {}", holder.source.name(), label.message);
+            let help = finding.help.take().map(|help| help + "; ").unwrap_or_default();
+            finding.help = Some(help + &note);
+        }
+        Diagnostic::new(finding, &part.source, Some(module))
+    }
+
+    fn part_of(&self, finding: &Finding) -> &Part {
+        match (finding.span, finding.op.as_ref().and_then(|op| op.id)) {
+            (Some(span), _) => self.part_at(span),
+            (None, Some(op)) => self.last_that(|part| part.first_op <= op.index()),
+            (None, None) => self.last_that(|_| true),
+        }
+    }
+
+    fn part_at(&self, span: Span) -> &Part {
+        self.last_that(|part| part.start <= span.range().start)
+    }
+
+    fn last_that(&self, has_begun: impl Fn(&Part) -> bool) -> &Part {
+        &self.0[self.0.partition_point(has_begun) - 1]
+    }
+}
+
+impl Part {
+    /// The span within this source alone.
+    fn own(&self, span: Span) -> Span {
+        let range = span.range();
+        Span::new(range.start.saturating_sub(self.start)..range.end.saturating_sub(self.start))
+    }
+}
