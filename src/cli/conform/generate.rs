@@ -2,9 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
+use dialect::diagnostic::counted;
+use rayon::prelude::*;
+use scalar::Scalar;
+use serde_json::json;
 
 use crate::cli::console::Console;
+use crate::conform::generate::{Filter, Generator, Kind};
 use crate::conform::{Result, suite};
 
 /// Writes a suite of valid programs with inputs and expected results
@@ -13,8 +18,46 @@ pub(super) struct Options {
     /// A new or empty folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// The same seed and filters give the same cases on every machine
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// How many cases
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..))]
+    count: u32,
+    /// Only these ops, such as add,reduce
+    #[arg(long = "op", value_name = "OPS", value_delimiter = ',')]
+    ops: Vec<String>,
+    /// Only these element types, such as f32,ui8
+    #[arg(long = "type", value_name = "TYPES", value_delimiter = ',', value_parser = element_type)]
+    types: Vec<Scalar>,
+    /// Only cases of this kind
+    #[arg(long, value_enum)]
+    kind: Option<Kind>,
 }
 
-pub(super) fn run(options: &Options, _: &mut Console) -> Result<()> {
-    suite::write(&options.folder, &serde_json::Value::Null, || Ok(()))
+fn element_type(name: &str) -> std::result::Result<Scalar, String> {
+    let names = || Vec::from_iter(Scalar::ALL.iter().map(|scalar| scalar.name())).join(", ");
+    Scalar::from_name(name).ok_or_else(|| format!("the element types are {}", names()))
+}
+
+pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
+    let Options { folder, seed, count, ops, types, kind } = options;
+    let generator =
+        Generator::new(*seed, &Filter { ops: ops.clone(), types: types.clone(), kind: *kind })?;
+    let origin = json!({
+        "release": env!("CARGO_PKG_VERSION"),
+        "seed": seed,
+        "count": count,
+        "ops": ops,
+        "types": Vec::from_iter(types.iter().map(|scalar| scalar.name())),
+        "kind": kind.and_then(|kind| Some(kind.to_possible_value()?.get_name().to_owned())),
+    });
+    suite::write(folder, &origin, || {
+        (0..*count).into_par_iter().try_for_each(|number| {
+            let (name, contents) = generator.case(number.into())?;
+            contents.write(&folder.join(name))
+        })
+    })?;
+    console.print(&format!("wrote {}\n", counted(*count as usize, "case")));
+    Ok(())
 }

@@ -1,0 +1,115 @@
+//! How to draw each op.
+
+mod collective;
+mod control;
+mod elementwise;
+mod indexing;
+mod layout;
+mod linalg;
+mod reduction;
+
+use std::ops::RangeInclusive;
+
+use scalar::Scalar;
+
+use super::graph::Graph;
+use super::step::Var;
+
+const ANY_RANK: RangeInclusive<usize> = 0..=5;
+const SOME_RANK: RangeInclusive<usize> = 1..=5;
+
+/// Adds the named op on that element type to the graph, and returns its first result.
+type Draw = fn(&mut Graph, &'static str, Scalar) -> Option<Var>;
+
+pub(super) struct Recipe {
+    pub(super) name: &'static str,
+    pub(super) takes: fn(Scalar) -> bool,
+    pub(super) role: Role,
+    pub(super) draw: Draw,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Plain,
+    /// Plain, but many back ends lack it.
+    Rare,
+    /// It holds or calls other ops.
+    Nesting,
+    Feed,
+}
+
+impl Recipe {
+    const fn new(name: &'static str, takes: fn(Scalar) -> bool, draw: Draw) -> Recipe {
+        Recipe { name, takes, role: Role::Plain, draw }
+    }
+
+    const fn role(self, role: Role) -> Recipe {
+        Recipe { role, ..self }
+    }
+
+    const fn rare(self) -> Recipe {
+        self.role(Role::Rare)
+    }
+}
+
+pub(super) fn all() -> impl Iterator<Item = &'static Recipe> {
+    [
+        elementwise::RECIPES,
+        layout::RECIPES,
+        indexing::RECIPES,
+        reduction::RECIPES,
+        linalg::RECIPES,
+        control::RECIPES,
+        collective::RECIPES,
+    ]
+    .into_iter()
+    .flatten()
+}
+
+fn any(_: Scalar) -> bool {
+    true
+}
+
+/// `f8E8M0FNU` has no zero, no sign and no agreed rounding, so it is only moved about.
+fn computable(scalar: Scalar) -> bool {
+    scalar != Scalar::F8E8M0FNU
+}
+
+fn number(scalar: Scalar) -> bool {
+    computable(scalar) && !scalar.is_boolean()
+}
+
+fn float(scalar: Scalar) -> bool {
+    computable(scalar) && scalar.is_float()
+}
+
+fn float_or_complex(scalar: Scalar) -> bool {
+    float(scalar) || scalar.is_complex()
+}
+
+fn bits(scalar: Scalar) -> bool {
+    scalar.is_integer() || scalar.is_boolean()
+}
+
+/// Wide enough that the order of a sum makes only a small difference.
+fn summable(scalar: Scalar) -> bool {
+    scalar.bits() >= if scalar.is_integer() { 8 } else { 16 }
+}
+
+/// `f32` or `f64`.
+fn precise(scalar: Scalar) -> bool {
+    scalar.complex().is_some()
+}
+
+fn precise_or_complex(scalar: Scalar) -> bool {
+    precise(scalar.part())
+}
+
+fn select<T: Copy>(items: &[T], positions: &[usize]) -> Vec<T> {
+    positions.iter().map(|&position| items[position]).collect()
+}
+
+fn sorted(mut axes: Vec<usize>) -> Vec<usize> {
+    axes.sort_unstable();
+    axes
+}
