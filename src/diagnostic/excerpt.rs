@@ -9,7 +9,7 @@ use crate::Source;
 
 /// A line of up to this many bytes is shown whole.
 const WHOLE_LINE: usize = 150;
-/// How much is kept on each side of the ends of a mark, in a line that is longer.
+/// A longer line keeps at least this much on each side of the ends of a mark.
 const CONTEXT: usize = 24;
 /// Marks this many lines apart, or fewer, are shown with the lines between them.
 const NEARBY: usize = 4;
@@ -57,9 +57,10 @@ impl Excerpt {
         edges.sort_unstable();
         edges.dedup();
 
+        let context = if line.len() <= WHOLE_LINE { WHOLE_LINE } else { (WHOLE_LINE / 2 / edges.len()).max(CONTEXT) };
         let mut offsets = vec![start];
         for pair in edges.windows(2) {
-            self.add_piece(&text[pair[0]..pair[1]], line.len() > WHOLE_LINE);
+            self.add_piece(&text[pair[0]..pair[1]], context);
             offsets.push(self.text.len());
         }
         let shown = |offset: usize| offsets[edges.partition_point(|&edge| edge < clip(offset))];
@@ -77,7 +78,8 @@ impl Excerpt {
         self.lines.push((index, start..self.text.len()));
     }
 
-    fn add_piece(&mut self, piece: &str, shorten: bool) {
+    /// `context` is how much to keep of each end.
+    fn add_piece(&mut self, piece: &str, context: usize) {
         let tame = |c: char| {
             if c == '\t' {
                 ' '
@@ -87,10 +89,10 @@ impl Excerpt {
                 c
             }
         };
-        if shorten && piece.len() > 2 * CONTEXT + 8 {
+        if piece.len() > 2 * context + 8 {
             let (head, tail) = (
-                piece.floor_char_boundary(CONTEXT),
-                piece.ceil_char_boundary(piece.len() - CONTEXT),
+                piece.floor_char_boundary(context),
+                piece.ceil_char_boundary(piece.len() - context),
             );
             self.text
                 .extend(piece[..head].chars().chain(['…']).chain(piece[tail..].chars()).map(tame));

@@ -73,6 +73,7 @@ impl Diagnostic {
         source: &Source,
         module: Option<&ir::Module>,
     ) -> Diagnostic {
+        finding.help = finding.help.take().or_else(|| restated(finding.rule));
         shorten(&mut finding.message);
         finding.help.iter_mut().for_each(shorten);
         finding.labels.iter_mut().for_each(|label| shorten(&mut label.message));
@@ -222,6 +223,13 @@ impl Diagnostic {
         let origin = self.origin().map(|origin| format!("the op comes from {origin}"));
         [self.help().map(str::to_owned), printed, origin].into_iter().flatten().collect()
     }
+}
+
+/// A constraint of an op in the spec's words, for a diagnostic that has no better help.
+fn restated(rule: &spec::Rule) -> Option<String> {
+    let text = rule.text.trim_start_matches("(warning)").trim_start_matches("(run time)").trim_start();
+    let is_constraint = rule.page.starts_with("ops/") && !rule.label.starts_with('I');
+    is_constraint.then(|| format!("the rule is: {}", text.replace('\n', " ").split(" The official").next().unwrap_or_default()))
 }
 
 fn shorten(text: &mut String) {

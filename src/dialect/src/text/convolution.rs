@@ -41,7 +41,7 @@ impl<'s> Reader<'s, '_> {
                     _ => {
                         let (count, found) = (counted(spatial, "spatial dimension"), axis.text());
                         let message = format!(
-                            "with {count}, expected a number from 0 to {}, found {found}",
+                            "spatial dimensions are numbered from 0, and this list has {count}, so the last is {}, not {found}",
                             spatial - 1
                         );
                         return Err(self.error(

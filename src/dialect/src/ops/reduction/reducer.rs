@@ -185,8 +185,7 @@ fn explained_mismatch<'r>(
     model: TensorValue,
     found: TensorValue,
 ) -> Draft<'r> {
-    let reason = rule.text.split(" The official").next().unwrap_or_default();
-    report.element_mismatch(rule, model, found).help(reason)
+    report.element_mismatch(rule, model, found)
 }
 
 /// The number of parameters comes with the reason for it.
