@@ -57,7 +57,11 @@ impl Excerpt {
         edges.sort_unstable();
         edges.dedup();
 
-        let context = if line.len() <= WHOLE_LINE { WHOLE_LINE } else { (WHOLE_LINE / 2 / edges.len()).max(CONTEXT) };
+        let context = if line.len() <= WHOLE_LINE {
+            WHOLE_LINE
+        } else {
+            (WHOLE_LINE / 2 / edges.len()).max(CONTEXT)
+        };
         let mut offsets = vec![start];
         for pair in edges.windows(2) {
             self.add_piece(&text[pair[0]..pair[1]], context);

@@ -21,7 +21,11 @@ pub(super) fn magnitude((re, im): (f64, f64)) -> f64 {
 }
 
 fn scale(tensor: &Tensor) -> f64 {
-    tensor.numbers().map(|number| magnitude(number.parts())).filter(|size| size.is_finite()).fold(0.0, f64::max)
+    tensor
+        .numbers()
+        .map(|number| magnitude(number.parts()))
+        .filter(|size| size.is_finite())
+        .fold(0.0, f64::max)
 }
 
 impl Spread {

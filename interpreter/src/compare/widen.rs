@@ -91,7 +91,14 @@ fn keeps_its_types(module: &VerifiedModule, op: OpId) -> bool {
         )
         | Op::Random(_) => true,
         // Rounding to so few bits is what the program is there for, not an error of it.
-        Op::Elementwise(ElementwiseOp::Convert) if module[op].results.iter().any(|&result| has_eight_bits_or_fewer(module.type_of(result))) => true,
+        Op::Elementwise(ElementwiseOp::Convert)
+            if module[op]
+                .results
+                .iter()
+                .any(|&result| has_eight_bits_or_fewer(module.type_of(result))) =>
+        {
+            true
+        }
         Op::Control(ControlOp::Infeed)
         | Op::Collective(CollectiveOp::Send(_) | CollectiveOp::Recv(_)) => true,
         Op::Control(ControlOp::CustomCall(call)) => call.called_computations.is_empty(),
@@ -107,7 +114,9 @@ fn keeps_its_types(module: &VerifiedModule, op: OpId) -> bool {
 }
 
 fn has_eight_bits_or_fewer(ty: &Type) -> bool {
-    ty.element().and_then(Element::as_scalar).is_some_and(|scalar| scalar.is_float() && scalar.bits() <= 8)
+    ty.element()
+        .and_then(Element::as_scalar)
+        .is_some_and(|scalar| scalar.is_float() && scalar.bits() <= 8)
 }
 
 fn keep_types(original: &VerifiedModule, rewriter: &mut Rewriter, op: OpId) {

@@ -84,7 +84,8 @@ impl Action {
     fn stream(&self, rows: usize) -> Option<(usize, usize, usize)> {
         let Action::Load { operand, reader, offset, scale } = self else { return None };
         let row_bytes = scale * reader.width();
-        (reader.is_one_row() && reader.row().1 == 1 && rows * row_bytes >= LEAST_PREFETCHED_BYTES).then_some((*operand, offset * reader.width(), row_bytes))
+        (reader.is_one_row() && reader.row().1 == 1 && rows * row_bytes >= LEAST_PREFETCHED_BYTES)
+            .then_some((*operand, offset * reader.width(), row_bytes))
     }
 }
 
@@ -122,14 +123,19 @@ impl Fusion {
             Action::Load { reader, .. } if length == 1 => Some(reader.row().0),
             _ => None,
         });
-        let mut streams: Vec<_> = steps.iter().filter_map(|step| step.action.stream(rows)).collect();
+        let mut streams: Vec<_> =
+            steps.iter().filter_map(|step| step.action.stream(rows)).collect();
         streams.sort_unstable_by_key(|&(operand, start, _)| (operands[operand].var, start));
         streams.dedup_by_key(|&mut (operand, start, _)| (operands[operand].var, start));
         let is_large = rows * length * widest >= LEAST_PREFETCHED_BYTES;
         let computing = steps.iter().filter(|step| step.action.computes()).count();
         Fusion {
             streams,
-            fetching_steps: if is_large && computing > 1 && incoming.is_none() { computing } else { 0 },
+            fetching_steps: if is_large && computing > 1 && incoming.is_none() {
+                computing
+            } else {
+                0
+            },
             result: result.expect("a fusion has a member").clone(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
             registers: assign_registers(&mut steps),
@@ -178,11 +184,16 @@ impl Fusion {
             let mut ahead = SmallVec::<[Chunks<u8>; 6]>::new();
             let next = (rows.end - end).min(end - start);
             if self.fetching_steps > 0 && next > 0 {
-                let streams = self.streams.iter().map(|&(operand, first, bytes)| &inputs[operand][first + end * bytes..][..next * bytes]);
+                let streams = self.streams.iter().map(|&(operand, first, bytes)| {
+                    &inputs[operand][first + end * bytes..][..next * bytes]
+                });
                 let tiles = streams.chain([&rest[..next * row_bytes]]);
-                ahead.extend(tiles.map(|tile| tile.chunks(tile.len().div_ceil(self.fetching_steps))));
+                ahead.extend(
+                    tiles.map(|tile| tile.chunks(tile.len().div_ceil(self.fetching_steps))),
+                );
             }
             self.run_tile(inputs, start..end, &mut registers, &mut ahead, tile);
+            drop(ahead);
             (start, out) = (end, rest);
         }
     }

@@ -160,7 +160,9 @@ impl GroupRules {
             let last = seen.len() - 1;
             return fail(
                 self.range,
-                format!("id {id} is missing: the groups hold {count}, so the ids must run from 0 to {last} without a gap"),
+                format!(
+                    "id {id} is missing: the groups hold {count}, so the ids must run from 0 to {last} without a gap"
+                ),
             );
         }
         if table.ids.is_empty() {

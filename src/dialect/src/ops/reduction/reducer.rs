@@ -5,7 +5,7 @@ use spec::Rule;
 
 use crate::diagnostic::{Kind, counted};
 use crate::ir::{Dim, Element, Shape, TensorType, dims_compatible};
-use crate::verify::{Draft, RawRegion, Report, Reported, TensorValue, Typed, elements_compatible};
+use crate::verify::{RawRegion, Report, Reported, TensorValue, Typed, elements_compatible};
 
 /// Checks a region that combines elements of `inputs` with those of `seeds`, and gives the types that it returns.
 /// Only the element types of `inputs` and `seeds` are read. They have the same length.
@@ -147,7 +147,7 @@ pub(super) fn same_element_or_floats(
 ) -> Result<(), Reported> {
     let is_float = |value: TensorValue| value.element.as_scalar().is_some_and(Scalar::is_float);
     if model.element != found.element && !(is_float(model) && is_float(found)) {
-        return Err(explained_mismatch(report, rule, model, found).emit());
+        return Err(report.element_mismatch(rule, model, found).emit());
     }
     warn_of_other_element(report, rule, model, found);
     Ok(())
@@ -163,7 +163,7 @@ pub(crate) fn same_element_or_requantized(
     if elements_compatible(&model.element, &found.element) {
         warn_of_other_element(report, rule, model, found);
     } else {
-        explained_mismatch(report, rule, model, found).emit();
+        report.element_mismatch(rule, model, found).emit();
     }
 }
 
@@ -174,18 +174,8 @@ pub(crate) fn warn_of_other_element(
     found: TensorValue,
 ) {
     if model.element != found.element {
-        explained_mismatch(report, rule, model, found).kind(Kind::Warning).emit();
+        report.element_mismatch(rule, model, found).kind(Kind::Warning).emit();
     }
-}
-
-/// An op with regions has many types, so the rule's own words say why these two must agree.
-fn explained_mismatch<'r>(
-    report: &'r mut Report,
-    rule: &'static Rule,
-    model: TensorValue,
-    found: TensorValue,
-) -> Draft<'r> {
-    report.element_mismatch(rule, model, found)
 }
 
 /// The number of parameters comes with the reason for it.
@@ -244,7 +234,7 @@ pub(super) fn verify_element_parameter(
     if let Ok(parameter) = rank_zero(report, rule, parameter)
         && parameter.element != input.element
     {
-        explained_mismatch(report, rule, input, parameter).emit();
+        report.element_mismatch(rule, input, parameter).emit();
     }
 }
 
