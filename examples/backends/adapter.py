@@ -90,9 +90,9 @@ def run_case(execute: Execute, words: Sequence[str]) -> int:
 def main(execute: Execute) -> NoReturn:
     if sys.argv[1:] != ["--serve"]:
         sys.exit(run_case(execute, sys.argv[1:]))
-    print("ready", flush=True)
+    print("conform: ready", flush=True)
     for line in sys.stdin:
         code = run_case(execute, json.loads(line))
         sys.stderr.flush()
-        print("exit", code, flush=True)
+        print("conform: exit", code, flush=True)
     sys.exit(0)

@@ -25,7 +25,10 @@ pub(super) fn cannot_judge(message: fmt::Arguments) -> ! {
 fn end(code: i32, message: fmt::Arguments) -> ! {
     if !ENDING.swap(true, Ordering::Relaxed) {
         #[cfg(feature = "interpreter")]
-        interpreter::data::discard_unfinished_files();
+        {
+            crate::conform::leftovers::remove_all();
+            interpreter::data::discard_unfinished_files();
+        }
         let _ = writeln!(std::io::stderr(), "{message}");
     } else {
         // Another thread is cleaning up, unless this one failed while doing so.

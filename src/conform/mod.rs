@@ -1,6 +1,13 @@
 //! The conformance oracle: suites of cases, and what makes and uses them.
 
+pub(crate) mod backend;
 pub(crate) mod generate;
+pub(crate) mod leftovers;
+mod oracle;
+pub(crate) mod reduce;
+pub(crate) mod report;
+pub(crate) mod run;
 pub(crate) mod suite;
+pub(crate) mod verdict;
 
 pub(crate) use interpreter::Result;

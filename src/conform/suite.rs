@@ -230,7 +230,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn create_empty_folder(folder: &Path) -> Result<()> {
+pub(crate) fn create_empty_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(|error| AtomicFile::failure(folder, &error))?;
     if entries(folder)?.is_empty() {
         return Ok(());
@@ -239,7 +239,7 @@ fn create_empty_folder(folder: &Path) -> Result<()> {
         .help("name a new folder, or remove this one first"))
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Finding {
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Finding {
     Finding::bad_data(rule::file::unreadable, format!("cannot read `{}`: {error}", path.display()))
 }
 

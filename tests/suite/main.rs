@@ -1,6 +1,12 @@
 //! The integration tests, in one binary so that they link once.
 #![cfg(all(feature = "commands", feature = "interpreter"))]
 
+#[cfg(unix)]
+mod backends;
+#[cfg(unix)]
+mod conform_reduce;
+#[cfg(unix)]
+mod conform_run;
 mod data_files;
 mod elementwise;
 mod expect;

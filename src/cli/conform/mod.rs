@@ -1,6 +1,11 @@
 //! `stablehlo-conform`
 
+mod backend;
 mod generate;
+mod merge;
+mod reduce;
+mod reports;
+mod run;
 
 use std::ffi::OsString;
 
@@ -32,6 +37,9 @@ struct Options {
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Options),
+    Run(run::Options),
+    Merge(merge::Options),
+    Reduce(reduce::Options),
 }
 
 pub fn main(arguments: Vec<OsString>) -> u8 {
@@ -43,11 +51,12 @@ fn dispatch(options: Options) -> u8 {
     if let Some(shell) = options.completions {
         super::print_completions::<Options>(shell, &mut console);
     }
+    guard::clean_up_on_interrupt();
     let outcome = match &options.command {
-        Some(Command::Generate(options)) => {
-            guard::clean_up_on_interrupt();
-            generate::run(options, &mut console)
-        }
+        Some(Command::Generate(options)) => generate::run(options, &mut console),
+        Some(Command::Run(options)) => run::run(options, &mut console),
+        Some(Command::Merge(options)) => merge::run(options, &mut console),
+        Some(Command::Reduce(options)) => reduce::run(options, &mut console),
         None => Ok(()),
     };
     if let Err(finding) = outcome {

@@ -19,6 +19,7 @@ use super::{guard, memory};
 use crate::{Error, Module, Source, VerifyOptions};
 use job::Job;
 use options::Options;
+pub(super) use options::parse_seconds;
 
 pub fn main(arguments: Vec<OsString>) -> u8 {
     super::launch(arguments, run)

@@ -1,0 +1,25 @@
+//! `stablehlo-conform merge`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::reports;
+use crate::cli::console::Console;
+use crate::conform::Result;
+use crate::conform::report::Report;
+
+/// Joins the reports of all the shards of a run
+#[derive(Args)]
+pub(super) struct Options {
+    /// What `run --shard I/N --json FILE` wrote
+    #[arg(value_name = "REPORT", required = true)]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: reports::Options,
+}
+
+pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
+    let known = options.reports.prepare()?;
+    options.reports.publish(&Report::merge(&options.shards)?, known, console)
+}

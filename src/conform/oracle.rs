@@ -1,0 +1,155 @@
+//! Our own side of a case: a program with its data, and what it gives.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use dialect::diagnostic::Diagnostic as Finding;
+use dialect::ir::{OpId, TensorType};
+use interpreter::compare::{Judge, Mismatch, Tolerance};
+use interpreter::data::{Argument, Arguments, Array, Container, Entries, Queue};
+use interpreter::{Executable, Feeds, Infeed, Settings, Tensor, Value, Values};
+
+use super::Result;
+use super::suite::{Arrays, Case};
+use crate::run::compare::{excuses, outputs_in_order};
+use crate::{Error, Module, Source};
+
+/// A back end's time limit says nothing of how long we need, but an endless case must still end.
+const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A verified program and the function that a run starts in.
+pub(super) struct Program {
+    pub(super) module: Module,
+    pub(super) entry: OpId,
+}
+
+/// A program, the data that it read, and what it gave.
+pub(super) struct Oracle {
+    pub(super) program: Program,
+    pub(super) arguments: Values,
+    /// The infeed has one tensor for each entry that was taken.
+    pub(super) arrays: Arrays<Tensor>,
+    settings: Settings,
+}
+
+impl Program {
+    pub(super) fn of_case(case: &Case) -> Result<Program> {
+        Program::parse(Source::open(&case.program).map_err(first_fault)?)
+    }
+
+    pub(super) fn parse(source: Source) -> Result<Program> {
+        let module = Module::parse(source).map_err(first_fault)?;
+        Ok(Program { entry: module.entry(None).map_err(first_fault)?, module })
+    }
+}
+
+fn first_fault(error: Error) -> Finding {
+    let findings = error.diagnostics().iter().map(|diagnostic| diagnostic.finding());
+    let fault = findings.into_iter().find(|finding| finding.kind.is_error());
+    fault.expect("an error has a diagnostic that is one").clone()
+}
+
+pub(super) fn open_arrays(paths: &[PathBuf]) -> Result<Vec<Array>> {
+    let containers = paths.iter().map(|path| Container::open(path)).collect::<Result<Vec<_>>>()?;
+    Ok(containers.into_iter().flat_map(|file| file.arrays).map(|(_, array)| array).collect())
+}
+
+impl Oracle {
+    pub(super) fn of_case(program: Program, case: &Case, timeout: Duration) -> Result<Oracle> {
+        let inputs = open_arrays(&case.arrays.inputs)?.into_iter().map(Argument::Stored).collect();
+        Oracle::run(program, inputs, &mut Queue::new(open_arrays(&case.arrays.infeed)?), timeout)
+    }
+
+    pub(super) fn of_tensors(
+        program: Program,
+        inputs: &[Tensor],
+        infeed: &[Tensor],
+        timeout: Duration,
+    ) -> Result<Oracle> {
+        let given = |tensor: &Tensor| Argument::Given("input".to_owned(), tensor.clone());
+        Oracle::run(program, inputs.iter().map(given).collect(), &mut entries(infeed), timeout)
+    }
+
+    fn run(
+        program: Program,
+        inputs: Vec<Argument>,
+        infeed: &mut dyn Infeed,
+        timeout: Duration,
+    ) -> Result<Oracle> {
+        let Program { module, entry } = &program;
+        let executable = module.executable();
+        let timeout = Some(timeout.max(LEAST_TIMEOUT));
+        let settings = Settings { threads: 1, timeout, ..Settings::default() };
+        module.check_runnable(executable, *entry, &settings).map_err(first_fault)?;
+        let mut arguments = Arguments::of(module.verified(), *entry);
+        arguments.bind_in_order(inputs)?;
+        let arguments = arguments.finish()?;
+
+        let (mut infeed, mut outfeed) = (Recorder { infeed, taken: Vec::new() }, Vec::new());
+        let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
+        let results =
+            executable.run(*entry, arguments.clone(), feeds, &settings, &mut Vec::new())?;
+        let (inputs, results) = (tensors(&arguments), tensors(&results));
+        let arrays = Arrays { inputs, infeed: infeed.taken, results, outfeed };
+        Ok(Oracle { program, arguments, arrays, settings })
+    }
+
+    /// The results, then the outfeed.
+    fn rerun(
+        &self,
+        executable: &Executable,
+        settings: &Settings,
+        prepare: &dyn Fn(&Value) -> Value,
+        notices: &mut Vec<Finding>,
+    ) -> Result<Vec<Tensor>> {
+        let (mut infeed, mut outfeed) = (entries(&self.arrays.infeed), Vec::new());
+        let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
+        let arguments = self.arguments.iter().map(prepare).collect();
+        let results = executable.run(self.program.entry, arguments, feeds, settings, notices)?;
+        Ok(outputs_in_order(&results, outfeed))
+    }
+
+    /// Both lists are the results, then the outfeed.
+    pub(super) fn mismatches(
+        &self,
+        expected: &[Tensor],
+        given: &[Tensor],
+        tolerance: Option<Tolerance>,
+    ) -> Result<Vec<(usize, Mismatch)>> {
+        let mut rerun =
+            |executable: &Executable, settings: &Settings, prepare: &dyn Fn(&Value) -> Value| {
+                self.rerun(executable, settings, prepare, &mut Vec::new())
+            };
+        let (executable, settings) = (self.program.module.executable(), &self.settings);
+        Judge { executable, settings, tolerance, rerun: &mut rerun }.mismatches(expected, given)
+    }
+
+    /// Where the run met behaviour that the spec leaves open.
+    pub(super) fn open_behaviour(&self) -> Vec<String> {
+        let (settings, mut notices) =
+            (Settings { sanitize: true, ..self.settings.clone() }, vec![]);
+        // The same run has succeeded, so this one can only run out of time, and keeps what it saw until then.
+        let _ =
+            self.rerun(self.program.module.executable(), &settings, &Value::clone, &mut notices);
+        excuses(notices).map(|notice| notice.message.clone()).collect()
+    }
+}
+
+pub(super) fn tensors(values: &[Value]) -> Vec<Tensor> {
+    outputs_in_order(values, Vec::new())
+}
+
+fn entries(tensors: &[Tensor]) -> impl Infeed {
+    Entries::new(tensors.iter().cloned().map(Ok))
+}
+
+struct Recorder<'a> {
+    infeed: &'a mut dyn Infeed,
+    taken: Vec<Tensor>,
+}
+
+impl Infeed for Recorder<'_> {
+    fn take(&mut self, wanted: &[&TensorType]) -> Result<Vec<Tensor>> {
+        self.infeed.take(wanted).inspect(|entries| self.taken.extend_from_slice(entries))
+    }
+}
