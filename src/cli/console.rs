@@ -29,6 +29,17 @@ impl Console {
         self.stdout.write(text);
     }
 
+    /// Prints at once, in the middle of a run. Ends the command if that fails: the run might never end by itself.
+    #[cfg(feature = "interpreter")]
+    pub(super) fn print_or_end(&mut self, text: &str) {
+        self.print(text);
+        self.flush();
+        if !self.stdout.is_open() {
+            self.finish();
+            super::guard::end_unheard();
+        }
+    }
+
     /// A line on stderr that is no diagnostic.
     pub(super) fn say(&mut self, line: &str) {
         self.stderr.write(&format!("{line}\n"));

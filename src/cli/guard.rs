@@ -4,6 +4,8 @@ use std::fmt;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+#[cfg(feature = "interpreter")]
+const UNWRITABLE: i32 = 2;
 const CANNOT_JUDGE: i32 = 3;
 
 static ENDING: AtomicBool = AtomicBool::new(false);
@@ -19,7 +21,13 @@ pub(super) fn is_ending() -> bool {
 }
 
 pub(super) fn cannot_judge(message: fmt::Arguments) -> ! {
-    end(CANNOT_JUDGE, message)
+    end(CANNOT_JUDGE, format_args!("{message}\n"))
+}
+
+/// For a run whose output nobody can receive any more. It has no verdict, so it must not pass for a success.
+#[cfg(feature = "interpreter")]
+pub(super) fn end_unheard() -> ! {
+    end(UNWRITABLE, format_args!(""))
 }
 
 fn end(code: i32, message: fmt::Arguments) -> ! {
@@ -29,12 +37,18 @@ fn end(code: i32, message: fmt::Arguments) -> ! {
             crate::conform::leftovers::remove_all();
             interpreter::data::discard_unfinished_files();
         }
-        let _ = writeln!(std::io::stderr(), "{message}");
+        let _ = std::io::stderr().write_fmt(message);
     } else {
         // Another thread is cleaning up, unless this one failed while doing so.
         std::thread::sleep(std::time::Duration::from_secs(2));
     }
     std::process::exit(code)
+}
+
+/// A write past `ulimit -f` then fails as on a full disk, where the signal would kill us and leave the file.
+pub(super) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
 }
 
 /// From here on a panic or a failed allocation ends the process with "cannot judge".

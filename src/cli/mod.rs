@@ -14,6 +14,7 @@ mod memory;
 pub mod verify;
 
 use std::ffi::OsString;
+use std::io::ErrorKind::BrokenPipe;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
@@ -40,11 +41,12 @@ fn exit_code(verdict: Option<ErrorKind>) -> u8 {
 /// Parses the command line and runs `command`, so that whatever happens ends in one of the four exit codes.
 fn launch<Options: Parser>(arguments: Vec<OsString>, command: fn(Options) -> u8) -> u8 {
     guard::take_over();
+    guard::survive_file_size_limit();
     match Options::try_parse_from(arguments) {
         Ok(options) => command(options),
         Err(error) => {
-            let _ = error.print();
-            if error.use_stderr() { 2 } else { 0 }
+            let is_lost = error.print().is_err_and(|error| error.kind() != BrokenPipe);
+            if error.use_stderr() || is_lost { 2 } else { 0 }
         }
     }
 }

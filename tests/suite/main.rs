@@ -18,4 +18,5 @@ mod mlir_files;
 mod spec_drift;
 mod spec_examples;
 mod support;
+mod surroundings;
 mod verify_command;

@@ -153,7 +153,7 @@ func.func @negative_bound(%a: tensor<?xf32, #stablehlo.bounds<3>>, %b: tensor<f3
 // -----
 
 func.func @size_wraps(%a: tensor<3xf32>, %b: tensor<f32>) {
-  // expected-warning @+1 {{pad.C4}}
+  // expected-error @+1 {{limit.elements}}
   %0 = "stablehlo.pad"(%a, %b) <{
     edge_padding_low = array<i64: 9223372036854775807>,
     edge_padding_high = array<i64: 9223372036854775807>,

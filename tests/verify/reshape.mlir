@@ -81,3 +81,13 @@ func.func @unbounded_result(%a: tensor<2x3xf32>) {
   %0 = "stablehlo.reshape"(%a) : (tensor<2x3xf32>) -> tensor<?xf32>
   return
 }
+
+// -----
+
+func.func @counts_agree_only_after_wrapping(%a: tensor<1099511627776x16777216xi8>) {
+  // expected-error @+1 {{limit.elements}}
+  %0 = stablehlo.reshape %a : (tensor<1099511627776x16777216xi8>) -> tensor<0xi8>
+  // expected-error @+1 {{limit.elements}}
+  %1 = stablehlo.reshape %a : (tensor<1099511627776x16777216xi8>) -> tensor<1099511627776x33554432xi8>
+  return
+}

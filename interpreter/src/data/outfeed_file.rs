@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use dialect::ir::TensorType;
 use zip::write::{SimpleFileOptions, StreamWriter};
@@ -19,14 +20,19 @@ pub struct OutfeedFile {
 
 enum Form {
     Stack(AtomicFile, Option<Layout>),
-    Archive(Box<ZipWriter<StreamWriter<Quiet>>>),
+    Archive(Archive),
+}
+
+struct Archive {
+    writer: Box<ZipWriter<StreamWriter<Quiet>>>,
+    error: Arc<OnceLock<io::Error>>,
 }
 
 impl OutfeedFile {
     pub fn create(path: &Path) -> Result<OutfeedFile> {
         let is_archive = path.extension().is_some_and(|extension| extension == "npz");
         let form = if is_archive {
-            Form::Archive(new_archive(path)?)
+            Form::Archive(Archive::create(path)?)
         } else {
             Form::Stack(AtomicFile::create(path)?, None)
         };
@@ -42,12 +48,14 @@ impl OutfeedFile {
                     .map_err(failure)?;
                 return file.commit();
             }
-            Form::Stack(_, None) => new_archive(&self.path)?,
+            Form::Stack(_, None) => Archive::create(&self.path)?,
             Form::Archive(archive) => archive,
         };
         let Quiet { file, error } =
-            archive.finish().map_err(|error| failure(error.into()))?.into_inner();
-        error.map_or_else(|| file.commit(), |error| Err(failure(error)))
+            archive.writer.finish().map_err(|error| failure(error.into()))?.into_inner();
+        error
+            .get()
+            .map_or_else(|| file.commit(), |error| Err(AtomicFile::failure(&self.path, error)))
     }
 
     fn append(&mut self, tensor: &Tensor, layout: Layout) -> io::Result<()> {
@@ -59,8 +67,9 @@ impl OutfeedFile {
                 npy::write_elements(tensor, file)
             }
             Form::Archive(archive) => {
-                start_member(archive, self.count, &layout)?;
-                npy::write_elements(tensor, archive)
+                archive.start_member(self.count, &layout)?;
+                npy::write_elements(tensor, &mut archive.writer)?;
+                archive.error.get().map_or(Ok(()), |error| Err(io::Error::other(error.to_string())))
             }
         }
     }
@@ -72,7 +81,7 @@ impl Outfeed for OutfeedFile {
         if let Form::Stack(stack, Some(entry)) = &mut self.form
             && *entry != layout
         {
-            let mut archive = new_archive(&self.path)?;
+            let mut archive = Archive::create(&self.path)?;
             unstack(stack, entry, self.count, &mut archive)
                 .map_err(|error| AtomicFile::failure(&self.path, &error))?;
             self.form = Form::Archive(archive);
@@ -87,45 +96,48 @@ fn stack_header(entry: &Layout, count: usize) -> Vec<u8> {
     npy::header(entry.scalar, &[&[count], &entry.shape[..]].concat())
 }
 
-fn new_archive(path: &Path) -> Result<Box<ZipWriter<StreamWriter<Quiet>>>> {
-    Ok(Box::new(ZipWriter::new_stream(Quiet { file: AtomicFile::create(path)?, error: None })))
-}
+impl Archive {
+    fn create(path: &Path) -> Result<Archive> {
+        let error = Arc::default();
+        let file = Quiet { file: AtomicFile::create(path)?, error: Arc::clone(&error) };
+        Ok(Archive { writer: Box::new(ZipWriter::new_stream(file)), error })
+    }
 
-fn start_member(
-    archive: &mut ZipWriter<StreamWriter<Quiet>>,
-    index: usize,
-    entry: &Layout,
-) -> io::Result<()> {
-    let options = SimpleFileOptions::default()
-        .compression_method(CompressionMethod::STORE)
-        .large_file(entry.byte_count() >= 1 << 31);
-    archive.start_file(format!("arr_{index}.npy"), options)?;
-    archive.write_all(&npy::header(entry.scalar, &entry.shape))
+    fn start_member(&mut self, index: usize, entry: &Layout) -> io::Result<()> {
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::STORE)
+            .large_file(entry.byte_count() >= 1 << 31);
+        self.writer.start_file(format!("arr_{index}.npy"), options)?;
+        self.writer.write_all(&npy::header(entry.scalar, &entry.shape))
+    }
 }
 
 fn unstack(
     stack: &mut AtomicFile,
     entry: &Layout,
     count: usize,
-    archive: &mut ZipWriter<StreamWriter<Quiet>>,
+    archive: &mut Archive,
 ) -> io::Result<()> {
     stack.seek(SeekFrom::Start(stack_header(entry, 0).len() as u64))?;
     (0..count).try_for_each(|index| {
-        start_member(archive, index, entry)?;
-        io::copy(&mut Read::take(&mut *stack, entry.byte_count() as u64), archive).map(drop)
+        archive.start_member(index, entry)?;
+        io::copy(&mut Read::take(&mut *stack, entry.byte_count() as u64), &mut archive.writer)
+            .map(drop)
     })
 }
 
-/// Keeps the first error for `commit`: a `ZipWriter` that has failed prints to stderr when it is dropped.
+/// Keeps the first error from the `ZipWriter`, which after a failure prints to stderr when it is dropped.
 struct Quiet {
     file: AtomicFile,
-    error: Option<io::Error>,
+    error: Arc<OnceLock<io::Error>>,
 }
 
 impl Write for Quiet {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.error.is_none() {
-            self.error = self.file.write_all(bytes).err();
+        if self.error.get().is_none()
+            && let Err(error) = self.file.write_all(bytes)
+        {
+            self.error.get_or_init(|| error);
         }
         Ok(bytes.len())
     }

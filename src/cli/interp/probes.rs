@@ -49,9 +49,7 @@ fn field(text: &str) -> String {
 impl Observer for Probes {
     fn print(&self, tensor: &Tensor, ty: &TensorType) -> Result<()> {
         if let Some(console) = &self.console {
-            let mut console = lock(console);
-            console.print(&format!("{}\n", literal(tensor, ty)));
-            console.flush();
+            lock(console).print_or_end(&format!("{}\n", literal(tensor, ty)));
         }
         Ok(())
     }

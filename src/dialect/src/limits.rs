@@ -16,6 +16,10 @@ pub const MAX_SOURCE_BYTES: usize = u32::MAX as usize;
 /// Each process of a grid has a thread.
 pub const MAX_PROCESSES: usize = 1024;
 
+/// More stack than any one level of a recursion uses.
+const RED_ZONE: usize = 512 << 10;
+const STACK_PIECE: usize = 8 << 20;
+
 /// A limit that a program went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -85,5 +89,16 @@ impl Measure {
 
 /// Runs one level of a recursion, on a fresh piece of stack if the thread's own is nearly used up.
 pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(512 << 10, 8 << 20, level)
+    let _charge =
+        stacker::remaining_stack().is_none_or(|left| left < RED_ZONE).then(charge_for_stack);
+    stacker::maybe_grow(RED_ZONE, STACK_PIECE, level)
+}
+
+/// Stack is mapped behind the allocator's back. An untouched block of the same size makes it count against a memory
+/// limit, and asking for more at first lets the allocator be the one to find that the address space is used up.
+#[cold]
+fn charge_for_stack() -> Vec<u8> {
+    let mut block = std::hint::black_box(Vec::with_capacity(2 * STACK_PIECE + RED_ZONE));
+    block.shrink_to(STACK_PIECE);
+    block
 }

@@ -9,6 +9,7 @@ use super::shared::{
 };
 use crate::diagnostic::Kind;
 use crate::ir::{Shape, Span, TensorType};
+use crate::limits::Limit;
 use crate::verify::{
     AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass,
     Verdict,
@@ -171,19 +172,17 @@ impl Amounts<'_> {
             // The official verifier judges by the low 64 bits.
             let wrapped = exact as i64;
             let is_static = shape[axis].is_some();
-            if wrapped < 0 || is_static && exact != wrapped.into() {
+            if wrapped < 0 {
                 let noun = if is_static { "size" } else { "bound" };
                 let problem = if exact < 0 { "is negative" } else { "does not fit 64 bits" };
                 let message =
                     format!("dimension {axis} would get the {noun} {exact}, which {problem}");
-                let kind = if wrapped < 0 { kind } else { Kind::Unrunnable };
-                let reported = report
-                    .draft(kind, rule, span, message)
-                    .label(operand.span, self.describe(operand))
-                    .emit();
-                if wrapped < 0 {
-                    return Err(reported);
-                }
+                let fault = report.draft(kind, rule, span, message);
+                return Err(fault.label(operand.span, self.describe(operand)).emit());
+            }
+            if exact != wrapped.into() {
+                let fault = report.add(Limit::Elements.at(span));
+                return Err(fault.label(operand.span, self.describe(operand)).emit());
             }
             (if is_static { &mut shape } else { &mut bounds })[axis] = Some(wrapped);
         }

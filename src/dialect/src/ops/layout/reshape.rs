@@ -8,6 +8,7 @@ use super::shape_operand::{OutputShape, STATIC_VECTOR};
 use super::shared::{ANY_OPERAND, ANY_RESULT, element_fault, static_or_bounded};
 use crate::diagnostic::Kind;
 use crate::ir::{Dim, Shape, Span, TensorType, dims_compatible};
+use crate::limits::Limit;
 use crate::verify::{
     Definition, RawOp, Report, Reported, Slot, TensorValue, Verdict, elements_compatible,
 };
@@ -89,17 +90,19 @@ fn same_count(
     shape: &Shape,
     span: Span,
 ) -> Result<(), Reported> {
-    let kind = match wrapped_count(&operand.shape).zip(wrapped_count(shape)) {
-        Some((from, to)) if from != to => Kind::Invalid,
-        Some(_) if operand.shape.element_count() != shape.element_count() => Kind::Unrunnable,
+    match wrapped_count(&operand.shape).zip(wrapped_count(shape)) {
+        Some((from, to)) if from != to => {}
+        Some(_) if operand.shape.element_count().and(shape.element_count()).is_none() => {
+            return Err(report.add(Limit::Elements.at(span)).emit());
+        }
         _ => return Ok(()),
-    };
+    }
     let [from, to] = [&operand.shape, shape].map(|shape| {
         shape.element_count().map_or("2^63 or more".to_owned(), |count| count.to_string())
     });
     let message = format!("expected a shape with {from} elements, found {shape}, which has {to}");
     let origin = format!("this has shape {}", operand.shape);
-    Err(report.draft(kind, rule, span, message).label(operand.span, origin).emit())
+    Err(report.error(rule, span, message).label(operand.span, origin).emit())
 }
 
 /// Under per-axis quantization, each element must stay with its scale.
