@@ -59,6 +59,43 @@ fn weights_are_matched_to_the_names_in_locations() {
     scratch.run(INTERP, "p.mlir --input w.safetensors").expect(2, &["no input for `x`"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn weights_are_held_once_wherever_they_start_in_their_file() {
+    use interpreter::data::Container;
+
+    const COUNT: usize = 1 << 20;
+    let elements: Vec<u8> = (0..COUNT as i32).flat_map(i32::to_le_bytes).collect();
+    let entry = format!(
+        r#"{{"w":{{"dtype":"I32","shape":[{COUNT}],"data_offsets":[0,{}]}}}}"#,
+        elements.len()
+    );
+    for (header_length, is_shared) in [(128_usize, true), (129, false)] {
+        let (scratch, header) = (Scratch::new(), format!("{entry:header_length$}"));
+        scratch.write(
+            "w",
+            [&(header_length as u64).to_le_bytes(), header.as_bytes(), &elements].concat(),
+        );
+        let weights = Container::open(&scratch.path("w")).unwrap();
+        let ty = dialect::ir::TensorType::new(
+            dialect::ir::Shape::of_sizes(&[COUNT]),
+            scalar::Scalar::I32,
+        );
+        let tensor = weights.arrays[0].1.read(&ty).unwrap();
+        assert!(tensor.bytes() == elements);
+
+        let mappings = std::fs::read_to_string("/proc/self/smaps").unwrap();
+        let (_, ours) = mappings.split_once(scratch.path("w").to_str().unwrap()).unwrap();
+        let resident = ours.split_whitespace().skip_while(|&word| word != "Rss:").nth(1).unwrap();
+        let resident = resident.parse::<usize>().unwrap() << 10;
+        assert_eq!(
+            resident >= elements.len(),
+            is_shared,
+            "{resident} bytes of the file are in memory"
+        );
+    }
+}
+
 /// Twice reads a vector and a scalar, and sends both on.
 const ECHO: &str = r#"
 func.func @echo(%t: !stablehlo.token) -> !stablehlo.token {

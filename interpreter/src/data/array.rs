@@ -111,27 +111,25 @@ impl Array {
         if let Stored::Known(scalar) = self.description.stored { Some(scalar) } else { None }
     }
 
-    /// The array as a value of type `wanted`. Its bytes stay in the file's mapping if they need no change.
+    /// The array as a value of type `wanted`. Its bytes stay in the file's mapping if they need no change and are aligned.
     pub fn read(&self, wanted: &TensorType) -> Result<Tensor> {
         check_shape(&self.name, &self.held(), self.shape(), wanted)?;
         let Description { shape, column_major, .. } = &self.description;
         let stored_shape: Sizes =
             if *column_major { shape.iter().rev().copied().collect() } else { shape.clone() };
         let carrier = self.description.carrier();
-        let mut tensor = if self.extent.checksum.is_none() {
-            let Extent { file, range, .. } = &self.extent;
-            Tensor::from_shared(
-                carrier,
-                &stored_shape,
-                file.clone(),
-                range.start + self.header_length..range.end,
-            )
-        } else {
-            let mut stream = self.stream()?;
-            let tensor = self.next_block(&mut stream, &stored_shape)?;
-            self.finish(&mut stream)?;
-            tensor
-        };
+        let Extent { file, range, checksum, .. } = &self.extent;
+        let elements = range.start + self.header_length..range.end;
+        let mut tensor =
+            if checksum.is_none() && Tensor::is_aligned(carrier, &file[elements.clone()]) {
+                Tensor::from_shared(carrier, &stored_shape, file.clone(), elements)
+            } else {
+                // A stream gives the file's pages back as it goes, so that the elements are in memory only once.
+                let mut stream = self.stream()?;
+                let tensor = self.next_block(&mut stream, &stored_shape)?;
+                self.finish(&mut stream)?;
+                tensor
+            };
         if *column_major {
             tensor = by_width!(carrier, T => Tensor::from_view(carrier, tensor.view::<T>().reversed_axes()));
         }

@@ -90,12 +90,14 @@ impl Tensor {
             shape.iter().product::<usize>() * scalar.size(),
             "the data must fill the shape"
         );
-        if bytes.len() <= INLINE_BYTES
-            || !bytes.as_ptr().addr().is_multiple_of(scalar.size().min(8))
-        {
+        if bytes.len() <= INLINE_BYTES || !Tensor::is_aligned(scalar, bytes) {
             return Tensor::from_bytes(scalar, shape, bytes);
         }
         Tensor { scalar, shape: Sizes::from_slice(shape), data: Data::Shared(owner, range) }
+    }
+
+    pub(crate) fn is_aligned(scalar: Scalar, bytes: &[u8]) -> bool {
+        bytes.as_ptr().addr().is_multiple_of(scalar.size().min(8))
     }
 
     /// `T` is any type as wide as a stored element.
