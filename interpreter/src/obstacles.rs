@@ -1,7 +1,7 @@
 //! Finds, before a run, everything that it could reach and we could not run.
 
 use dialect::diagnostic::Diagnostic;
-use dialect::ir::{OpId, Operation, Payload};
+use dialect::ir::{Attribute, OpId, Operation, Payload, ValueId};
 use dialect::ops::Op;
 use dialect::ops::check::CheckOp;
 use dialect::ops::control::ControlOp;
@@ -9,6 +9,7 @@ use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::function::FunctionOp;
 use dialect::ops::sharding::ShardingOp;
 use dialect::verify::VerifiedModule;
+use rustc_hash::FxHashSet;
 use spec::rule;
 
 use crate::CustomCalls;
@@ -16,18 +17,62 @@ use crate::custom_call::unknown_target;
 
 /// In the order of the source.
 pub(crate) fn find(module: &VerifiedModule, entry: OpId, targets: &CustomCalls) -> Vec<Diagnostic> {
+    let switches = platform_switches(module);
     let mut reached = vec![false; module.op_count()];
     let (mut pending, mut found) = (vec![entry], Vec::new());
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut reached[id.index()], true) {
-            found.extend(
-                obstacle(module, id, targets).map(|obstacle| (id, obstacle.in_op(module, id))),
+    // A platform's branch calls that platform's libraries, which stand in the way only of a run that takes it.
+    let mut platform_branches = Vec::new();
+    for is_for_one_platform in [false, true] {
+        while let Some(id) = pending.pop() {
+            if std::mem::replace(&mut reached[id.index()], true) {
+                continue;
+            }
+            if !(is_for_one_platform
+                && matches!(module.op(id), Op::Control(ControlOp::CustomCall(_))))
+            {
+                found.extend(
+                    obstacle(module, id, targets).map(|obstacle| (id, obstacle.in_op(module, id))),
+                );
+            }
+            let is_put_off = !is_for_one_platform && switches.contains(&id);
+            add_successors(
+                module,
+                id,
+                if is_put_off { &mut platform_branches } else { &mut pending },
             );
-            add_successors(module, id, &mut pending);
         }
+        pending.append(&mut platform_branches);
     }
     found.sort_by_key(|&(id, _)| (module[id].span, id));
     found.into_iter().map(|(_, obstacle)| obstacle).collect()
+}
+
+/// Each `case` that chooses by the argument with which JAX tells an export for several platforms where it runs.
+fn platform_switches(module: &VerifiedModule) -> FxHashSet<OpId> {
+    let (mut indices, mut switches) = (FxHashSet::<ValueId>::default(), FxHashSet::default());
+    for id in module.walk(module.root()) {
+        let op = &module[id];
+        let takes_index = || op.operand_values().any(|value| indices.contains(&value));
+        match module.op(id) {
+            Op::Function(FunctionOp::Function) => indices.extend(platform_index(module, op)),
+            Op::Elementwise(ElementwiseOp::Convert) if takes_index() => indices.extend(&op.results),
+            // One `case` turns the platform's number into that of a branch of the next.
+            Op::Control(ControlOp::Case) if takes_index() => {
+                switches.insert(id);
+                indices.extend(&op.results);
+            }
+            _ => {}
+        }
+    }
+    switches
+}
+
+fn platform_index(module: &VerifiedModule, function: &Operation) -> Option<ValueId> {
+    let position = function.attribute("arg_attrs")?.as_array()?.iter().position(|attributes| {
+        attributes.field("jax.global_constant").and_then(Attribute::as_str)
+            == Some("_platform_index")
+    })?;
+    module.entry_block(function.regions[0])?.arguments.get(position).copied()
 }
 
 /// Adds the ops that running `id` may run.

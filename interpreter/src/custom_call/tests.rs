@@ -109,3 +109,33 @@ fn all_obstacles_that_a_run_can_reach_are_listed() {
         );
     }
 }
+
+#[test]
+fn the_library_of_another_platform_is_no_obstacle() {
+    let obstacles = |constant: &str, after: &str| {
+        let (executable, main) = load(&format!(
+            r#"func.func private @on_gpu() {{
+                 stablehlo.custom_call @cusolver() : () -> ()
+                 return
+               }}
+               func.func @main(%platform: tensor<i64> {{jax.global_constant = "{constant}"}}) {{
+                 %index = stablehlo.convert %platform : (tensor<i64>) -> tensor<i32>
+                 %branch = "stablehlo.case"(%index) ({{
+                   stablehlo.return %index : tensor<i32>
+                 }}) : (tensor<i32>) -> tensor<i32>
+                 "stablehlo.case"(%branch) ({{
+                   stablehlo.return
+                 }}, {{
+                   func.call @on_gpu() : () -> ()
+                   stablehlo.return
+                 }}) : (tensor<i32>) -> ()
+                 {after}
+                 return
+               }}"#
+        ));
+        executable.obstacles(main, &Settings::default()).len()
+    };
+    assert_eq!(obstacles("_platform_index", ""), 0);
+    assert_eq!(obstacles("_platform_index", "call @on_gpu() : () -> ()"), 1);
+    assert_eq!(obstacles("batch", ""), 1);
+}
