@@ -87,3 +87,17 @@ func.func @main() {
   check.expect_eq_const %zeros, dense<0> : tensor<2xi8>
   return
 }
+
+// -----
+
+// The sparse matrix is [[2, 0, 3], [0, 0, 0], [0, -1, 0]]. Its last entry is padding, which no row reaches.
+func.func @main() {
+  %values = stablehlo.constant dense<[2.0, 3.0, -1.0, 9.0]> : tensor<4xf32>
+  %starts = stablehlo.constant dense<[0, 2, 2, 3]> : tensor<4xi32>
+  %columns = stablehlo.constant dense<[0, 2, 1, 3]> : tensor<4xi32>
+  %dense = stablehlo.constant dense<[[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]> : tensor<3x2xf32>
+  %product = stablehlo.custom_call @cpu_csr_sparse_dense_ffi(%values, %starts, %columns, %dense)
+    : (tensor<4xf32>, tensor<4xi32>, tensor<4xi32>, tensor<3x2xf32>) -> tensor<3x2xf32>
+  check.expect_eq_const %product, dense<[[17.0, 22.0], [0.0, 0.0], [-3.0, -4.0]]> : tensor<3x2xf32>
+  return
+}

@@ -232,3 +232,18 @@ func.func @main() {
   check.expect_eq_const %r#4, dense<0> : tensor<i32>
   return
 }
+
+// -----
+
+// The second matrix is singular: its last pivot becomes 2^-23.
+func.func @main() {
+  %beside = stablehlo.constant dense<1.0> : tensor<2x2xf32>
+  %diagonal = stablehlo.constant dense<[[2.0, 3.0], [1.0, 1.0]]> : tensor<2x2xf32>
+  %b = stablehlo.constant dense<[[[4.0], [7.0]], [[0.0], [1.0]]]> : tensor<2x2x1xf32>
+  %x = stablehlo.custom_call @tridiagonal_solve_perturbed_ffi(%beside, %diagonal, %beside, %b) {operand_layouts =
+    [dense<[1, 0]> : tensor<2xindex>, dense<[1, 0]> : tensor<2xindex>, dense<[1, 0]> : tensor<2xindex>,
+    dense<[1, 2, 0]> : tensor<3xindex>], result_layouts = [dense<[1, 2, 0]> : tensor<3xindex>]}
+    : (tensor<2x2xf32>, tensor<2x2xf32>, tensor<2x2xf32>, tensor<2x2x1xf32>) -> tensor<2x2x1xf32>
+  check.expect_eq_const %x, dense<[[[1.0], [2.0]], [[-8388608.0], [8388608.0]]]> : tensor<2x2x1xf32>
+  return
+}

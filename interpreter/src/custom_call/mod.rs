@@ -4,6 +4,7 @@ mod call;
 mod dynamic;
 pub(crate) mod lapack;
 mod simple;
+mod sparse;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +25,8 @@ type Handler = dyn Fn(&mut Call) -> Result<Values> + Send + Sync;
 type BuiltIn = fn(&mut Call) -> Result<Values>;
 
 /// Each family of built-in targets finds its handler for a name.
-const FAMILIES: &[fn(&str) -> Option<BuiltIn>] = &[simple::find, lapack::find, dynamic::find];
+const FAMILIES: &[fn(&str) -> Option<BuiltIn>] =
+    &[simple::find, lapack::find, dynamic::find, sparse::find];
 
 /// The targets that a run knows: the built-in ones, and those added with `register`.
 #[derive(Clone, Default)]

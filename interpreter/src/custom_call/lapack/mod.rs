@@ -47,12 +47,28 @@ fn parse(target: &str) -> Option<(Scalar, &'static str)> {
 }
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
-    parse(target).map(|_| evaluate as BuiltIn)
+    match target {
+        "tridiagonal_solve_perturbed_ffi" => Some(perturbed_solve),
+        _ => parse(target).map(|_| named_routine as BuiltIn),
+    }
 }
 
-fn evaluate(call: &mut Call) -> Result<Values> {
+fn named_routine(call: &mut Call) -> Result<Values> {
     let (scalar, name) = parse(call.target()).expect("`find` knows the target");
-    let routine = Routine::new(name, call)?;
+    evaluate(call, Routine::new(name, call)?, scalar)
+}
+
+/// JAX's own variant of `gtsv` has one name for all types.
+fn perturbed_solve(call: &mut Call) -> Result<Values> {
+    match call.tensor(0)?.scalar() {
+        scalar @ (Scalar::F32 | Scalar::F64 | Scalar::C64 | Scalar::C128) => {
+            evaluate(call, Routine::PerturbedGtsv, scalar)
+        }
+        _ => Err(call.mismatch("tensors of `f32` or `f64`, real or complex")),
+    }
+}
+
+fn evaluate(call: &mut Call, routine: Routine, scalar: Scalar) -> Result<Values> {
     let operands = (0..call.operands().len())
         .map(|index| call.tensor(index).cloned())
         .collect::<Result<Vec<_>>>()?;

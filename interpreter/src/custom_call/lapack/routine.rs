@@ -42,6 +42,7 @@ pub(super) enum Routine {
     Potrf(Triangle),
     Trsm(TriangularSystem),
     Gtsv,
+    PerturbedGtsv,
     Geqrf,
     Geqp3,
     Orgqr,
@@ -118,6 +119,7 @@ impl Routine {
             Self::Trsm(TriangularSystem { side: Side::Left, .. }) => ("Tmm Tmn", "Tmn"),
             Self::Trsm(_) => ("Tnn Tmn", "Tmn"),
             Self::Gtsv => ("Tn Tn Tn Tnr", "Tn Tn Tn Tnr I"),
+            Self::PerturbedGtsv => ("Tn Tn Tn Tnr", "Tnr"),
             Self::Geqrf => ("Tmn", "Tmn Tk"),
             Self::Geqp3 => ("Tmn In", "Tmn In Tk"),
             Self::Orgqr => ("Tmn Tr", "Tmn"),
@@ -160,7 +162,11 @@ impl Routine {
     }
 
     fn try_run<T: QrSweep>(self, problem: &mut Problem) -> Option<()> {
-        let mut a = problem.matrix::<T>(if matches!(self, Self::Gtsv) { 3 } else { 0 });
+        let mut a = problem.matrix::<T>(if matches!(self, Self::Gtsv | Self::PerturbedGtsv) {
+            3
+        } else {
+            0
+        });
         let epsilon = problem.epsilon;
         match self {
             Self::Getrf => {
@@ -178,16 +184,22 @@ impl Routine {
                 let b = problem.shared::<T>(2).map(|alpha| b.map(|x| alpha * x)).unwrap_or(b);
                 problem.set_matrix(0, &system.solve(a, b));
             }
-            Self::Gtsv => {
+            Self::Gtsv | Self::PerturbedGtsv => {
                 // The band below the diagonal starts with an element that belongs to no row.
                 let mut bands = [0, 1, 2].map(|band| problem.vector(band));
                 let [below, diagonal, above] = &mut bands;
+                let is_perturbed = matches!(self, Self::PerturbedGtsv);
                 let info = solve_tridiagonal(
                     below.get_mut(1..).unwrap_or_default(),
                     diagonal,
                     above,
                     &mut a,
+                    is_perturbed.then_some(epsilon),
                 );
+                if is_perturbed {
+                    problem.set_matrix(0, &a);
+                    return Some(());
+                }
                 bands
                     .iter()
                     .enumerate()

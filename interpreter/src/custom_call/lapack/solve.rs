@@ -119,13 +119,22 @@ impl TriangularSystem {
 
 /// `gtsv`: elimination with partial pivoting. The solution replaces `b`, and the three diagonals of
 /// the upper factor replace `diagonal`, `above` and `below`. Returns `info`.
+///
+/// With a `perturbation`, a pivot of zero is no failure: it becomes that share of the largest element.
 pub(super) fn solve_tridiagonal<T: Field>(
     below: &mut [T],
     diagonal: &mut [T],
     above: &mut [T],
     b: &mut Matrix<T>,
+    perturbation: Option<f64>,
 ) -> usize {
     let n = diagonal.len();
+    let elements = below.iter().chain(&*diagonal).chain(above.iter().take(n.saturating_sub(1)));
+    let largest = elements.map(|x| x.modulus()).fold(f64::MIN_POSITIVE / f64::EPSILON, f64::max);
+    let usable = |pivot: T| match pivot == T::ZERO {
+        true => perturbation.map(|share| T::from(share * largest)),
+        false => Some(pivot),
+    };
     for i in 0..n.saturating_sub(1) {
         let mut pivot_row = [diagonal[i], above[i], T::ZERO];
         let mut next_row =
@@ -134,11 +143,9 @@ pub(super) fn solve_tridiagonal<T: Field>(
             (pivot_row, next_row) = (next_row, pivot_row);
             b.swap_rows(i, i + 1);
         }
-        if pivot_row[0] == T::ZERO {
-            return i + 1;
-        }
-        let factor = next_row[0].over(pivot_row[0]);
-        (diagonal[i], above[i]) = (pivot_row[0], pivot_row[1]);
+        let Some(pivot) = usable(pivot_row[0]) else { return i + 1 };
+        let factor = next_row[0].over(pivot);
+        (diagonal[i], above[i]) = (pivot, pivot_row[1]);
         diagonal[i + 1] = next_row[1] - factor * pivot_row[1];
         if i + 2 < n {
             below[i] = pivot_row[2];
@@ -149,8 +156,9 @@ pub(super) fn solve_tridiagonal<T: Field>(
             b[(i + 1, j)] -= change;
         }
     }
-    if diagonal.last() == Some(&T::ZERO) {
-        return n;
+    if let Some(last) = diagonal.last_mut() {
+        let Some(pivot) = usable(*last) else { return n };
+        *last = pivot;
     }
     for j in 0..b.columns() {
         let x = b.column_mut(j);

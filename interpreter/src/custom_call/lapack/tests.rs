@@ -169,11 +169,11 @@ for_both_fields! {
             let (a, b) = (keep(&random::<T>(n, n, 0), |i, j| i.abs_diff(j) < 2), random::<T>(n, 2, 1));
             let band = |down, right| (0..n.saturating_sub(down + right)).map(|i| a[(i + down, i + right)]).collect::<Vec<_>>();
             let mut x = b.clone();
-            assert_eq!(solve_tridiagonal(&mut band(1, 0), &mut band(0, 0), &mut band(0, 1), &mut x), 0);
+            assert_eq!(solve_tridiagonal(&mut band(1, 0), &mut band(0, 0), &mut band(0, 1), &mut x, None), 0);
             assert_close(&times(&a, &x), &b);
         }
         let ones = || [T::ONE; 2];
-        assert_eq!(solve_tridiagonal(&mut ones(), &mut ones(), &mut ones(), &mut random(2, 1, 0)), 2);
+        assert_eq!(solve_tridiagonal(&mut ones(), &mut ones(), &mut ones(), &mut random(2, 1, 0), None), 2);
     }
 
     fn qr_multiplies_to_the_matrix<T>() {

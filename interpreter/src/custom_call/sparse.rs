@@ -1,0 +1,59 @@
+//! The product of a sparse matrix and a dense one, which `jax.experimental.sparse.BCSR` calls on a CPU.
+
+use scalar::Binary;
+
+use super::{BuiltIn, Call};
+use crate::reference::elementwise::binary;
+use crate::value::one;
+use crate::{Result, Tensor, Values};
+
+pub(super) fn find(target: &str) -> Option<BuiltIn> {
+    (target == "cpu_csr_sparse_dense_ffi").then_some(product)
+}
+
+/// Row `i` of the sparse matrix has the entries `starts[i]..starts[i + 1]` of `values` and of `columns`.
+fn product(call: &mut Call) -> Result<Values> {
+    let ([values, starts, columns, dense], result) = (call.tensors()?, call.result(0)?);
+    let scalar = result.scalar;
+    let is_index_list = |list: &Tensor| list.rank() == 1 && list.scalar().is_integer();
+    if !(is_index_list(&starts) && is_index_list(&columns) && values.shape() == columns.shape()) {
+        return Err(
+            call.mismatch("lists of values, of the rows' starts and of the values' columns")
+        );
+    }
+    let fits = |(&depth, row_shape): (&usize, &[usize])| {
+        (result.shape.split_first() == Some((&starts.len().wrapping_sub(1), row_shape))
+            && [values.scalar(), dense.scalar()] == [scalar; 2])
+            .then_some(depth)
+    };
+    let Some(depth) = dense.shape().split_first().and_then(fits) else {
+        return Err(call.mismatch("a dense operand and a result whose types fit the sparse matrix"));
+    };
+    call.step.process.run.check_memory(result.byte_count())?;
+
+    let (mut product, row_shape) = (Tensor::zeros(scalar, &result.shape), &result.shape[1..]);
+    if product.is_empty() {
+        return Ok(one(product));
+    }
+    let row_size = result.byte_count() / result.shape[0];
+    let out_of_range = call.mismatch("indices within the sparse matrix");
+    let index = |list: &Tensor, position, count: usize| {
+        let index = usize::try_from(list.integer(position)).ok().filter(|&index| index < count);
+        index.ok_or_else(|| out_of_range.clone())
+    };
+    for (row, out) in product.bytes_mut().chunks_exact_mut(row_size).enumerate() {
+        call.step.process.poll()?;
+        let mut sum = Tensor::zeros(scalar, row_shape);
+        for entry in
+            index(&starts, row, values.len() + 1)?..index(&starts, row + 1, values.len() + 1)?
+        {
+            let bytes = &dense.bytes()[index(&columns, entry, depth)? * row_size..][..row_size];
+            let factor = values.element(entry).splat(row_shape);
+            let term =
+                binary(Binary::Multiply, &factor, &Tensor::from_bytes(scalar, row_shape, bytes));
+            sum = binary(Binary::Add, &sum, &term);
+        }
+        out.copy_from_slice(sum.bytes());
+    }
+    Ok(one(product))
+}
