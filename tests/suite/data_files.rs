@@ -57,6 +57,18 @@ fn weights_are_matched_to_the_names_in_locations() {
     let results = ["result_0 = dense<9>", "result_1 = dense<7>", "result_2 = dense<7>"];
     scratch.run(INTERP, "p.mlir --input w.safetensors --input w.safetensors:b").expect(0, &results);
     scratch.run(INTERP, "p.mlir --input w.safetensors").expect(2, &["no input for `x`"]);
+
+    let types = "(tensor<i8>, tensor<i8>, tensor<i8>)";
+    let wrapper = format!(
+        "func.func @wrapper(%x: tensor<i8>, %b: tensor<i8>, %w: tensor<i8>) -> tensor<i8> {{
+           %r:3 = call @main(%w, %x, %b) : {types} -> {types}
+           return %r#0 : tensor<i8>
+         }}"
+    );
+    scratch.write("p.mlir", format!("{program}\n{wrapper}"));
+    scratch
+        .run(INTERP, "p.mlir --entry wrapper --input w.safetensors --input w.safetensors:b")
+        .expect(0, &results[..1]);
 }
 
 #[cfg(target_os = "linux")]

@@ -1,7 +1,10 @@
 //! Matches inputs to a function's arguments: tuples are flattened, and tokens need none.
 
 use dialect::diagnostic::{Diagnostic, counted};
-use dialect::ir::{Module, OpId, Shape, Span, TensorType, Type};
+use dialect::ir::{Module, OpId, Shape, Span, TensorType, Type, ValueId};
+use dialect::ops::Op;
+use dialect::ops::function::FunctionOp;
+use dialect::verify::VerifiedModule;
 use rustc_hash::FxHashMap;
 use spec::rule;
 
@@ -32,15 +35,13 @@ struct Slot<'m> {
 }
 
 impl<'m> Arguments<'m> {
-    pub fn of(module: &'m Module, function: OpId) -> Arguments<'m> {
-        let values = module
-            .entry_block(module[function].regions[0])
-            .map_or(&[][..], |block| &block.arguments);
+    pub fn of(module: &'m VerifiedModule, function: OpId) -> Arguments<'m> {
+        let (values, passed_on) =
+            (parameters(module, function), names_in_callees(module, function));
         let slots = values.iter().flat_map(|&value| {
             let ty = module.type_of(value);
-            let name = module[value]
-                .location
-                .and_then(|location| module.location_name(location))
+            let name = name_of(module, value)
+                .or_else(|| passed_on.get(&value).copied())
                 .filter(|_| !matches!(ty, Type::Tuple(_)));
             let span = module[value].type_span;
             ty.leaves().filter(|leaf| !leaf.is_token()).map(move |ty| Slot {
@@ -162,6 +163,28 @@ impl Slot<'_> {
         self.tensor = Some(tensor.map_err(|fault| fault.at(self.span))?);
         Ok(())
     }
+}
+
+fn parameters(module: &Module, function: OpId) -> &[ValueId] {
+    module.entry_block(module[function].regions[0]).map_or(&[], |block| &block.arguments)
+}
+
+fn name_of(module: &Module, value: ValueId) -> Option<&str> {
+    module.location_name(module[value].location?)
+}
+
+/// What the functions that `function` calls name its values. With symbolic shapes, JAX's entry only checks the sizes and
+/// calls the function that has the names.
+fn names_in_callees(module: &VerifiedModule, function: OpId) -> FxHashMap<ValueId, &str> {
+    let mut names = FxHashMap::default();
+    for op in module.children(function) {
+        if let Op::Function(FunctionOp::Call { callee }) = module.op(op) {
+            let pairs = module[op].operand_values().zip(parameters(module, *callee));
+            names
+                .extend(pairs.filter_map(|(value, &inner)| Some((value, name_of(module, inner)?))));
+        }
+    }
+    names
 }
 
 /// The tensor type that holds a value of `ty`; `rank` serves where the type has none.

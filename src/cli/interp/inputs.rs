@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use dialect::diagnostic::Diagnostic as Finding;
 use dialect::ir::{self, OpId};
+use dialect::verify::VerifiedModule;
 use interpreter::data::{Argument, Arguments, Array, Container, ContainerKind};
 use interpreter::{Result, Tensor, Values};
 use spec::rule;
@@ -19,7 +20,7 @@ pub(super) struct Inputs {
 
 impl Inputs {
     pub(super) fn load(
-        module: &ir::Module,
+        module: &VerifiedModule,
         function: OpId,
         options: &Options,
         process: usize,
