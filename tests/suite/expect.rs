@@ -84,6 +84,50 @@ fn what_rounding_alone_can_flip_is_not_judged() {
 }
 
 #[test]
+fn a_transform_of_whole_numbers_may_round() {
+    let program = "func.func @main(%x: tensor<6xf32>) -> tensor<4xf32> {
+        %f = stablehlo.fft %x, type = RFFT, length = [6] : (tensor<6xf32>) -> tensor<4xcomplex<f32>>
+        %r = stablehlo.abs %f : (tensor<4xcomplex<f32>>) -> tensor<4xf32>
+        return %r : tensor<4xf32>
+    }";
+    let with_leak =
+        |leak| judge(program, &f32_npy(&[1.0; 6]), &f32_npy(&[6.0, leak, 0.0, 0.0]), "");
+    with_leak(2e-7).expect(0, &[]);
+    with_leak(1e-4).expect(1, &[]);
+}
+
+#[test]
+fn a_product_may_be_more_precise_than_its_algorithm() {
+    let program = with_body(
+        "tensor<1xf32>",
+        "%r = stablehlo.dot_general %x, %x, batching_dims = [0] x [0], contracting_dims = [] x [], algorithm =
+           <lhs_precision_type = bf16, rhs_precision_type = bf16, accumulation_type = f32, lhs_component_count = 1,
+           rhs_component_count = 1, num_primitive_operations = 1, allow_imprecise_accumulation = false> : (T, T) -> T",
+    );
+    judge(&program, &f32_npy(&[1.1]), &f32_npy(&[1.21]), "").expect(0, &[]);
+    judge(&program, &f32_npy(&[1.1]), &f32_npy(&[1.3]), "").expect(1, &[]);
+}
+
+#[test]
+fn the_sign_of_an_eigenvector_is_not_judged_but_that_of_an_eigenvalue_is() {
+    let returning = |result: &str| {
+        let body = format!(
+            "%a = stablehlo.constant dense<[[1.0, 0.0], [0.0, 2.0]]> : tensor<2x2xf32>
+             %vectors, %values, %info = stablehlo.custom_call @lapack_ssyevd_ffi(%a) {{
+               mhlo.backend_config = {{mode = 86 : ui8, uplo = 76 : ui8}}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>],
+               result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>, dense<> : tensor<0xindex>]
+             }} : (tensor<2x2xf32>) -> (tensor<2x2xf32>, T, tensor<i32>)
+             %sums = stablehlo.dot %x, %vectors : (T, tensor<2x2xf32>) -> T
+             %r = stablehlo.multiply {result}, %x : T"
+        );
+        with_body("tensor<2xf32>", &body)
+    };
+    let ones = f32_npy(&[1.0, 1.0]);
+    judge(&returning("%sums"), &ones, &f32_npy(&[1.0, -1.0]), "").expect(3, &["expect.unstable"]);
+    judge(&returning("%values"), &ones, &f32_npy(&[1.0, -2.0]), "").expect(1, &[]);
+}
+
+#[test]
 fn a_failure_gives_its_figures_to_scripts_and_mentions_open_behaviour() {
     let divides = with_body("tensor<2xi32>", "%r = stablehlo.divide %x, %x : T");
     let output =

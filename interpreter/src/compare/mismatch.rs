@@ -33,7 +33,7 @@ pub struct Mismatch {
     pub theirs: String,
     pub difference: f64,
     pub allowed: f64,
-    /// False where a change of rounding alone moves our own result as far.
+    /// False where a change of rounding, or of a sign that is arbitrary, moves our own result as far.
     pub is_sure: bool,
 }
 
@@ -48,7 +48,7 @@ impl Mismatch {
         match is_sure {
             true => Diagnostic::new(Kind::Invalid, rule::expect::mismatch, message),
             false => Diagnostic::cannot_judge(rule::expect::unstable, format!("cannot judge {message}"))
-                .help("on these inputs a change of rounding alone can move this tensor as far; state a tolerance, or use other inputs"),
+                .help("on these inputs rounding or an arbitrary sign can move this tensor as far; state a tolerance, or use other inputs"),
         }
     }
 }

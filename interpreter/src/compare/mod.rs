@@ -1,5 +1,6 @@
 //! Judges another back end's results against ours.
 
+mod flip;
 mod mismatch;
 mod perturb;
 mod rewrite;
@@ -56,7 +57,8 @@ impl Judge<'_> {
         if self.tolerance.is_some() || found.is_empty() {
             return Ok(found);
         }
-        let estimates = self.estimates(ours)?;
+        let quiet = Settings { sanitize: false, ..self.settings.unobserved() };
+        let estimates = self.estimates(ours, &quiet)?;
         found.retain_mut(|(index, mismatch)| {
             let (ours, theirs) = (&ours[*index], &theirs[*index]);
             let others: Vec<&Tensor> = estimates.iter().map(|run| &run[*index]).collect();
@@ -70,33 +72,49 @@ impl Judge<'_> {
             *mismatch = Mismatch { is_sure: !is_explained, ..remaining };
             true
         });
+        if found.iter().any(|(_, mismatch)| mismatch.is_sure)
+            && let Some(variant) = flip::flipped(self.executable.module())
+            && let Some(flipped) = comparable(ours, (self.rerun)(&variant, &quiet, &Value::clone))?
+        {
+            for (index, mismatch) in found.iter_mut().filter(|(_, mismatch)| mismatch.is_sure) {
+                let runs = estimates.iter().chain([&flipped]);
+                let others: Vec<&Tensor> = runs.map(|run| &run[*index]).collect();
+                let (_, whole) = Spread::between(&ours[*index], &others);
+                mismatch.is_sure =
+                    !mismatch::is_within(&ours[*index], &theirs[*index], whole, &others);
+            }
+        }
         Ok(found)
     }
 
-    /// Runs that round differently from ours, as far as they give tensors of the same shapes.
-    fn estimates(&mut self, ours: &[Tensor]) -> Result<Vec<Vec<Tensor>>> {
+    /// Runs that round differently from ours.
+    fn estimates(&mut self, ours: &[Tensor], quiet: &Settings) -> Result<Vec<Vec<Tensor>>> {
         let (module, mut runs) = (self.executable.module(), Vec::new());
-        let quiet = Settings { sanitize: false, ..self.settings.unobserved() };
-        let mut keep = |run: Result<Vec<Tensor>>| match run {
-            Ok(run) if run.iter().map(Tensor::shape).eq(ours.iter().map(Tensor::shape)) => {
-                runs.push(run);
-                Ok(true)
-            }
-            Err(fault) if is_out_of_time(&fault) => Err(fault),
-            _ => Ok(false),
-        };
+        let mut keep =
+            |run| comparable(ours, run).map(|run| run.map(|run| runs.push(run)).is_some());
         let was_widened = match widen::widened(module) {
-            Some(wide) => keep((self.rerun)(&wide, &quiet, &widen::widened_value))?,
+            Some(wide) => keep((self.rerun)(&wide, quiet, &widen::widened_value))?,
             None => false,
         };
         // The widened run shows what the narrow types lose better than noise as coarse as they are.
         let is_perturbed = |scalar: Scalar| !was_widened || scalar.part().bits() >= 32;
         if let Some(noisy) = perturb::perturbed(module, &is_perturbed) {
             for seed in 0..PERTURBED_RUNS {
-                keep((self.rerun)(&noisy, &perturb::with_noise(&quiet, seed), &Value::clone))?;
+                keep((self.rerun)(&noisy, &perturb::with_noise(quiet, seed), &Value::clone))?;
             }
         }
         Ok(runs)
+    }
+}
+
+/// A further run counts only if it ends well, with tensors of the same shapes as ours.
+fn comparable(ours: &[Tensor], run: Result<Vec<Tensor>>) -> Result<Option<Vec<Tensor>>> {
+    match run {
+        Ok(run) if run.iter().map(Tensor::shape).eq(ours.iter().map(Tensor::shape)) => {
+            Ok(Some(run))
+        }
+        Err(fault) if is_out_of_time(&fault) => Err(fault),
+        _ => Ok(None),
     }
 }
 

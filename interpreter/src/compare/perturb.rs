@@ -8,17 +8,20 @@ use dialect::ops::collective::CollectiveOp;
 use dialect::ops::control::ControlOp;
 use dialect::ops::elementwise::{Binary, ElementwiseOp, Unary};
 use dialect::ops::indexing::IndexingOp;
+use dialect::ops::linalg::LinalgOp;
 use dialect::ops::reduction::ReductionOp;
 use dialect::verify::VerifiedModule;
 use scalar::Scalar;
 
 use super::rewrite::Rewriter;
+use crate::custom_call::lapack;
 use crate::data::Random;
 use crate::value::one;
 use crate::{Call, Executable, Settings, Tensor};
 
 const TARGET: &str = "oracle.perturb";
 const ULPS: &str = "ulps";
+const BY_POSITION: &str = "by_position";
 
 /// The most ULPs of noise, by how exact back ends are at an op.
 const ROUNDED: i64 = 1;
@@ -31,39 +34,43 @@ pub(super) fn perturbed(
     original: &VerifiedModule,
     is_perturbed: &dyn Fn(Scalar) -> bool,
 ) -> Option<Executable> {
-    let is_noisy = |value| {
-        let scalar =
-            original.type_of(value).as_tensor().and_then(|tensor| tensor.element.as_scalar());
-        scalar.is_some_and(|scalar| scalar.part().is_float() && is_perturbed(scalar))
-    };
+    let part = |value| Some(original.type_of(value).as_tensor()?.element.as_scalar()?.part());
+    let is_noisy = |value| part(value).is_some_and(|part| part.is_float() && is_perturbed(part));
     Rewriter::apply(original, (**original).clone(), |rewriter, op| {
         // The body of a reduction runs once for each element, and its op has noise of its own.
         if original.parent(op).is_some_and(|parent| combines_elements(original, parent)) {
             return;
         }
-        let accumulates = accumulates(original, op);
+        let by_position = mixes_elements(original.op(op));
+        let accumulates = by_position || accumulates(original, op);
         let Some(ulps) =
             accumulates.then_some(ACCUMULATED).or_else(|| elementwise_ulps(original.op(op)))
         else {
             return;
         };
-        let attributes = vec![
-            NamedAttribute::new("call_target_name", Attribute::string(TARGET)),
-            NamedAttribute::new(ULPS, Attribute::i64(ulps)),
-        ];
-        let noise =
-            Operation { name: "stablehlo.custom_call".into(), attributes, ..Operation::default() };
+        // Back ends take less care over the last bits of `f64`: XLA's `log_plus_one` can be 100 ULPs off.
+        let is_rough = !accumulates
+            && ulps == APPROXIMATED
+            && original[op].results.iter().any(|&value| part(value) == Some(Scalar::F64));
+        let noise = |by_position| {
+            let attributes = vec![
+                NamedAttribute::new("call_target_name", Attribute::string(TARGET)),
+                NamedAttribute::new(ULPS, Attribute::i64(if is_rough { SPECIAL } else { ulps })),
+                NamedAttribute::new(BY_POSITION, Attribute::i64(i64::from(by_position))),
+            ];
+            Operation { name: "stablehlo.custom_call".into(), attributes, ..Operation::default() }
+        };
         for (index, value) in original[op]
             .operand_values()
             .enumerate()
             .filter(|&(_, value)| accumulates && is_noisy(value))
         {
-            rewriter.filter_operand(op, index, noise.clone(), original[value].ty);
+            rewriter.filter_operand(op, index, noise(by_position), original[value].ty);
         }
         for (index, &value) in
             original[op].results.iter().enumerate().filter(|&(_, &value)| is_noisy(value))
         {
-            rewriter.filter_result(op, index, noise.clone(), original[value].ty);
+            rewriter.filter_result(op, index, noise(false), original[value].ty);
         }
     })
 }
@@ -80,10 +87,20 @@ fn combines_elements(module: &VerifiedModule, op: OpId) -> bool {
     }
 }
 
+/// A transform or a factorization rounds even whole numbers, and errs differently on equal ones.
+fn mixes_elements(op: &Op) -> bool {
+    match op {
+        Op::Linalg(op) => {
+            matches!(op, LinalgOp::Fft(_) | LinalgOp::Cholesky(_) | LinalgOp::TriangularSolve(_))
+        }
+        Op::Control(ControlOp::CustomCall(call)) => lapack::find(&call.target).is_some(),
+        _ => false,
+    }
+}
+
 fn accumulates(module: &VerifiedModule, op: OpId) -> bool {
     match module.op(op) {
         Op::Linalg(_) => true,
-        Op::Control(ControlOp::CustomCall(call)) => call.target.starts_with("lapack_"),
         Op::Reduction(ReductionOp::Sort(_)) => false,
         _ => {
             combines_elements(module, op)
@@ -123,26 +140,31 @@ fn elementwise_ulps(op: &Op) -> Option<i64> {
 pub(super) fn with_noise(settings: &Settings, seed: u64) -> Settings {
     let mut settings = settings.clone();
     settings.custom_calls.register(TARGET, move |call: &mut Call| {
-        Ok(one(add_noise(call.tensor(0)?.clone(), call.integer(ULPS)?, seed)))
+        Ok(one(add_noise(
+            call.tensor(0)?.clone(),
+            call.integer(ULPS)?,
+            call.integer(BY_POSITION)? != 0,
+            seed,
+        )))
     });
     settings
 }
 
-/// The noise depends on an element's magnitude alone, so that ties stay ties and a symmetric matrix stays symmetric.
-fn add_noise(mut tensor: Tensor, ulps: i64, seed: u64) -> Tensor {
+/// Unless it goes `by_position`, the noise depends on an element's magnitude alone, so that ties stay ties and a symmetric
+/// matrix stays symmetric.
+fn add_noise(mut tensor: Tensor, ulps: i64, by_position: bool, seed: u64) -> Tensor {
     let part = tensor.scalar().part();
     let Some(format) = part.float_format() else { return tensor };
     let salt = Random::new(seed).word();
-    for bytes in tensor.bytes_mut().chunks_exact_mut(part.size()) {
+    for (bytes, position) in tensor.bytes_mut().chunks_exact_mut(part.size()).zip(0..) {
         let code = part.read_code(bytes);
         let magnitude = code & (format.sign_bit() - 1);
         // A value that ends in many zeros, such as a count or an index, has most likely not been rounded at all.
-        if magnitude > format.max_code()
-            || magnitude.trailing_zeros() >= format.mantissa_bits.div_ceil(2)
-        {
+        let looks_exact = magnitude.trailing_zeros() >= format.mantissa_bits.div_ceil(2);
+        if magnitude == 0 || magnitude > format.max_code() || (looks_exact && !by_position) {
             continue;
         }
-        let draw = Random::new(magnitude ^ salt).word();
+        let draw = Random::new(salt ^ if by_position { position } else { magnitude }).word();
         let steps = (1 + (draw >> 1) % ulps.unsigned_abs().max(1)) as i64;
         let moved = magnitude
             .saturating_add_signed(if draw & 1 == 0 { steps } else { -steps })

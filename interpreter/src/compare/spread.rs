@@ -65,7 +65,11 @@ impl Spread {
 
     /// The gap to reckon with at an element of this magnitude.
     pub(super) fn at(self, magnitude: f64) -> f64 {
-        // An infinite share of zero is NaN, which `min` passes over.
-        self.absolute.min(self.relative * magnitude)
+        // Where one element has cancelled, a zero may have too.
+        if self.relative >= 1.0 {
+            self.absolute
+        } else {
+            self.absolute.min(self.relative * magnitude)
+        }
     }
 }

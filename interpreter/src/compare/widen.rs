@@ -76,10 +76,12 @@ pub(super) fn widened(original: &VerifiedModule) -> Option<Executable> {
     has_changed.then_some(())?;
     Rewriter::apply(original, copy, |rewriter, op| match keeps_its_types(original, op) {
         true => keep_types(original, rewriter, op),
-        false => rewriter.module[op]
-            .attributes
-            .iter_mut()
-            .for_each(|named| widen_attribute(&named.name, &mut named.value)),
+        false => {
+            let attributes = &mut rewriter.module[op].attributes;
+            // A back end may multiply more precisely than a product's algorithm asks.
+            attributes.retain(|named| named.name != "algorithm");
+            attributes.iter_mut().for_each(|named| widen_attribute(&named.name, &mut named.value));
+        }
     })
 }
 
@@ -103,11 +105,7 @@ fn keeps_its_types(module: &VerifiedModule, op: OpId) -> bool {
         | Op::Collective(CollectiveOp::Send(_) | CollectiveOp::Recv(_)) => true,
         Op::Control(ControlOp::CustomCall(call)) => call.called_computations.is_empty(),
         Op::Function(_) | Op::Control(_) => false,
-        _ if module[op].attribute("algorithm").is_some()
-            || module[op].name.ends_with("next_after") =>
-        {
-            true
-        }
+        _ if module[op].name.ends_with("next_after") => true,
         _ => values
             .any(|value| matches!(module.type_of(value).element(), Some(Element::Quantized(_)))),
     }

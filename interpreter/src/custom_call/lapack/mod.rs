@@ -22,6 +22,8 @@ mod svd;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use num_complex::Complex64;
 use scalar::Scalar;
 
@@ -46,10 +48,21 @@ fn parse(target: &str) -> Option<(Scalar, &'static str)> {
     Some((scalar, names[0]))
 }
 
-pub(super) fn find(target: &str) -> Option<BuiltIn> {
+pub(crate) fn find(target: &str) -> Option<BuiltIn> {
     match target {
         "tridiagonal_solve_perturbed_ffi" => Some(perturbed_solve),
         _ => parse(target).map(|_| named_routine as BuiltIn),
+    }
+}
+
+/// Which of a call's `count` results may all be negated, and are still right.
+pub(crate) fn results_of_any_sign(target: &str, count: usize) -> Range<usize> {
+    match (parse(target), count) {
+        (Some((_, "syevd")), 1..) => 0..1,
+        (Some((_, "gees")), 2..) => 1..2,
+        // The left and the right vectors come last but for `info`.
+        (Some((_, "gesdd" | "gesvd" | "geev")), 3..) => count - 3..count - 1,
+        _ => 0..0,
     }
 }
 
