@@ -206,7 +206,10 @@ fn read(
                 (" ".repeat(start - 1) + "\n" + text).into()
             };
             let root = dialect::text::read(&placed, shifted(section), module, &mut findings);
-            let has_no_ops = root.is_some_and(|root| module.children(root).next().is_none());
+            // A module that the text does not spell has no span.
+            let has_no_ops = root.is_some_and(|root| {
+                !module[root].span.is_known() && module.children(root).next().is_none()
+            });
             if is_whole_file && has_no_ops && !has_error(&findings) {
                 findings.push(
                     Finding::notice(rule::file::empty, "the file is empty: it has no ops")
@@ -221,8 +224,7 @@ fn read(
 
 impl Default for Module {
     fn default() -> Module {
-        let empty = Module::parse("module {}").expect("an empty module is valid");
-        Module { warnings: Arc::default(), ..empty }
+        Module::parse("module {}").expect("an empty module is valid")
     }
 }
 

@@ -26,6 +26,8 @@ use console::Console;
 pub use format::human;
 pub use memory::Allocator;
 
+#[cfg(feature = "interpreter")]
+pub use crate::conform::hosted::{CaseSummary, LoadedCase};
 use crate::{Error, ErrorKind, Source};
 
 /// The contract's exit code for a verdict.

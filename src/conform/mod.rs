@@ -2,6 +2,8 @@
 
 pub(crate) mod backend;
 pub(crate) mod generate;
+#[doc(hidden)]
+pub(crate) mod hosted;
 pub(crate) mod leftovers;
 mod oracle;
 pub(crate) mod reduce;

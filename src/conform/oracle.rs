@@ -29,7 +29,7 @@ pub(super) struct Oracle {
     pub(super) arguments: Values,
     /// The infeed has one tensor for each entry that was taken.
     pub(super) arrays: Arrays<Tensor>,
-    settings: Settings,
+    pub(super) settings: Settings,
 }
 
 impl Program {

@@ -145,13 +145,13 @@ impl Verdict {
     }
 }
 
-fn tolerance(&Description { atol, rtol, .. }: &Description) -> Option<Tolerance> {
+pub(super) fn tolerance(&Description { atol, rtol, .. }: &Description) -> Option<Tolerance> {
     let stated = Tolerance { atol: atol.unwrap_or(0.0), rtol: rtol.unwrap_or(0.0), ulp: 0 };
     atol.or(rtol).map(|_| stated)
 }
 
 /// What the case has stored, in the types of our own run; or that run's values, if it has stored nothing.
-fn expected(stem: &str, stored: &[PathBuf], ours: &[Tensor]) -> Result<Vec<Tensor>> {
+pub(super) fn expected(stem: &str, stored: &[PathBuf], ours: &[Tensor]) -> Result<Vec<Tensor>> {
     let stored = open_arrays(stored)?;
     if stored.is_empty() {
         return Ok(ours.to_vec());

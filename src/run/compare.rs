@@ -1,12 +1,13 @@
 //! Judging what another back end gave.
 
 use dialect::diagnostic::{Diagnostic as Finding, counted};
-use interpreter::compare::{self, Judge};
+use dialect::ir::OpId;
+use interpreter::compare::{self, Judge, Rerun};
 use interpreter::data::{Entries, conform};
-use interpreter::{Executable, Feeds, GridSize, Settings, Value};
+use interpreter::{Executable, Feeds, GridSize, Settings, Value, Values};
 use spec::rule;
 
-use super::{Inputs, RunOptions, Tensor};
+use super::{Inputs, Outputs, RunOptions, Tensor};
 use crate::{Diagnostic, Error, Module};
 
 /// How far a float may be from ours. Integers and booleans are always exact, and NaN equals NaN.
@@ -133,7 +134,37 @@ impl Module {
         options: &RunOptions,
     ) -> Result<(), Error> {
         let function = self.runnable_entry(options)?;
-        match self.differences(function, inputs.into(), candidate, &options.settings) {
+        let baseline = self.baseline(function, inputs.into(), &options.settings);
+        self.judge(&baseline.map_err(|fault| self.error(fault))?, candidate, &options.settings)
+    }
+
+    fn baseline(
+        &self,
+        function: OpId,
+        Inputs { arguments, infeed }: Inputs<'_>,
+        settings: &Settings,
+    ) -> interpreter::Result<Baseline> {
+        let mut drawn = Vec::new();
+        let inputs = Inputs::from(arguments.clone())
+            .infeed(infeed.inspect(|entry| drawn.push(entry.0.clone())));
+        let Outputs { results, outfeed, .. } =
+            self.run_function(function, GridSize::ONE, vec![inputs], settings)?.remove(0);
+        Ok(Baseline {
+            function,
+            arguments: self.bind(function, arguments)?,
+            infeed: drawn,
+            results: results.len(),
+            expected: results.into_iter().chain(outfeed).map(|tensor| tensor.0).collect(),
+        })
+    }
+
+    pub(crate) fn judge(
+        &self,
+        baseline: &Baseline,
+        candidate: &Candidate,
+        settings: &Settings,
+    ) -> Result<(), Error> {
+        match self.differences(baseline, candidate, settings) {
             Ok(diagnostics) if diagnostics.is_empty() => Ok(()),
             Ok(diagnostics) => Err(Error::new(diagnostics)),
             Err(fault) => Err(self.error(fault)),
@@ -142,61 +173,60 @@ impl Module {
 
     fn differences(
         &self,
-        function: dialect::ir::OpId,
-        Inputs { arguments, infeed }: Inputs<'_>,
+        baseline: &Baseline,
         candidate: &Candidate,
         settings: &Settings,
     ) -> interpreter::Result<Vec<Diagnostic>> {
-        let (tolerance, mut drawn) = (candidate.tolerance.stated()?, Vec::new());
-        let first = Inputs::from(arguments.clone())
-            .infeed(infeed.inspect(|entry| drawn.push(entry.0.clone())));
-        let outputs = self.run_function(function, GridSize::ONE, vec![first], settings)?.remove(0);
-        let results = outputs.results.len();
-        let ours: Vec<_> =
-            outputs.results.into_iter().chain(outputs.outfeed).map(|tensor| tensor.0).collect();
-        let theirs = candidate.typed_as(&ours, results)?;
-
-        let arguments = self.bind(function, arguments)?;
-        let rerun = |executable: &Executable,
-                     settings: &Settings,
-                     prepare: &dyn Fn(&Value) -> Value,
-                     notices: &mut _| {
-            let (mut infeed, mut outfeed) =
-                (Entries::new(drawn.iter().cloned().map(Ok)), Vec::new());
-            let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
-            let values = executable.run(
-                function,
-                arguments.iter().map(prepare).collect(),
-                feeds,
-                settings,
-                notices,
-            )?;
-            Ok(outputs_in_order(&values, outfeed))
+        let (executable, tolerance) = (self.executable(), candidate.tolerance.stated()?);
+        let theirs = candidate.typed_as(&baseline.expected, baseline.results)?;
+        let rerun: &mut Rerun = &mut |executable, settings, prepare| {
+            baseline.rerun(executable, settings, prepare, &mut Vec::new())
         };
-        let mut judge = Judge {
-            executable: self.executable(),
-            settings,
-            tolerance,
-            rerun: &mut |executable, settings, prepare| {
-                rerun(executable, settings, prepare, &mut Vec::new())
-            },
-        };
+        let found = Judge { executable, settings, tolerance, rerun }
+            .mismatches(&baseline.expected, &theirs)?;
         let describe = |(position, found): (usize, compare::Mismatch)| {
-            let tensor = output_name(position, results);
+            let tensor = output_name(position, baseline.results);
             let diagnostic = self.diagnostic(found.diagnostic(&tensor));
             let compare::Mismatch { count, total, index, difference, allowed, .. } = found;
             diagnostic.with_mismatch(Mismatch { tensor, count, total, index, difference, allowed })
         };
-        let mut diagnostics: Vec<_> =
-            judge.mismatches(&ours, &theirs)?.into_iter().map(describe).collect();
+        let mut diagnostics: Vec<_> = found.into_iter().map(describe).collect();
         if !diagnostics.is_empty() {
             let (sanitized, mut notices) =
                 (Settings { sanitize: true, ..settings.clone() }, Vec::new());
             // The verdict stands even if this slower run does not finish.
-            let _ = rerun(self.executable(), &sanitized, &Value::clone, &mut notices);
+            let _ = baseline.rerun(executable, &sanitized, &Value::clone, &mut notices);
             diagnostics.extend(excuses(notices).map(|notice| self.diagnostic(notice)));
         }
         Ok(diagnostics)
+    }
+}
+
+/// What a run of ours read, and what a back end should give for it.
+pub(crate) struct Baseline {
+    pub(crate) function: OpId,
+    pub(crate) arguments: Values,
+    /// One tensor for each entry that was taken.
+    pub(crate) infeed: Vec<interpreter::Tensor>,
+    /// `results` results, then the outfeed.
+    pub(crate) expected: Vec<interpreter::Tensor>,
+    pub(crate) results: usize,
+}
+
+impl Baseline {
+    fn rerun(
+        &self,
+        executable: &Executable,
+        settings: &Settings,
+        prepare: &dyn Fn(&Value) -> Value,
+        notices: &mut Vec<Finding>,
+    ) -> interpreter::Result<Vec<interpreter::Tensor>> {
+        let (mut infeed, mut outfeed) =
+            (Entries::new(self.infeed.iter().cloned().map(Ok)), Vec::new());
+        let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
+        let arguments = self.arguments.iter().map(prepare).collect();
+        let results = executable.run(self.function, arguments, feeds, settings, notices)?;
+        Ok(outputs_in_order(&results, outfeed))
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Engine {
 pub struct Interrupt(interpreter::Interrupt);
 
 impl Interrupt {
-    /// Ends each run that heeds this flag after its current op, with "cannot judge".
+    /// Ends each run that heeds this flag within a few dozen ops, with "cannot judge".
     pub fn raise(&self) {
         self.0.raise();
     }
@@ -67,7 +67,7 @@ impl RunOptions {
         self
     }
 
-    /// A longer run ends with "cannot judge". The clock is read between ops, so an op that has begun is finished.
+    /// A longer run ends with "cannot judge". The clock is read every few dozen ops, so long ops can overshoot it.
     pub fn timeout(mut self, timeout: Duration) -> RunOptions {
         self.settings.timeout = Some(timeout);
         self

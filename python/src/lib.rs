@@ -1,0 +1,47 @@
+//! `stablehlo_oracle._native`. The Python files beside it give it its public form, and `_native.pyi` has its types.
+#![cfg(feature = "extension")]
+
+mod case;
+mod convert;
+mod module;
+mod options;
+mod worker;
+
+use stablehlo_oracle::cli;
+
+/// It is the system's allocator until one of the commands starts.
+#[global_allocator]
+static ALLOCATOR: cli::Allocator = cli::Allocator;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::case::{Case, list_cases};
+    use super::cli;
+    #[pymodule_export]
+    use super::module::Module;
+    #[pymodule_export]
+    use super::options::Options;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn verify_command(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| cli::verify::main(arguments))
+    }
+
+    #[pyfunction]
+    fn interp_command(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| cli::interp::main(arguments))
+    }
+
+    #[pyfunction]
+    fn conform_command(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| cli::conform::main(arguments))
+    }
+}

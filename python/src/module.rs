@@ -1,0 +1,99 @@
+//! A verified module.
+
+use pyo3::prelude::*;
+use stablehlo_oracle::{Candidate, Source, Tolerance, VerifyOptions};
+
+use crate::convert::{self, Object, each};
+use crate::options::Options;
+use crate::worker::perform;
+
+type List<'py> = Vec<Object<'py>>;
+
+#[pyclass(frozen)]
+pub(crate) struct Module(stablehlo_oracle::Module);
+
+#[pymethods]
+impl Module {
+    #[new]
+    fn new(
+        py: Python,
+        name: String,
+        content: Vec<u8>,
+        strict: bool,
+        allow_unregistered_dialects: bool,
+    ) -> PyResult<Module> {
+        let options = VerifyOptions::default()
+            .strict(strict)
+            .allow_unregistered_dialects(allow_unregistered_dialects);
+        perform(py, move |_| {
+            stablehlo_oracle::Module::parse_with(Source::new(name, content), options)
+        })
+        .map(Module)
+    }
+
+    /// A module with the source added, and the functions that are new in it.
+    fn extended<'py>(
+        &self,
+        py: Python<'py>,
+        name: String,
+        content: Vec<u8>,
+    ) -> PyResult<(Module, List<'py>)> {
+        let mut module = self.0.clone();
+        let (defined, module) =
+            perform(py, move |_| Ok((module.define(Source::new(name, content))?, module)))?;
+        Ok((Module(module), each(py, &defined, convert::function)?))
+    }
+
+    fn functions<'py>(&self, py: Python<'py>) -> PyResult<List<'py>> {
+        each(py, &self.0.functions(), convert::function)
+    }
+
+    fn warnings<'py>(&self, py: Python<'py>) -> PyResult<List<'py>> {
+        each(py, self.0.warnings(), convert::diagnostic)
+    }
+
+    fn text(&self, py: Python) -> String {
+        py.detach(|| self.0.to_string())
+    }
+
+    /// The results, the outfeed and the warnings.
+    fn run<'py>(
+        &self,
+        py: Python<'py>,
+        arguments: Vec<Object>,
+        options: Options,
+    ) -> PyResult<(List<'py>, List<'py>, List<'py>)> {
+        let (module, arguments) = (self.0.clone(), convert::tensors(&arguments)?);
+        let outputs = perform(py, move |caller| {
+            let (inputs, options) = options.for_run(caller, arguments);
+            module.run_with(inputs, &options)
+        })?;
+        Ok((
+            each(py, &outputs.results, convert::array)?,
+            each(py, &outputs.outfeed, convert::array)?,
+            each(py, &outputs.warnings, convert::diagnostic)?,
+        ))
+    }
+
+    fn compare(
+        &self,
+        py: Python,
+        arguments: Vec<Object>,
+        results: Vec<Object>,
+        outfeed: Option<Vec<Object>>,
+        tolerance: Option<(f64, f64, u64)>,
+        options: Options,
+    ) -> PyResult<()> {
+        let (module, arguments) = (self.0.clone(), convert::tensors(&arguments)?);
+        let tolerance = tolerance
+            .map_or(Tolerance::Derived, |(atol, rtol, ulp)| Tolerance::Stated { atol, rtol, ulp });
+        let mut candidate = Candidate::new(convert::tensors(&results)?).tolerance(tolerance);
+        if let Some(outfeed) = outfeed {
+            candidate = candidate.outfeed(convert::tensors(&outfeed)?);
+        }
+        perform(py, move |caller| {
+            let (inputs, options) = options.for_run(caller, arguments);
+            module.compare(inputs, &candidate, &options)
+        })
+    }
+}

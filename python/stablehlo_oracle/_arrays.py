@@ -1,0 +1,63 @@
+"""Between NumPy's arrays and the bytes of a tensor."""
+
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._types import Array
+
+DTYPES: dict[str, np.dtype[Any]] = {
+    name: np.dtype(scalar)
+    for name, scalar in {
+        "i1": np.bool_,
+        "i2": ml_dtypes.int2,
+        "i4": ml_dtypes.int4,
+        "ui2": ml_dtypes.uint2,
+        "ui4": ml_dtypes.uint4,
+        **{f"i{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
+        **{f"ui{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
+        "f4E2M1FN": ml_dtypes.float4_e2m1fn,
+        "f6E2M3FN": ml_dtypes.float6_e2m3fn,
+        "f6E3M2FN": ml_dtypes.float6_e3m2fn,
+        "f8E3M4": ml_dtypes.float8_e3m4,
+        "f8E4M3": ml_dtypes.float8_e4m3,
+        "f8E4M3FN": ml_dtypes.float8_e4m3fn,
+        "f8E4M3FNUZ": ml_dtypes.float8_e4m3fnuz,
+        "f8E4M3B11FNUZ": ml_dtypes.float8_e4m3b11fnuz,
+        "f8E5M2": ml_dtypes.float8_e5m2,
+        "f8E5M2FNUZ": ml_dtypes.float8_e5m2fnuz,
+        "f8E8M0FNU": ml_dtypes.float8_e8m0fnu,
+        "bf16": ml_dtypes.bfloat16,
+        "f16": np.float16,
+        "f32": np.float32,
+        "f64": np.float64,
+        "complex<f32>": np.complex64,
+        "complex<f64>": np.complex128,
+    }.items()
+}
+_NAMES = {dtype: name for name, dtype in DTYPES.items()}
+# A tensor extends the sign of these through their byte, and ml_dtypes does not.
+_VALUE_BITS = {"i2": 0b11, "i4": 0b1111}
+
+
+def encode(value: ArrayLike) -> tuple[str, tuple[int, ...], Array]:
+    """The element type as MLIR spells it, the shape, and the bytes in row-major order."""
+    array = np.asarray(value)
+    dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder("=")
+    if dtype not in _NAMES:
+        raise TypeError(f"expected an array of numbers, found {type(value).__name__} with dtype {array.dtype}")
+    return _NAMES[dtype], array.shape, np.ravel(array.astype(dtype, copy=False)).view(np.uint8)
+
+
+def decode(name: str, shape: list[int], data: bytearray) -> Array:
+    codes = np.frombuffer(data, np.uint8)
+    if name in _VALUE_BITS:
+        codes &= _VALUE_BITS[name]
+    return codes.view(DTYPES[name]).reshape(shape)
+
+
+def as_list(arrays: Any) -> list[ArrayLike]:
+    """One array or number is a list of one."""
+    return [arrays] if hasattr(arrays, "shape") or np.isscalar(arrays) else list(arrays)
