@@ -15,6 +15,7 @@ mod layout;
 mod library;
 mod linalg;
 mod mlir_files;
+mod readme;
 mod spec_drift;
 mod spec_examples;
 mod support;

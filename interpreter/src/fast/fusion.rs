@@ -7,19 +7,17 @@ use std::ops::Range;
 use std::slice::Chunks;
 
 use kernels::parallel;
-use kernels::reduce::RowReducer;
-use kernels::tile::Reader;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::operand::{Operand, Var};
 use super::plan::{Member, Node, Work};
-use super::registers::{Function, Registers};
+use super::registers::Registers;
+use super::tile_program::{Action, Compiler, Step};
 use crate::Layout;
 
-/// A few registers of this size share the first-level cache with the data that streams past.
-const TILE_BYTES: usize = 4096;
-/// Rows give a sum its independent runs, so their tiles are larger.
+/// Long enough for the processor to see a stream in each input, while the registers stay in its nearer caches.
+const TILE_BYTES: usize = 16384;
+/// Rows are read several times over, so their tiles should fit in the first-level cache.
 const ROW_TILE_BYTES: usize = 8192;
 /// Ending a tile with a row of an input this long saves more, in copying, than the shorter tile costs.
 const LEAST_ALIGNED_ROW: usize = 256;
@@ -41,44 +39,13 @@ pub(super) struct Fusion {
     /// The operands that are read from end to end, each with its first byte and its bytes for each row. Their next
     /// tile is fetched a little at each step, so that waiting for memory overlaps with computing.
     streams: Vec<(usize, usize, usize)>,
-    /// How many steps share that fetching; zero where it does not pay.
+    /// How many steps share that fetching; zero without reductions, where it does not pay.
     fetching_steps: usize,
-}
-
-struct Step {
-    action: Action,
-    operands: SmallVec<[usize; 3]>,
-    target: usize,
-}
-
-enum Action {
-    /// `scale` is how many elements the operand has for each row; 0 for a lone value.
-    Load {
-        operand: usize,
-        reader: Reader,
-        offset: usize,
-        scale: usize,
-    },
-    /// The output of the product that this fusion follows.
-    Incoming,
-    Apply(Function),
-    /// From narrow to wide.
-    Spread {
-        size: usize,
-    },
-    /// Makes sure that no single element stands for the tile.
-    Unfold {
-        size: usize,
-    },
-    Reduce {
-        reducer: RowReducer,
-        size: usize,
-    },
 }
 
 impl Action {
     fn computes(&self) -> bool {
-        matches!(self, Action::Apply(_) | Action::Reduce { .. })
+        matches!(self, Action::Apply(_) | Action::Chain { .. } | Action::Reduce { .. })
     }
 
     fn stream(&self, rows: usize) -> Option<(usize, usize, usize)> {
@@ -97,19 +64,13 @@ impl Fusion {
         incoming: Option<Var>,
         operands: &mut Vec<Operand>,
     ) -> Fusion {
-        let mut compiler =
-            Compiler { steps: Vec::new(), values: FxHashMap::default(), operands, rows: shape.0 };
-        if let Some(var) = incoming {
-            let step = compiler.add(Action::Incoming, &[]);
-            compiler.values.insert(var, step);
-        }
+        let mut compiler = Compiler::new(shape.0, incoming, operands);
         let (mut widest, mut cost, mut result) = (1, 20, None);
         for node in members {
             let Work::Member(member, layout) = &node.work else {
                 unreachable!("only members are fused")
             };
-            let step = compiler.member(member, &node.operands, layout);
-            compiler.values.insert(node.results[0], step);
+            compiler.member(member, &node.operands, node.results[0], layout);
             widest = node
                 .operands
                 .iter()
@@ -118,7 +79,7 @@ impl Fusion {
             cost += if let Member::Map(function) = member { function.cost() } else { 20 };
             result = Some(layout);
         }
-        let (mut steps, (rows, length)) = (compiler.steps, shape);
+        let ((steps, registers), (rows, length)) = (compiler.finish(), shape);
         let row_lengths = steps.iter().filter_map(|step| match &step.action {
             Action::Load { reader, .. } if length == 1 => Some(reader.row().0),
             _ => None,
@@ -131,14 +92,10 @@ impl Fusion {
         let computing = steps.iter().filter(|step| step.action.computes()).count();
         Fusion {
             streams,
-            fetching_steps: if is_large && computing > 1 && incoming.is_none() {
-                computing
-            } else {
-                0
-            },
+            fetching_steps: if is_large && computing > 1 && length > 1 { computing } else { 0 },
             result: result.expect("a fusion has a member").clone(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
-            registers: assign_registers(&mut steps),
+            registers,
             steps,
             length,
             rows,
@@ -229,6 +186,23 @@ impl Fusion {
                     return registers.compute(function, operands, out);
                 }
                 Action::Apply(function) => registers.apply(function, operands, *target),
+                Action::Chain { kernel, links, size } => {
+                    let count = registers.widest(operands);
+                    let run = |registers: &Registers, out: &mut [u8]| {
+                        kernel(
+                            links,
+                            &operands
+                                .iter()
+                                .map(|&operand| registers.get(operand))
+                                .collect::<SmallVec<[&[u8]; 16]>>(),
+                            out,
+                        );
+                    };
+                    if index == last && count * size == out.len() {
+                        return run(registers, out);
+                    }
+                    registers.write(*target, *size, count, run);
+                }
                 Action::Spread { size } => {
                     let count = if registers.count(operands[0]) == 1 { 1 } else { wide };
                     registers.write(*target, *size, count, |registers, out| {
@@ -254,82 +228,4 @@ impl Fusion {
         }
         registers.spread(self.steps[last].target, out);
     }
-}
-
-/// Until `assign_registers`, a step's operands are the indices of earlier steps.
-struct Compiler<'a> {
-    steps: Vec<Step>,
-    values: FxHashMap<Var, usize>,
-    operands: &'a mut Vec<Operand>,
-    rows: usize,
-}
-
-impl Compiler<'_> {
-    fn add(&mut self, action: Action, operands: &[usize]) -> usize {
-        self.steps.push(Step { action, operands: operands.into(), target: 0 });
-        self.steps.len() - 1
-    }
-
-    fn member(&mut self, member: &Member, operands: &[Operand], result: &Layout) -> usize {
-        match *member {
-            Member::Map(function) => {
-                let operands: SmallVec<[usize; 3]> =
-                    operands.iter().map(|operand| self.operand(operand)).collect();
-                self.add(Action::Apply(function), &operands)
-            }
-            Member::Reduce { reducer, .. } => {
-                let (rows, init) = (self.operand(&operands[0]), self.load(&operands[1], 0));
-                let unfolded =
-                    self.add(Action::Unfold { size: operands[0].window().scalar.size() }, &[rows]);
-                self.add(
-                    Action::Reduce { reducer, size: result.scalar.size() },
-                    &[rows, unfolded, init],
-                )
-            }
-        }
-    }
-
-    fn operand(&mut self, operand: &Operand) -> usize {
-        let window = operand.window();
-        match self.values.get(&operand.var) {
-            Some(&step) if window.is_whole() => step,
-            Some(&step) => self.add(Action::Spread { size: window.scalar.size() }, &[step]),
-            None => self.load(operand, window.count() / self.rows),
-        }
-    }
-
-    fn load(&mut self, operand: &Operand, scale: usize) -> usize {
-        let window = operand.window();
-        self.operands.push(Operand::dense(operand.var, None));
-        self.add(
-            Action::Load {
-                operand: self.operands.len() - 1,
-                reader: window.reader(),
-                offset: window.offset,
-                scale,
-            },
-            &[],
-        )
-    }
-}
-
-/// Reuses each register after the last step that reads it, and returns how many there are.
-fn assign_registers(steps: &mut [Step]) -> usize {
-    let mut last_reader = vec![0; steps.len()];
-    for (index, step) in steps.iter().enumerate() {
-        step.operands.iter().for_each(|&operand| last_reader[operand] = index);
-    }
-    let (mut free, mut count) = (Vec::new(), 0);
-    for index in 0..steps.len() {
-        steps[index].target = free.pop().unwrap_or(count);
-        count = count.max(steps[index].target + 1);
-        let producers = steps[index].operands.clone();
-        for (position, &producer) in producers.iter().enumerate() {
-            steps[index].operands[position] = steps[producer].target;
-            if last_reader[producer] == index && !producers[..position].contains(&producer) {
-                free.push(steps[producer].target);
-            }
-        }
-    }
-    count
 }

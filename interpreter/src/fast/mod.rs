@@ -18,6 +18,7 @@ mod registers;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod tile_program;
 
 use std::sync::{Arc, OnceLock};
 

@@ -10,6 +10,10 @@ use super::operand::{Operand, Window};
 use crate::Layout;
 
 const IOTA_CHUNK: usize = 512;
+/// Past a page, the processor fetches ahead by itself.
+const MAX_WARMED: usize = 4096;
+/// A longer copy is worth sharing between threads.
+const MAX_PLAIN_COPY: usize = 1 << 16;
 
 pub(super) enum Movement {
     Copy,
@@ -44,7 +48,17 @@ impl Movement {
         };
         let strides = row_major(&result.shape);
         let offset_at = |index: &[usize]| {
-            index.iter().zip(&strides).map(|(position, &stride)| position * stride as usize).sum()
+            index
+                .iter()
+                .zip(&strides)
+                .map(|(position, &stride)| position * stride as usize)
+                .sum::<usize>()
+        };
+        // Loops slice and update a few rows on each trip, where setting up a strided copy would cost more than copying.
+        let is_one_run = |inner: &[usize], outer: &[usize]| {
+            let mut pairs = inner.iter().zip(outer).skip_while(|&(&inner, _)| inner == 1).skip(1);
+            inner.iter().product::<usize>() * width <= MAX_PLAIN_COPY
+                && pairs.all(|(inner, outer)| inner == outer)
         };
         match self {
             Movement::Copy => to_dense(level, width, view(&operands[0]), out),
@@ -87,37 +101,47 @@ impl Movement {
                 let source = operands[0].window();
                 let offset = source
                     .offset_at(starts(&operands[1..], &source.shape, &result.shape).into_iter());
-                to_strided(
-                    level,
-                    width,
-                    View { offset, shape: &result.shape, ..view(&operands[0]) },
-                    out,
-                    0,
-                    &strides,
-                );
+                let slice = View { offset, shape: &result.shape, ..view(&operands[0]) };
+                match source.is_contiguous() && is_one_run(&result.shape, &source.shape) {
+                    true => {
+                        let (run, rest) = slice.bytes[offset * width..].split_at(out.len());
+                        out.copy_from_slice(run);
+                        warm_next(rest, run.len());
+                    }
+                    false => to_strided(level, width, slice, out, 0, &strides),
+                }
             }
             Movement::UpdateSlice => {
-                let update = view(&operands[1]);
-                to_strided(
-                    level,
-                    width,
-                    update,
-                    out,
-                    offset_at(&starts(&operands[2..], &result.shape, update.shape)),
-                    &strides,
-                );
+                let (update, length) = (view(&operands[1]), operands[1].window().count() * width);
+                let offset = offset_at(&starts(&operands[2..], &result.shape, update.shape));
+                match operands[1].window().is_contiguous()
+                    && is_one_run(update.shape, &result.shape)
+                {
+                    true => {
+                        let (run, rest) = out[offset * width..].split_at_mut(length);
+                        run.copy_from_slice(&update.bytes[update.offset * width..][..length]);
+                        warm_next(rest, length);
+                    }
+                    false => to_strided(level, width, update, out, offset, &strides),
+                }
             }
         }
     }
 }
 
+/// The next trip of a loop most likely wants the run that follows this one.
+fn warm_next(rest: &[u8], length: usize) {
+    kernels::tile::warm(&rest[..length.min(rest.len()).min(MAX_WARMED)]);
+}
+
 /// Zero for a negative index.
 fn start_index(window: &Window, bytes: &[u8]) -> usize {
-    let index = window
-        .scalar
-        .read(&bytes[window.offset * window.scalar.size()..])
-        .as_integer()
-        .unwrap_or(0);
+    let bytes = &bytes[window.offset * window.scalar.size()..][..window.scalar.size()];
+    let index = match window.scalar {
+        Scalar::I32 => bytemuck::pod_read_unaligned::<i32>(bytes).into(),
+        Scalar::I64 => bytemuck::pod_read_unaligned::<i64>(bytes).into(),
+        other => other.read(bytes).as_integer().unwrap_or(0),
+    };
     usize::try_from(index.max(0)).unwrap_or(usize::MAX)
 }
 

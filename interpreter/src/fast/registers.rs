@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use dialect::ops::elementwise::ElementwiseOp;
 use kernels::elementwise::{self, BinaryKernel, TernaryKernel, UnaryKernel};
+use kernels::simd::{ChainKernel, Level, Link, chain_kernel};
 use kernels::tile::Reader;
 use scalar::{Binary, Scalar, Unary};
 use smallvec::SmallVec;
@@ -26,6 +27,8 @@ pub(super) struct Function {
     result_size: u8,
     /// Roughly, in hundredths of a nanosecond for each element.
     cost: u8,
+    /// How it can be part of a chain, with its first operand as the running value.
+    link: Option<(Link, ChainKernel)>,
 }
 
 impl Function {
@@ -61,6 +64,15 @@ impl Function {
             ),
             _ => return None,
         };
+        let link = match op {
+            ElementwiseOp::Binary(Binary::Add) => Some(Link::Add),
+            ElementwiseOp::Binary(Binary::Subtract) => Some(Link::Subtract),
+            ElementwiseOp::Binary(Binary::Multiply) => Some(Link::Multiply),
+            ElementwiseOp::Binary(Binary::Divide) => Some(Link::Divide),
+            ElementwiseOp::Unary(Unary::Square) => Some(Link::Square),
+            ElementwiseOp::Unary(Unary::Sqrt) => Some(Link::Sqrt),
+            _ => None,
+        };
         let is_cheap = match op {
             ElementwiseOp::Unary(op) => {
                 matches!(op, Unary::Abs | Unary::Negate | Unary::Not | Unary::Square)
@@ -73,12 +85,17 @@ impl Function {
         (gives == result).then_some(Function {
             kernel,
             result_size: result.size() as u8,
+            link: link.zip(chain_kernel(Level::best(), scalar)),
             cost: if is_cheap { 10 } else { 70 },
         })
     }
 
     pub(super) fn identity(scalar: Scalar) -> Function {
-        Function { kernel: Kernel::Identity, result_size: scalar.size() as u8, cost: 5 }
+        Function { kernel: Kernel::Identity, result_size: scalar.size() as u8, cost: 5, link: None }
+    }
+
+    pub(super) fn link(&self) -> Option<(Link, ChainKernel)> {
+        self.link
     }
 
     pub(super) fn cost(&self) -> usize {

@@ -1,13 +1,23 @@
 //! Memory for tensors, and the read-write pool that hands it from a dead value to the next.
+#![allow(unsafe_code)]
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A vector load never straddles two cache lines.
 const ALIGNMENT: usize = 64;
-/// The allocator reuses smaller blocks well by itself; larger ones it returns to the system, to be faulted in anew.
+/// Smaller tensors are not worth the pool's lock and its search.
 const LEAST_POOLED: usize = 4096;
+/// Those from this size on share one size of block, of which each thread keeps a few for the next trip of a loop.
+const LEAST_SPARE: usize = 512;
+const SPARE_BLOCK: usize = LEAST_POOLED + ALIGNMENT;
+const MOST_SPARES: usize = 16;
+
+thread_local! {
+    static SPARES: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
+}
 
 pub(crate) struct Buffer {
     /// Zeroed bytes come from the system untouched, which an aligned allocation would forgo.
@@ -17,9 +27,30 @@ pub(crate) struct Buffer {
     home: Option<Arc<Pool>>,
 }
 
+fn new_block(length: usize) -> Vec<u8> {
+    let block = vec![0; length];
+    #[cfg(target_os = "linux")]
+    prefer_huge_pages(&block);
+    block
+}
+
+/// A large tensor then takes far fewer page faults to fill, and far fewer address translations to read.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(block: &[u8]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = block.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+    let length = block.len().saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the pages lie inside the block, and this advice changes none of their contents.
+        unsafe {
+            libc::madvise(block[skipped..].as_ptr().cast_mut().cast(), length, libc::MADV_HUGEPAGE)
+        };
+    }
+}
+
 impl Buffer {
     pub(super) fn zeroed(length: usize) -> Buffer {
-        Buffer::in_block(vec![0; length + ALIGNMENT], length, None)
+        Buffer::in_block(new_block(length + ALIGNMENT), length, None)
     }
 
     fn in_block(block: Vec<u8>, length: usize, home: Option<Arc<Pool>>) -> Buffer {
@@ -50,6 +81,14 @@ impl Drop for Buffer {
             state.live -= size;
             state.idle += size;
             state.blocks.entry(size).or_default().push(std::mem::take(&mut self.block));
+        } else if self.block.len() == SPARE_BLOCK {
+            // A thread that is ending has no spares any more, and just frees the block.
+            let _ = SPARES.try_with(|spares| {
+                let mut spares = spares.borrow_mut();
+                if spares.len() < MOST_SPARES {
+                    spares.push(std::mem::take(&mut self.block));
+                }
+            });
         }
     }
 }
@@ -69,8 +108,12 @@ struct State {
 
 impl Pool {
     pub(super) fn take(self: &Arc<Pool>, length: usize) -> Buffer {
-        if length < LEAST_POOLED {
+        if length < LEAST_SPARE {
             return Buffer::zeroed(length);
+        }
+        if length < LEAST_POOLED {
+            let block = SPARES.with_borrow_mut(Vec::pop).unwrap_or_else(|| new_block(SPARE_BLOCK));
+            return Buffer::in_block(block, length, None);
         }
         let (mut state, needed) = (self.state(), length + ALIGNMENT);
         let fitting =
@@ -83,7 +126,7 @@ impl Pool {
             {
                 state.remove(size);
             }
-            vec![0; needed]
+            new_block(needed)
         });
         state.live += block.len();
         state.most_live = state.most_live.max(state.live);

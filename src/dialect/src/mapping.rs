@@ -9,7 +9,7 @@ use std::path::Path;
 use memmap2::Mmap;
 
 /// Reading a smaller file is quicker than mapping it.
-const LEAST_MAPPED: u64 = 64 << 10;
+const LEAST_MAPPED: u64 = 16 << 10;
 
 pub enum Mapping {
     Read(Vec<u8>),

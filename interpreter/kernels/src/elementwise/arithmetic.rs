@@ -48,11 +48,12 @@ fn through_f32<const N: usize>(level: Level, scalar: Scalar, kernel: Kernel<N>) 
 
 pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
     let vector = match scalar {
+        Scalar::F32 if op == Unary::Tanh => Some(tanh(level)),
         Scalar::F32 => float_unary::<f32>(level, op)
             .or_else(|| specialized!(circular, level, op, Unary: Sine Cosine Tan))
             .or_else(|| {
                 specialized!(unary_loop<f32>, level, op, Unary: Rsqrt Cbrt Exponential ExponentialMinusOne Log
-                    LogPlusOne Logistic Tanh Erf Erfc ErfInv)
+                    LogPlusOne Logistic Erf Erfc ErfInv)
             }),
         Scalar::F64 => float_unary::<f64>(level, op),
         Scalar::C64 | Scalar::C128 if op == Unary::Abs => {
@@ -176,6 +177,15 @@ multiversion! {
     fn unary_loop<T: Native, Op: Constant<Unary>>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
         let bits = setting.from.bits();
         map!(operands, out, |x: T| -> T { T::unary(Op::VALUE, bits, x) })
+    }
+}
+
+multiversion! {
+    fn tanh(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        map!(operands, out, |x: f32| -> f32 { single::tanh_divisor(x) });
+        for (out, &x) in bytemuck::cast_slice_mut::<u8, f32>(out).iter_mut().zip(bytemuck::cast_slice(operands[0])) {
+            *out = crate::simd::Accumulator::canonical(single::tanh_from(x, *out));
+        }
     }
 }
 

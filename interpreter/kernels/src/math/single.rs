@@ -54,14 +54,25 @@ pub(super) fn exp(x: f32) -> f32 {
 
 #[inline(always)]
 pub(super) fn tanh(x: f32) -> f32 {
+    tanh_from(x, tanh_divisor(x))
+}
+
+/// exp(2|x|) + 1. A loop over each half of `tanh` is faster than one over both, whose steps all wait for each other.
+#[inline(always)]
+pub(crate) fn tanh_divisor(x: f32) -> f32 {
+    let size = x.abs();
+    let (rounded, r, q) = exp_parts(2.0 * if size > 10.0 { 10.0 } else { size });
+    let scale = power_of_two(rounded.to_bits() as i32);
+    q.mul_add(r * r, r).mul_add(scale, scale + 1.0)
+}
+
+#[inline(always)]
+pub(crate) fn tanh_from(x: f32, divisor: f32) -> f32 {
     let (size, square) = (x.abs(), x * x);
     let slope = polynomial!(square; -0.33333328, 0.13333175, -0.053950716, 0.021774355, -0.008571074,
         0.0030481236, -0.000821204, 0.00011620864);
     let near = size.mul_add(square * slope, size);
-
-    let (rounded, r, q) = exp_parts(2.0 * if size > 10.0 { 10.0 } else { size });
-    let scale = power_of_two(rounded.to_bits() as i32);
-    let far = 1.0 - 2.0 / q.mul_add(r * r, r).mul_add(scale, scale + 1.0);
+    let far = 1.0 - 2.0 / divisor;
     (if size < 1.0 { near } else { far }).copysign(x)
 }
 

@@ -3,12 +3,14 @@
 //! A level changes speed and never a result: the same operations run in the same order on each.
 #![allow(unsafe_code)]
 
+mod chain;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::sync::OnceLock;
 
+pub use chain::{ChainKernel, Link, chain_kernel};
 #[cfg(test)]
 pub(crate) use vector::PortableWide;
 pub(crate) use vector::{Accumulator, Isa, Portable, Vector, prefetch};

@@ -2,11 +2,13 @@
 
 use bytemuck::Pod;
 
+use super::chain::Arithmetic;
+
 /// The vector types of one instruction set.
 pub(crate) trait Isa {
     const VECTOR_BYTES: usize;
-    type F32: Vector<f32>;
-    type F64: Vector<f64>;
+    type F32: Vector<f32> + Arithmetic;
+    type F64: Vector<f64> + Arithmetic;
     type U32: Vector<u32>;
     type U64: Vector<u64>;
 
