@@ -2,8 +2,9 @@
 #![cfg(all(feature = "commands", feature = "interpreter"))]
 
 #[cfg(unix)]
-mod backends;
+mod artifacts;
 #[cfg(unix)]
+mod backends;
 mod conform_reduce;
 #[cfg(unix)]
 mod conform_run;

@@ -69,6 +69,7 @@ fn drawn_codes() -> HashSet<String> {
     let announcements = tests.lines().filter(|line| line.contains("expected-"));
     announcements
         .filter_map(|line| Some(line.split_once("{{")?.1.split(['}', ':']).next()?.to_owned()))
+        .chain(crate::artifacts::RULES.map(str::to_owned))
         .collect()
 }
 

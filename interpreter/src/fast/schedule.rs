@@ -46,7 +46,7 @@ struct Group {
 }
 
 enum Entry {
-    Node(Node),
+    Node(Box<Node>),
     Group(usize),
 }
 
@@ -63,7 +63,7 @@ pub(super) fn schedule(mut routine: Routine, first: Var, vars: &mut [VarState]) 
     routine.dying = scheduler.last_uses(&mut routine.results, &[]);
     for entry in entries {
         let mut node = match entry {
-            Entry::Node(node) => node,
+            Entry::Node(node) => *node,
             Entry::Group(group) => scheduler.groups[group].fuse(),
         };
         node.dying = scheduler.last_uses(&mut node.operands, &node.captures);
@@ -156,7 +156,7 @@ impl Scheduler<'_> {
                 self.groups[group].product = Some(node);
                 None
             }
-            _ => Some(Entry::Node(node)),
+            _ => Some(Entry::Node(Box::new(node))),
         }
     }
 

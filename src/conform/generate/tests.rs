@@ -53,7 +53,8 @@ fn every_op_has_a_case_that_holds_it() {
         let tests_it = |contents: &&Contents| contents.description.ops == [recipe.name];
         let module = parsed(CASES.iter().map(|(_, it)| it).find(tests_it).expect(recipe.name));
         let module = module.verified();
-        let is_it = |op: dialect::ir::OpId| module[op].name.trim_start_matches("stablehlo.") == recipe.name;
+        let is_it =
+            |op: dialect::ir::OpId| module[op].name.trim_start_matches("stablehlo.") == recipe.name;
         assert!(module.walk(module.root()).any(is_it), "{}", recipe.name);
     }
 }
@@ -64,7 +65,8 @@ fn every_op_can_be_drawn_on_each_type_that_it_takes() {
         for &scalar in Scalar::ALL.iter().filter(|&&scalar| (recipe.takes)(scalar)) {
             let filter =
                 Filter { ops: vec![recipe.name.to_owned()], types: vec![scalar], kind: None };
-            let (_, contents) = Generator::new(1, &filter).unwrap().case(0).expect(scalar.name());
+            let (_, contents) =
+                Generator::new(1, &filter).unwrap().case(0).unwrap_or_else(|_| panic!("{scalar}"));
             assert_eq!(contents.description.types, [scalar.name()]);
         }
     }

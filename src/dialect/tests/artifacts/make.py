@@ -38,9 +38,7 @@ def serialize(text: str, target: str) -> bytes:
         if not target.startswith("plain"):
             return bytes(stablehlo.serialize_portable_artifact(module, target, True))
         file = io.BytesIO()
-        module.operation.write_bytecode(
-            file, desired_version=int(target.removeprefix("plain"))
-        )
+        module.operation.write_bytecode(file, desired_version=int(target.removeprefix("plain")))
         return file.getvalue()
 
 
