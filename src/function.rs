@@ -93,7 +93,7 @@ impl Module {
     }
 
     /// The functions of a module that has no `@main` and holds nothing but self-checking tests; else none.
-    #[cfg(feature = "commands")]
+    #[cfg(all(feature = "commands", feature = "interpreter"))]
     pub(crate) fn self_tests(&self) -> Vec<OpId> {
         use dialect::ops::function::function_type;
         let (module, functions) = (self.verified(), self.function_ops());

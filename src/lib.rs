@@ -21,7 +21,7 @@
 //! # Ok::<(), stablehlo_oracle::Error>(())
 //! ```
 //!
-//! [`verify`] lists what is wrong with a program. A [`Module`] is a program that has passed: it can be added to, run,
+//! [`verify()`] lists what is wrong with a program. A [`Module`] is a program that has passed: it can be added to, run,
 //! and compared with another back end. An [`Error`] keeps "invalid", "bad data" and "cannot judge" apart, and holds
 //! [`Diagnostic`]s that [`miette`] renders with their source. The library never prints or exits.
 //!

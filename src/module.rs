@@ -43,7 +43,7 @@ pub fn verify(source: impl Into<Source>) -> Vec<Diagnostic> {
     verify_with(source, VerifyOptions::default())
 }
 
-/// As [`verify`], with options.
+/// As [`verify()`], with options.
 pub fn verify_with(source: impl Into<Source>, options: VerifyOptions) -> Vec<Diagnostic> {
     match Module::parse_with(source, options) {
         Ok(module) => module.warnings().to_vec(),

@@ -78,6 +78,7 @@ impl Console {
         self.worst = self.worst.max(kind);
     }
 
+    #[cfg(feature = "interpreter")]
     pub(super) fn flush(&mut self) {
         self.stdout.flush();
         self.stderr.flush();

@@ -55,7 +55,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// One tensor for each of [`Outputs::results`](crate::Outputs::results), under the derived tolerance.
+    /// One tensor for each of [`Outputs::results`], under the derived tolerance.
     pub fn new<T: Into<Tensor>>(results: impl IntoIterator<Item = T>) -> Candidate {
         let results = results.into_iter().map(Into::into).collect();
         Candidate { results, outfeed: None, tolerance: Tolerance::Derived }
