@@ -246,3 +246,50 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Finding {
 fn malformed(path: &Path, flaw: impl Display) -> Finding {
     Finding::bad_data(rule::suite::form, format!("cannot use `{}`: {flaw}", path.display()))
 }
+
+#[cfg(test)]
+mod tests {
+    use dialect::diagnostic::Kind;
+    use scalar::Scalar;
+
+    use super::*;
+
+    fn contents() -> Contents {
+        let description =
+            Description { atol: Some(0.5), ops: vec!["add".to_owned()], ..Default::default() };
+        let inputs = vec![Tensor::zeros(Scalar::F32, &[]); 11];
+        let arrays =
+            Arrays { inputs, infeed: Vec::new(), results: Vec::new(), outfeed: Vec::new() };
+        Contents { program: String::new(), description, arrays }
+    }
+
+    fn suite() -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path(), &Value::Null, || contents().write(&folder.path().join("a"))).unwrap();
+        folder
+    }
+
+    #[test]
+    fn a_suite_reads_back_with_or_without_its_manifest() {
+        let folder = suite();
+        assert_eq!(read(folder.path()).unwrap()[0].description, contents().description);
+        fs::remove_file(folder.path().join(SUITE_FILE)).unwrap();
+        assert!(read(folder.path()).unwrap()[0].arrays.inputs[10].ends_with("input_10.npy"));
+    }
+
+    #[test]
+    fn a_newer_format_cannot_be_judged_and_a_damaged_one_is_bad_data() {
+        for (file, text, kind) in [
+            ("suite.json", r#"{"format_version": 2}"#, Kind::CannotJudge),
+            ("a/case.json", r#"{"format_version": 2, "exit": "new"}"#, Kind::CannotJudge),
+            ("suite.json", r#"{"complete": false}"#, Kind::BadData),
+            ("a/case.json", r#"{"atol": -1}"#, Kind::BadData),
+            ("a/case.json", "[", Kind::BadData),
+            ("a/result_1.npy", "", Kind::BadData),
+        ] {
+            let folder = suite();
+            fs::write(folder.path().join(file), text).unwrap();
+            assert_eq!(read(folder.path()).unwrap_err().kind, kind, "{file}: {text}");
+        }
+    }
+}

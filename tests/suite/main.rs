@@ -3,8 +3,10 @@
 
 #[cfg(unix)]
 mod artifacts;
+mod backends;
 #[cfg(unix)]
 mod backends;
+mod conform_generate;
 mod conform_reduce;
 #[cfg(unix)]
 mod conform_run;

@@ -71,15 +71,17 @@ impl Generator {
             return Err(Finding::bad_data(rule::suite::filter, message));
         }
         // Unless asked for, what many back ends lack stays out of graphs: one such op would hide all the others.
-        let graph_recipes = recipes.iter().filter(|it| it.role != Role::Rare || !named.is_empty());
-        let mut graph_types: Vec<_> = types.clone();
+        let mut graph_recipes = recipes.clone();
+        graph_recipes.retain(|recipe| recipe.role != Role::Rare || !named.is_empty());
+        let mut graph_types = types.clone();
+        graph_types.retain(|&scalar| graph_recipes.iter().any(|recipe| (recipe.takes)(scalar)));
         if filter.types.is_empty() && named.is_empty() {
             graph_types.retain(|&scalar| weight(scalar) > 1 && !scalar.is_complex());
         }
         Ok(Generator {
             seed,
             kind: filter.kind,
-            graph_recipes: graph_recipes.copied().collect(),
+            graph_recipes,
             recipes: Dice::new(seed, u64::MAX).shuffled(recipes),
             types,
             graph_types,
