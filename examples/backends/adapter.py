@@ -77,7 +77,7 @@ def run_case(execute: Execute, words: Sequence[str]) -> int:
         call.output_dir.mkdir(parents=True, exist_ok=True)
         for index, result in enumerate(results):
             np.save(call.output_dir / f"result_{index}.npy", result)
-    except Unsupported as reason:
+    except (Unsupported, NotImplementedError) as reason:
         print(reason, file=sys.stderr)
         return UNSUPPORTED
     except Exception as error:
