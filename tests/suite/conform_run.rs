@@ -101,12 +101,12 @@ fn known_failures_gate_on_regressions_alone() {
 fn shards_merge_into_the_whole_run() {
     let scratch = suite(&["add", "maximum", "subtract"]);
     scratch.conform("run suite --json whole.json", FAULTY).expect(1, &[]);
-    scratch.conform("run suite --shard 1/2 --json 1.json", FAULTY).expect(0, &["2 cases"]);
-    scratch.conform("run suite --shard 2/2 --json 2.json", FAULTY).expect(1, &["1 case"]);
+    scratch.conform("run suite --shard 1/2 --json 1.json", FAULTY).expect(0, &["1 case"]);
+    scratch.conform("run suite --shard 2/2 --json 2.json", FAULTY).expect(1, &["2 cases"]);
     scratch.merge("2.json 1.json --json merged.json").expect(1, &["3 cases: 2 pass, 1 wrong"]);
     assert_eq!(statuses(&scratch, "merged.json"), statuses(&scratch, "whole.json"));
 
-    scratch.merge("1.json").expect(2, &["2 of the suite's 3 cases"]);
+    scratch.merge("1.json").expect(2, &["1 of the suite's 3 cases"]);
     scratch.merge("1.json whole.json").expect(2, &["in two of them"]);
     scratch.write("cut.json", "{\"format_version\": 1").merge("cut.json").expect(2, &["cut.json"]);
     scratch

@@ -47,7 +47,9 @@ fn parse_shard(text: &str) -> std::result::Result<Shard, &'static str> {
 pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
     let (suite, known) = (suite::read(&options.folder)?, options.reports.prepare()?);
     let (suite_size, Shard { number, count }) = (suite.len(), options.shard);
-    let cases: Vec<_> = suite.into_iter().skip(number - 1).step_by(count).collect();
+    // Not every Nth case: kinds of cases come in turns, so one shard could get all the slow ones.
+    let end_of = |shard: usize| (suite_size as u128 * shard as u128 / count as u128) as usize;
+    let cases = &suite[end_of(number - 1)..end_of(number)];
     let jobs = options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
 
     // It draws only on a terminal.
@@ -62,7 +64,7 @@ pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
         bar.inc(1);
     };
     bar.tick();
-    let records = conform::run::run(&cases, &options.backend.backend(), jobs, &progress);
+    let records = conform::run::run(cases, &options.backend.backend(), jobs, &progress);
     bar.finish_and_clear();
 
     let backend = options.backend.command().to_owned();
