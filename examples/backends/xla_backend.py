@@ -11,6 +11,8 @@ from jaxlib.mlir.dialects import stablehlo
 
 jax.config.update("jax_enable_x64", True)
 CLIENT = backend.get_backend("cpu")
+# XLA's own defaults, unlike JAX's, let `minimum` and `maximum` drop a NaN.
+OPTIONS = backend.get_compile_options(num_replicas=1, num_partitions=1)
 
 
 def execute(program: bytes, inputs: list[adapter.Array]) -> list[adapter.Array]:
@@ -25,7 +27,7 @@ def execute(program: bytes, inputs: list[adapter.Array]) -> list[adapter.Array]:
         for ty in [*entry.type.inputs, *entry.type.results]:
             adapter.dtype_of(ty)
     try:
-        executable = CLIENT.compile_and_load(str(module), CLIENT.devices()[:1])
+        executable = CLIENT.compile_and_load(str(module), CLIENT.devices()[:1], OPTIONS)
         return [np.asarray(result) for result in executable.execute([jax.device_put(array) for array in arguments])]
     except jax.errors.JaxRuntimeError as error:
         if str(error).startswith("INTERNAL"):

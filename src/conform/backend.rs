@@ -49,11 +49,12 @@ pub(crate) struct Answer {
 pub(crate) struct Worker<'a> {
     pub(crate) backend: &'a Backend,
     alive: Option<Process>,
+    has_served: bool,
 }
 
 impl<'a> Worker<'a> {
     pub(crate) fn new(backend: &'a Backend) -> Worker<'a> {
-        Worker { backend, alive: None }
+        Worker { backend, alive: None, has_served: false }
     }
 
     /// An error means that the back end could not even be started.
@@ -63,8 +64,21 @@ impl<'a> Worker<'a> {
             let mut process = self.start(&arguments)?;
             return Ok(process.answer(self.backend.timeout, |_| None));
         }
-        let alive = self.alive.take().and_then(Process::if_running);
-        let mut process = alive.map_or_else(|| self.start_serving(), Ok)?;
+        let mut process = match self.alive.take().and_then(Process::if_running) {
+            Some(process) => process,
+            None => {
+                let mut process = self.start(&[SERVE_FLAG.into()])?;
+                let limit = self.backend.timeout.max(START_UP);
+                let answer = process.answer(limit, |line| line.ends_with(READY).then_some(0));
+                match answer.ending {
+                    Ending::Exit(_) => process,
+                    // A restart that fails costs one case, not the whole run.
+                    _ if self.has_served => return Ok(answer),
+                    _ => return Err(never_ready(&answer)),
+                }
+            }
+        };
+        self.has_served = true;
         process.send(&arguments);
         let reply = |line: &str| line.rsplit_once(EXIT)?.1.parse().ok();
         let answer = process.answer(self.backend.timeout, reply);
@@ -80,22 +94,19 @@ impl<'a> Worker<'a> {
                 .help("the command is split into words, and no shell sees it")
         })
     }
+}
 
-    fn start_serving(&self) -> Result<Process> {
-        let mut process = self.start(&[SERVE_FLAG.into()])?;
-        let limit = self.backend.timeout.max(START_UP);
-        let answer = process.answer(limit, |line| line.ends_with(READY).then_some(0));
-        if answer.ending == Ending::Exit(0) {
-            return Ok(process);
-        }
-        let last_words = answer.log.lines().last().unwrap_or("nothing");
-        let message = format!(
-            "started with `{SERVE_FLAG}`, the back end never said `{READY}`; it last said: {last_words}"
-        );
-        Err(Finding::bad_data(rule::conform::backend, message).help(
-            "`--keep-alive` needs a back end that speaks the protocol in docs/conformance.md",
-        ))
-    }
+fn never_ready(answer: &Answer) -> Finding {
+    let fate = match answer.ending {
+        Ending::TimedOut => format!("within {:.0?}", answer.time),
+        _ => "before it ended".to_owned(),
+    };
+    let last_words = answer.log.lines().last().unwrap_or("nothing");
+    let message = format!(
+        "started with `{SERVE_FLAG}`, the back end never said `{READY}` {fate}; it last said: {last_words}"
+    );
+    Finding::bad_data(rule::conform::backend, message)
+        .help("`--keep-alive` needs a back end that speaks the protocol in docs/conformance.md")
 }
 
 fn arguments(case: &Case, output: &Path) -> Vec<OsString> {

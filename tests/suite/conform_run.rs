@@ -133,6 +133,13 @@ fn a_back_end_is_kept_alive_until_it_crashes_or_hangs() {
 }
 
 #[test]
+fn a_restart_that_fails_does_not_end_the_run() {
+    let script = r#"[ -e started ] && exit 9; touch started; echo "conform: ready"; read -r case"#;
+    let output = suite(&["add", "divide"]).conform("run suite --keep-alive --jobs 1", script);
+    output.expect(1, &["2 crashed"]);
+}
+
+#[test]
 fn a_wrong_call_is_found_before_the_run() {
     let scratch = suite(&["add"]);
     scratch.conform_with("run suite", "./absent").expect(2, &["cannot start `./absent`"]);
