@@ -11,7 +11,7 @@ use interpreter::{Executable, Feeds, Infeed, Settings, Tensor, Value, Values};
 
 use super::Result;
 use super::suite::{Arrays, Case};
-use crate::run::compare::{excuses, outputs_in_order};
+use crate::run::compare::{excuses, outputs_in_order, replay};
 use crate::{Error, Module, Source};
 
 /// A back end's time limit says nothing of how long we need, but an endless case must still end.
@@ -102,11 +102,8 @@ impl Oracle {
         prepare: &dyn Fn(&Value) -> Value,
         notices: &mut Vec<Finding>,
     ) -> Result<Vec<Tensor>> {
-        let (mut infeed, mut outfeed) = (entries(&self.arrays.infeed), Vec::new());
-        let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
-        let arguments = self.arguments.iter().map(prepare).collect();
-        let results = executable.run(self.program.entry, arguments, feeds, settings, notices)?;
-        Ok(outputs_in_order(&results, outfeed))
+        let inputs = (self.arguments.iter().map(prepare).collect(), &self.arrays.infeed[..]);
+        replay(executable, self.program.entry, inputs, settings, notices)
     }
 
     /// Both lists are the results, then the outfeed.

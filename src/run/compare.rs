@@ -213,6 +213,20 @@ pub(crate) struct Baseline {
     pub(crate) results: usize,
 }
 
+/// Runs a function again on the entries that it took before, and returns the tensors that are judged.
+pub(crate) fn replay(
+    executable: &Executable,
+    function: OpId,
+    (arguments, infeed): (Values, &[interpreter::Tensor]),
+    settings: &Settings,
+    notices: &mut Vec<Finding>,
+) -> interpreter::Result<Vec<interpreter::Tensor>> {
+    let (mut infeed, mut outfeed) = (Entries::new(infeed.iter().cloned().map(Ok)), Vec::new());
+    let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
+    let results = executable.run(function, arguments, feeds, settings, notices)?;
+    Ok(outputs_in_order(&results, outfeed))
+}
+
 impl Baseline {
     fn rerun(
         &self,
@@ -221,12 +235,8 @@ impl Baseline {
         prepare: &dyn Fn(&Value) -> Value,
         notices: &mut Vec<Finding>,
     ) -> interpreter::Result<Vec<interpreter::Tensor>> {
-        let (mut infeed, mut outfeed) =
-            (Entries::new(self.infeed.iter().cloned().map(Ok)), Vec::new());
-        let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
-        let arguments = self.arguments.iter().map(prepare).collect();
-        let results = executable.run(self.function, arguments, feeds, settings, notices)?;
-        Ok(outputs_in_order(&results, outfeed))
+        let inputs = (self.arguments.iter().map(prepare).collect(), &self.infeed[..]);
+        replay(executable, self.function, inputs, settings, notices)
     }
 }
 
