@@ -3,7 +3,6 @@
 
 #[cfg(unix)]
 mod artifacts;
-mod backends;
 #[cfg(unix)]
 mod backends;
 mod conform_generate;
