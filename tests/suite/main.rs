@@ -1,11 +1,11 @@
 //! The integration tests, in one binary so that they link once.
 #![cfg(all(feature = "commands", feature = "interpreter"))]
 
-#[cfg(unix)]
 mod artifacts;
 #[cfg(unix)]
 mod backends;
 mod conform_generate;
+#[cfg(unix)]
 mod conform_reduce;
 #[cfg(unix)]
 mod conform_run;
