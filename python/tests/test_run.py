@@ -1,5 +1,6 @@
 import _thread
 import itertools
+import signal
 import threading
 
 import ml_dtypes
@@ -86,6 +87,15 @@ def test_an_exception_of_the_callers_code_reaches_the_caller(unary):
         unary("tensor<f32>", SCALE).run(1, custom_calls={"scale": lambda call: call.attributes["absent"]})
 
 
+@pytest.fixture
+def heeding_ctrl_c():
+    """A process that a shell starts in the background ignores the signal."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("heeding_ctrl_c")
 def test_other_threads_go_on_and_ctrl_c_ends_a_run(unary):
     def started(call):
         # The timer's thread needs the GIL.
