@@ -5,12 +5,12 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use spec::rule;
 
+use crate::bytecode::MAGIC as BYTECODE_MAGIC;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Span;
 use crate::limits::{Limit, MAX_SOURCE_BYTES};
 use crate::mapping::{MappedText, Mapping};
 
-const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
 const SECTION_MARK: &str = "// -----";
 const START: Span = Span { start: 0, end: 1 };
 

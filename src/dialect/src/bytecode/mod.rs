@@ -22,11 +22,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Module, OpId};
 use crate::limits::{Limit, MAX_SOURCE_BYTES};
 
-const MAGIC: &[u8] = b"ML\xEFR";
-
-pub fn is_bytecode(file: &[u8]) -> bool {
-    file.starts_with(MAGIC)
-}
+pub(crate) const MAGIC: &[u8] = b"ML\xEFR";
 
 /// Adds the program in `file` to `module`, and returns its `builtin.module` op. Nothing in it has a span.
 ///
