@@ -109,6 +109,22 @@ fn a_product_may_be_more_precise_than_its_algorithm() {
 }
 
 #[test]
+fn a_product_summed_in_its_narrow_type_is_not_called_wrong() {
+    let program = "func.func @main(%x: tensor<9xf32>) -> tensor<1xf32> {
+        %h = stablehlo.convert %x : (tensor<9xf32>) -> tensor<9xf16>
+        %ones = stablehlo.constant dense<1.0> : tensor<9x1xf16>
+        %sum = stablehlo.dot %h, %ones : (tensor<9xf16>, tensor<9x1xf16>) -> tensor<1xf16>
+        %r = stablehlo.convert %sum : (tensor<1xf16>) -> tensor<1xf32>
+        return %r : tensor<1xf32>
+    }";
+    // In f16 each 1 is lost beside 2048.
+    let input = f32_npy(&[2048.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]);
+    let exits =
+        [2056.0, 2048.0, 2000.0].map(|sum| judge(program, &input, &f32_npy(&[sum]), "").exit);
+    assert_eq!(exits, [0, 3, 1]);
+}
+
+#[test]
 fn the_sign_of_an_eigenvector_is_not_judged_but_that_of_an_eigenvalue_is() {
     let returning = |result: &str| {
         let body = format!(

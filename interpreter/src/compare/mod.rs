@@ -2,6 +2,7 @@
 
 mod flip;
 mod mismatch;
+mod narrow_sums;
 mod perturb;
 mod rewrite;
 mod spread;
@@ -72,12 +73,10 @@ impl Judge<'_> {
             *mismatch = Mismatch { is_sure: !is_explained, ..remaining };
             true
         });
-        if found.iter().any(|(_, mismatch)| mismatch.is_sure)
-            && let Some(variant) = flip::flipped(self.executable.module())
-            && let Some(flipped) = comparable(ours, (self.rerun)(&variant, &quiet, &Value::clone))?
-        {
+        if found.iter().any(|(_, mismatch)| mismatch.is_sure) {
+            let liberties = self.liberties(ours, &quiet)?;
             for (index, mismatch) in found.iter_mut().filter(|(_, mismatch)| mismatch.is_sure) {
-                let runs = estimates.iter().chain([&flipped]);
+                let runs = estimates.iter().chain(&liberties);
                 let others: Vec<&Tensor> = runs.map(|run| &run[*index]).collect();
                 let (_, whole) = Spread::between(&ours[*index], &others);
                 mismatch.is_sure =
@@ -87,21 +86,42 @@ impl Judge<'_> {
         Ok(found)
     }
 
+    /// Runs that take liberties which few back ends do. They widen no tolerance, but can put a fault in doubt.
+    fn liberties(&mut self, ours: &[Tensor], quiet: &Settings) -> Result<Vec<Vec<Tensor>>> {
+        let (module, mut runs) = (self.executable.module(), Vec::new());
+        if let Some(flipped) = flip::flipped(module) {
+            runs.extend(comparable(ours, (self.rerun)(&flipped, quiet, &Value::clone))?);
+        }
+        if let Some(rough) = narrow_sums::roughened(module) {
+            runs.extend(self.noisy_runs(&rough, ours, quiet)?);
+        }
+        Ok(runs)
+    }
+
+    fn noisy_runs(
+        &mut self,
+        noisy: &Executable,
+        ours: &[Tensor],
+        quiet: &Settings,
+    ) -> Result<Vec<Vec<Tensor>>> {
+        let run = |seed| {
+            let settings = perturb::with_noise(quiet, seed);
+            comparable(ours, (self.rerun)(noisy, &settings, &Value::clone)).transpose()
+        };
+        (0..PERTURBED_RUNS).filter_map(run).collect()
+    }
+
     /// Runs that round differently from ours.
     fn estimates(&mut self, ours: &[Tensor], quiet: &Settings) -> Result<Vec<Vec<Tensor>>> {
         let (module, mut runs) = (self.executable.module(), Vec::new());
-        let mut keep =
-            |run| comparable(ours, run).map(|run| run.map(|run| runs.push(run)).is_some());
-        let was_widened = match widen::widened(module) {
-            Some(wide) => keep((self.rerun)(&wide, quiet, &widen::widened_value))?,
-            None => false,
-        };
+        if let Some(wide) = widen::widened(module) {
+            runs.extend(comparable(ours, (self.rerun)(&wide, quiet, &widen::widened_value))?);
+        }
+        let was_widened = !runs.is_empty();
         // The widened run shows what the narrow types lose better than noise as coarse as they are.
         let is_perturbed = |scalar: Scalar| !was_widened || scalar.part().bits() >= 32;
         if let Some(noisy) = perturb::perturbed(module, &is_perturbed) {
-            for seed in 0..PERTURBED_RUNS {
-                keep((self.rerun)(&noisy, &perturb::with_noise(quiet, seed), &Value::clone))?;
-            }
+            runs.extend(self.noisy_runs(&noisy, ours, quiet)?);
         }
         Ok(runs)
     }

@@ -52,27 +52,30 @@ pub(super) fn perturbed(
         let is_rough = !accumulates
             && ulps == APPROXIMATED
             && original[op].results.iter().any(|&value| part(value) == Some(Scalar::F64));
-        let noise = |by_position| {
-            let attributes = vec![
-                NamedAttribute::new("call_target_name", Attribute::string(TARGET)),
-                NamedAttribute::new(ULPS, Attribute::i64(if is_rough { SPECIAL } else { ulps })),
-                NamedAttribute::new(BY_POSITION, Attribute::i64(i64::from(by_position))),
-            ];
-            Operation { name: "stablehlo.custom_call".into(), attributes, ..Operation::default() }
-        };
+        let ulps = if is_rough { SPECIAL } else { ulps };
         for (index, value) in original[op]
             .operand_values()
             .enumerate()
             .filter(|&(_, value)| accumulates && is_noisy(value))
         {
-            rewriter.filter_operand(op, index, noise(by_position), original[value].ty);
+            rewriter.filter_operand(op, index, noise(ulps, by_position), original[value].ty);
         }
         for (index, &value) in
             original[op].results.iter().enumerate().filter(|&(_, &value)| is_noisy(value))
         {
-            rewriter.filter_result(op, index, noise(false), original[value].ty);
+            rewriter.filter_result(op, index, noise(ulps, false), original[value].ty);
         }
     })
+}
+
+/// A filter that moves each float by up to `ulps`, in a run whose settings are [`with_noise`].
+pub(super) fn noise(ulps: i64, by_position: bool) -> Operation {
+    let attributes = vec![
+        NamedAttribute::new("call_target_name", Attribute::string(TARGET)),
+        NamedAttribute::new(ULPS, Attribute::i64(ulps)),
+        NamedAttribute::new(BY_POSITION, Attribute::i64(i64::from(by_position))),
+    ];
+    Operation { name: "stablehlo.custom_call".into(), attributes, ..Operation::default() }
 }
 
 fn combines_elements(module: &VerifiedModule, op: OpId) -> bool {
@@ -98,7 +101,7 @@ fn mixes_elements(op: &Op) -> bool {
     }
 }
 
-fn accumulates(module: &VerifiedModule, op: OpId) -> bool {
+pub(super) fn accumulates(module: &VerifiedModule, op: OpId) -> bool {
     match module.op(op) {
         Op::Linalg(_) => true,
         Op::Reduction(ReductionOp::Sort(_)) => false,

@@ -9,6 +9,9 @@ use super::dice::Dice;
 const GAP: f64 = 0.25;
 /// Without edge values floats stay below this, so that rounding errors stay far below [`GAP`].
 const CALM_LIMIT: f64 = 64.0;
+/// The spacing of floats whose sums must be exact, and how many such steps a new one is from zero at most.
+const STEP: f64 = 0.25;
+const USUAL_STEPS: i128 = 8;
 
 /// What an op asks of one operand.
 #[derive(Clone, Copy)]
@@ -20,11 +23,13 @@ pub(super) struct Domain {
     extremes: bool,
     gap: bool,
     range: Option<(i128, i128)>,
+    /// Floats are whole multiples of [`STEP`], and no further from zero than so many steps.
+    steps: Option<i128>,
 }
 
 impl Domain {
     pub(super) const ANY: Domain =
-        Domain { exact: false, nan: true, extremes: true, gap: false, range: None };
+        Domain { exact: false, nan: true, extremes: true, gap: false, range: None, steps: None };
     pub(super) const EXACT: Domain = Domain::ANY.exact();
     /// For comparisons that must be a total order, and for ops that would show the bits of a NaN.
     pub(super) const ORDERED: Domain = Domain { nan: false, ..Domain::EXACT };
@@ -47,13 +52,20 @@ impl Domain {
         let Some((_, greatest)) = scalar.integer_range().filter(|_| scalar.is_integer()) else {
             return Domain::MODERATE;
         };
-        let fits = |limit: i128| {
-            limit.checked_pow(factors as u32).is_some_and(|x| x <= greatest / terms.max(1) as i128)
-        };
-        let widen =
-            |limit: i128, bit: u32| if fits(limit | 1 << bit) { limit | 1 << bit } else { limit };
-        let limit = (0..64).rev().fold(0, widen);
+        let limit = greatest_factor(greatest, terms, factors);
         Domain::ANY.within(-limit, limit)
+    }
+
+    /// The same for a sum that a back end may keep in `scalar` or in a wider type. In a narrow float the two would lie
+    /// far apart, so there it must be exact.
+    pub(super) fn for_accumulation(scalar: Scalar, terms: usize, factors: usize) -> Domain {
+        match scalar.float_format().filter(|_| scalar.is_narrow_float()) {
+            Some(format) => {
+                let steps = greatest_factor(2 << format.mantissa_bits, terms, factors);
+                Domain { steps: Some(steps), ..Domain::MODERATE.exact() }
+            }
+            None => Domain::for_sums(scalar, terms, factors),
+        }
     }
 
     pub(super) fn admits(self, tensor: &Tensor, is_exact: bool) -> bool {
@@ -68,6 +80,7 @@ impl Domain {
         parts(number).all(|x| {
             (self.nan || !x.is_nan())
                 && !(self.gap && x.abs() < GAP)
+                && self.steps.is_none_or(|most| x % STEP == 0.0 && x.abs() <= most as f64 * STEP)
                 && self.range.is_none_or(|(low, high)| (low as f64..=high as f64).contains(&x))
         })
     }
@@ -83,6 +96,9 @@ impl Domain {
         // Coarse values make ties and equal elements.
         let is_coarse = dice.percent(25);
         let float = |dice: &mut Dice| match edges && dice.percent(40) {
+            _ if let Some(most) = self.steps.map(|most| most.min(USUAL_STEPS)) => {
+                Some(dice.between(-most, most) as f64 * STEP)
+            }
             true => self.edge_float(dice, scalar.part()),
             false if is_coarse => Some(dice.between(-5, 5) as f64 / 2.0),
             false => Some(dice.float() * 2.0),
@@ -124,6 +140,16 @@ impl Domain {
         let edge = dice.pick(&edges)?;
         Some(if !edge.is_nan() && dice.percent(50) { -edge } else { edge })
     }
+}
+
+/// The greatest number of which `terms` products of `factors` add up to no more than `greatest`.
+fn greatest_factor(greatest: i128, terms: usize, factors: usize) -> i128 {
+    let fits = |limit: i128| {
+        limit.checked_pow(factors as u32).is_some_and(|x| x <= greatest / terms.max(1) as i128)
+    };
+    let widen =
+        |limit: i128, bit: u32| if fits(limit | 1 << bit) { limit | 1 << bit } else { limit };
+    (0..64).rev().fold(0, widen)
 }
 
 fn parts(number: Number) -> impl Iterator<Item = f64> {

@@ -85,6 +85,28 @@ fn integer_sums_and_products_never_overflow() {
 }
 
 #[test]
+fn sums_of_narrow_floats_are_exact_in_their_own_type() {
+    for (scalar, terms) in
+        [(Scalar::F16, 3), (Scalar::F16, 200), (Scalar::BF16, 3), (Scalar::BF16, 70)]
+    {
+        let domain = domain::Domain::for_accumulation(scalar, terms, 2);
+        let is_exact =
+            |x: f64| Tensor::from_number(scalar, scalar::Number::Float(x)).number(0).parts().0 == x;
+        let [lhs, rhs] = [1, 2]
+            .map(|seed| domain.draw(&mut Dice::new(seed, 0), scalar, &[terms], false).unwrap());
+        let products = lhs.numbers().zip(rhs.numbers()).map(|(a, b)| a.parts().0 * b.parts().0);
+        // No order of the terms can reach more than the sum of their magnitudes.
+        let mut total = 0.0;
+        for product in products {
+            total += product.abs();
+            assert!(is_exact(product) && is_exact(total), "{scalar} {terms}");
+        }
+        assert!(total > 0.0);
+        assert!(!domain.admits(&Tensor::from_number(scalar, scalar::Number::Float(0.3)), true));
+    }
+}
+
+#[test]
 fn cases_hold_edge_values_but_no_subnormal() {
     let tensors =
         || CASES.iter().flat_map(|(_, it)| it.arrays.inputs.iter().chain(&it.arrays.results));

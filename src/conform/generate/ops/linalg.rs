@@ -35,7 +35,7 @@ fn factors(
     terms: usize,
 ) -> Option<Vec<Operand>> {
     graph.calm(scalar);
-    let domain = Domain::for_sums(scalar, terms, 2);
+    let domain = Domain::for_accumulation(scalar, terms, 2);
     shapes.iter().map(|shape| graph.operand(scalar, shape, domain)).collect()
 }
 

@@ -52,7 +52,7 @@ impl Reducer {
             _ => Number::Float(sign * f64::INFINITY),
         };
         let (identity, domain) = match name {
-            "add" => (Number::Integer(0), Domain::for_sums(scalar, terms, 1)),
+            "add" => (Number::Integer(0), Domain::for_accumulation(scalar, terms, 1)),
             "multiply" if scalar.is_integer() => {
                 (Number::Integer(1), Domain::for_sums(scalar, 1, terms))
             }
