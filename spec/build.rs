@@ -95,12 +95,17 @@ fn bullets(body: &str) -> Vec<(String, String)> {
 }
 
 fn write_rules(scopes: &BTreeMap<String, Vec<Rule>>, code: &mut String) -> std::fmt::Result {
-    let mut all = String::new();
+    let (mut all, mut strings, mut count) = (String::new(), String::new(), 0);
+    let mut place = |text: &str| {
+        strings.push_str(text);
+        format!("Text({}, {})", strings.len() - text.len(), strings.len())
+    };
     code.push_str("/// One constant for each rule, such as `rule::transpose::C2`.\n");
     code.push_str("#[allow(non_upper_case_globals)]\npub mod rule {\n");
     for (scope, rules) in scopes {
         let module = scope.replace(['-', '.'], "_");
         writeln!(code, "pub mod r#{module} {{")?;
+        let scope = place(scope);
         for Rule { label, text, page } in rules {
             // A constraint's marker comes first; an input's may stand anywhere in its row.
             let marks = |mark: &str| {
@@ -109,16 +114,18 @@ fn write_rules(scopes: &BTreeMap<String, Vec<Rule>>, code: &mut String) -> std::
             };
             let check =
                 MARKERS.iter().find(|(mark, _)| marks(mark)).map_or("Error", |(_, check)| check);
+            writeln!(code, "pub const r#{label}: &crate::Rule = &crate::RULES[{count}];")?;
+            let [label, text, page] = [label, text, page].map(|text| place(text));
             writeln!(
-                code,
-                "pub const r#{label}: &crate::Rule = &crate::Rule {{ scope: {scope:?}, label: {label:?}, \
-                 check: crate::Check::{check}, text: {text:?}, page: {page:?} }};"
+                all,
+                "Rule {{ scope: {scope}, label: {label}, check: Check::{check}, text: {text}, page: {page} }},"
             )?;
-            writeln!(all, "rule::r#{module}::r#{label},")?;
+            count += 1;
         }
         code.push_str("}\n");
     }
-    writeln!(code, "}}\npub static RULES: &[&Rule] = &[\n{all}];")
+    writeln!(code, "}}\nstatic STRINGS: &str = {strings:?};")?;
+    writeln!(code, "/// Sorted by scope.\npub static RULES: [Rule; {count}] = [\n{all}];")
 }
 
 fn is_input(label: &str) -> bool {

@@ -24,26 +24,64 @@ pub enum Check {
 }
 
 /// A labelled rule. It displays as its diagnostic code, such as `infeed.C3`.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct Rule {
-    /// An op's name, or the name that a chapter gives its rules.
-    pub scope: &'static str,
-    pub label: &'static str,
+    scope: Text,
+    label: Text,
     pub check: Check,
-    pub text: &'static str,
-    pub page: &'static str,
+    text: Text,
+    page: Text,
+}
+
+/// A range of `STRINGS`. Thousands of pointers would have to be relocated each time that a command starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Text(u32, u32);
+
+impl Text {
+    fn get(self) -> &'static str {
+        &STRINGS[self.0 as usize..self.1 as usize]
+    }
 }
 
 impl Rule {
     pub fn find(code: &str) -> Option<&'static Rule> {
         let (scope, label) = code.rsplit_once('.')?;
-        RULES.iter().copied().find(|rule| rule.scope == scope && rule.label == label)
+        Rule::in_scope(scope).iter().find(|rule| rule.label() == label)
+    }
+
+    pub fn in_scope(scope: &str) -> &'static [Rule] {
+        let rest = &RULES[RULES.partition_point(|rule| rule.scope() < scope)..];
+        &rest[..rest.partition_point(|rule| rule.scope() == scope)]
+    }
+
+    /// An op's name, or the name that a chapter gives its rules.
+    pub fn scope(&self) -> &'static str {
+        self.scope.get()
+    }
+
+    pub fn label(&self) -> &'static str {
+        self.label.get()
+    }
+
+    pub fn text(&self) -> &'static str {
+        self.text.get()
+    }
+
+    /// The path of its page.
+    pub fn page(&self) -> &'static str {
+        self.page.get()
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.scope, self.label)
+        write!(f, "{}.{}", self.scope(), self.label())
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -228,8 +228,8 @@ impl Diagnostic {
 /// A constraint of an op in the spec's words, for a diagnostic that has no better help.
 fn restated(rule: &spec::Rule) -> Option<String> {
     let text =
-        rule.text.trim_start_matches("(warning)").trim_start_matches("(run time)").trim_start();
-    let is_constraint = rule.page.starts_with("ops/") && !rule.label.starts_with('I');
+        rule.text().trim_start_matches("(warning)").trim_start_matches("(run time)").trim_start();
+    let is_constraint = rule.page().starts_with("ops/") && !rule.label().starts_with('I');
     is_constraint.then(|| {
         format!(
             "the rule is: {}",

@@ -16,7 +16,7 @@ fn read_all(folders: &[&str], extension: &str) -> String {
 }
 
 fn is_input(rule: &Rule) -> bool {
-    rule.label.starts_with('I')
+    rule.label().starts_with('I')
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn every_rule_has_a_check() {
     // A rule that shared code looks up by its label shows itself in a test instead.
     let drawn = drawn_codes();
     let is_checked = |rule: &Rule| {
-        named.contains(&*format!("{}::{}", rule.scope.replace('-', "_"), rule.label))
+        named.contains(&*format!("{}::{}", rule.scope().replace('-', "_"), rule.label()))
             || drawn.contains(&rule.to_string())
     };
     let unchecked = RULES

@@ -64,7 +64,7 @@ fn a_call_in_an_unknown_form_cannot_be_judged() {
     ] {
         let fault = run_with(&calling(call, result), &with_fill()).unwrap_err();
         assert_eq!(
-            (fault.kind, fault.rule.label),
+            (fault.kind, fault.rule.label()),
             (Kind::CannotJudge, "target_signature"),
             "{call}"
         );

@@ -9,7 +9,7 @@ use crate::{Diagnostic, Label};
 
 pub(in crate::cli) fn sarif(diagnostics: &[Diagnostic]) -> String {
     let rules: BTreeMap<String, &str> =
-        diagnostics.iter().map(|found| (found.code(), found.finding().rule.text)).collect();
+        diagnostics.iter().map(|found| (found.code(), found.finding().rule.text())).collect();
     let rule = |(id, text): (String, &str)| json!({"id": id, "shortDescription": {"text": text.replace('\n', " ")}});
     json_line(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",

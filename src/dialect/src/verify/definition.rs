@@ -137,17 +137,17 @@ impl Definition {
 
     /// The rule with `label` on this op's spec page, for a verifier that serves several ops.
     pub fn rule(&self, label: &str) -> Option<&'static Rule> {
-        self.rules().find(|rule| rule.label == label)
+        self.rules().find(|rule| rule.label() == label)
     }
 
     /// The I-label that this op's spec page gives to the input `name`.
     pub(super) fn input_rule(&self, name: &str) -> Option<&'static Rule> {
-        self.rules()
-            .find(|rule| rule.label.starts_with('I') && rule.text.split('`').nth(1) == Some(name))
+        self.rules().find(|rule| {
+            rule.label().starts_with('I') && rule.text().split('`').nth(1) == Some(name)
+        })
     }
 
     fn rules(&self) -> impl Iterator<Item = &'static Rule> {
-        let page = self.name.strip_prefix("stablehlo.");
-        spec::RULES.iter().copied().filter(move |rule| Some(rule.scope) == page)
+        self.name.strip_prefix("stablehlo.").into_iter().flat_map(Rule::in_scope)
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn precisions<'a>(op: &RawOp<'a>) -> &'a [Attribute] {
 pub(super) fn verify_precision_count(op: &RawOp, report: &mut Report, rule: &'static Rule) {
     let count = precisions(op).len();
     let kind = match count {
-        1 if rule.label.starts_with('C') => Kind::Warning,
+        1 if rule.label().starts_with('C') => Kind::Warning,
         0..=2 => return,
         _ => Kind::Invalid,
     };
