@@ -5,12 +5,11 @@ use std::mem::swap;
 use crate::copy;
 use crate::elementwise::BinaryKernel;
 use crate::parallel;
+use crate::reduce::RUN;
 use crate::scratch::Scratch;
 use crate::simd::Level;
 use crate::view::{Axis, PerAxis, View, count, merged, offset_of};
 
-/// How many terms are folded from left to right.
-pub(super) const RUN: usize = 256;
 /// About how many bytes of results are worked on at a time.
 const PIECE_BYTES: usize = 8 << 10;
 

@@ -1,9 +1,10 @@
 //! Cumulative sums and their kin, which arrive as windows as long as an axis, padded on one side.
 
-use super::fold::{Folder, RUN};
+use super::fold::Folder;
 use super::{ReduceWindow, Window};
 use crate::copy;
 use crate::math::Binary;
+use crate::reduce::RUN;
 use crate::scratch::Scratch;
 use crate::view::{PerAxis, View, row_major};
 
