@@ -34,6 +34,22 @@ pub(super) struct Size {
     pub columns: usize,
 }
 
+impl Size {
+    fn nanoseconds(self, width: usize) -> usize {
+        let factors = [self.rows + 4, self.depth, self.columns, width];
+        self.batches.saturating_mul(factors.into_iter().fold(1, usize::saturating_mul) / 160 + 50)
+    }
+
+    fn has_small_rhs(self, width: usize, rhs_stride: usize) -> bool {
+        self.depth.saturating_mul(rhs_stride.max(self.columns) * width) <= SMALL_BYTES
+    }
+}
+
+/// The product would be one task, over a rhs that needs no packing.
+pub(super) fn is_one_block(size: Size, width: usize, rhs_stride: usize) -> bool {
+    size.has_small_rhs(width, rhs_stride) && parallel::threads_for(size.nanoseconds(width)) == 1
+}
+
 pub(super) struct Blocking {
     /// The rows and columns of the result that one task computes.
     pub rows: usize,
@@ -50,13 +66,8 @@ pub(super) struct Blocking {
 impl Blocking {
     /// `rhs_stride` is the distance between rows of a rhs that the tile loop can read in place.
     pub(super) fn new(size: Size, width: usize, panel: usize, rhs_stride: Option<usize>) -> Self {
-        let work = [size.rows + 4, size.depth, size.columns.max(panel), width]
-            .into_iter()
-            .fold(1, usize::saturating_mul);
-        let nanoseconds = size.batches.saturating_mul(work / 160 + 50);
-
-        let is_small = rhs_stride
-            .is_some_and(|stride| size.depth * stride.max(size.columns) * width <= SMALL_BYTES);
+        let nanoseconds = Size { columns: size.columns.max(panel), ..size }.nanoseconds(width);
+        let is_small = rhs_stride.is_some_and(|stride| size.has_small_rhs(width, stride));
         let streams =
             rhs_stride.is_some() && !is_small && size.rows <= FEW_ROWS && size.columns >= 4 * panel;
         let packs = !(streams || is_small || rhs_stride.is_some_and(|stride| stride <= panel));

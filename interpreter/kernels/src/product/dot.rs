@@ -4,7 +4,7 @@ use super::inner::{self, multiply_rows};
 use super::matrix::Matrix;
 use super::multiply::{Target, multiply};
 use super::small::{self, multiply_small};
-use super::{Epilogue, Types, with_accumulator, write_empty_sums};
+use super::{Epilogue, Types, direct, run_epilogue, with_accumulator, write_empty_sums};
 use crate::simd::Level;
 use crate::view::{Axis, PerAxis, View};
 
@@ -32,6 +32,9 @@ impl Dot<'_> {
         }
         lhs.assert_in_bounds(types.lhs.width);
         rhs.assert_in_bounds(types.rhs.width);
+        if direct::try_multiply(self, level, types, [lhs, rhs], result) {
+            return run_epilogue(types.result.width, result, epilogue);
+        }
         let [batch, free, contracting] =
             groups(lhs, self.lhs_batching_dimensions, self.lhs_contracting_dimensions);
         let mut lhs = Matrix::new(level, lhs, types.lhs, [&batch, &free, &contracting]);
@@ -58,8 +61,9 @@ impl Dot<'_> {
             conversion: types.result,
             epilogue,
         };
-        let converts = [types.lhs, types.rhs, types.result].iter().any(|way| way.kernel.is_some());
-        if !converts && target.batch_stride.saturating_mul(lhs.columns.size) <= small::MOST_TERMS {
+        if !types.converts()
+            && target.batch_stride.saturating_mul(lhs.columns.size) <= small::MOST_TERMS
+        {
             return with_accumulator!(types, T => multiply_small::<T>(level, &lhs, &rhs, target));
         }
         let is_along_memory = lhs.columns.stride == 1 && rhs.rows.stride == 1 && rhs.rows.size > 1;

@@ -7,6 +7,7 @@
 mod blocking;
 mod complex;
 mod convolution;
+mod direct;
 mod dot;
 mod inner;
 mod matrix;
@@ -52,6 +53,10 @@ impl Types {
             rhs: Conversion::new(rhs, rhs, accumulator)?,
             result: Conversion::new(result, accumulator, result)?,
         })
+    }
+
+    fn converts(&self) -> bool {
+        [&self.lhs, &self.rhs, &self.result].iter().any(|way| way.kernel.is_some())
     }
 }
 

@@ -8,13 +8,15 @@ use std::ops::Range;
 use super::blocking::{Blocking, Size};
 use super::matrix::{Block, Matrix, Rows, pieces};
 use super::tile::{Lookahead, Panels, Strip, TILE_ROWS, panel_width};
-use super::{Conversion, Epilogue};
+use super::{Conversion, Epilogue, run_epilogue};
 use crate::parallel::{self, SharedSlice};
 use crate::scratch::{CACHE_LINE, Scratch};
 use crate::simd::{Accumulator, Level};
 
 /// How many rows of the lhs are laid out at a time.
 const SLAB_ROWS: usize = 4 * TILE_ROWS;
+/// A result of this size is still in the last-level cache when it is finished.
+const CACHED_RESULT_BYTES: usize = 8 << 20;
 
 /// Where results go: `(batch, row, column)` is element `batch * batch_stride + row * row_stride + column`.
 pub(super) struct Target<'a> {
@@ -50,6 +52,8 @@ pub(super) fn multiply<T: Accumulator>(
     let rhs_stride = Rows::<T>::in_place(rhs, &whole).map(|(_, stride)| stride.unsigned_abs());
     let panel = panel_width::<T>(level);
     let blocking = Blocking::new(size, size_of::<T>(), panel, rhs_stride);
+    // Pieces of rows are too short to pay for the start of an epilogue, unless they would leave the cache otherwise.
+    let follows_blocks = blocking.columns == row_stride || bytes.len() > CACHED_RESULT_BYTES;
     let result = SharedSlice::new(bytes);
     let product = Product {
         level,
@@ -62,9 +66,10 @@ pub(super) fn multiply<T: Accumulator>(
         batch_stride,
         row_stride,
         conversion,
-        epilogue,
+        epilogue: epilogue.filter(|_| follows_blocks),
     };
     product.run();
+    run_epilogue(conversion.width, bytes, epilogue.filter(|_| !follows_blocks));
 }
 
 struct Product<'a, T> {
@@ -147,8 +152,8 @@ impl<T: Accumulator> Product<'_, T> {
                 let slab = Block { batch: block.batch, rows: rows.clone(), columns: terms.clone() };
                 let (lhs, lhs_stride) = self.slab(&slab, &mut workspace.slab);
                 let sums = sums.wrapping_add((rows.start - block.rows.start) * sums_stride);
-                let mut strip = Strip {
-                    rows: 0,
+                let strip = Strip {
+                    rows: rows.len(),
                     columns: block.columns.len(),
                     depth: terms.len(),
                     lhs,
@@ -159,20 +164,8 @@ impl<T: Accumulator> Product<'_, T> {
                     resumes: terms.start > 0,
                     finishes: terms.end == self.size.depth,
                 };
-                let mut left = rows.len();
-                while left > 0 {
-                    // A very short strip waits for its own sums, so the last two share their rows evenly.
-                    strip.rows = if (TILE_ROWS + 1..2 * TILE_ROWS).contains(&left) {
-                        left / 2
-                    } else {
-                        left.min(TILE_ROWS)
-                    };
-                    // SAFETY: the factors are blocks that are in bounds, and this task alone has these sums.
-                    unsafe { strip.run(self.level, &mut ahead) };
-                    strip.lhs = strip.lhs.wrapping_offset(strip.rows as isize * lhs_stride);
-                    strip.sums = strip.sums.wrapping_add(strip.rows * sums_stride);
-                    left -= strip.rows;
-                }
+                // SAFETY: the factors are blocks that are in bounds, and this task alone has these sums.
+                unsafe { strip.run(self.level, &mut ahead) };
                 if strip.finishes {
                     self.finish(block, rows, sums);
                 }

@@ -28,7 +28,7 @@ pub(super) fn panel_width<T>(level: Level) -> usize {
     bytes(level)() / size_of::<T>()
 }
 
-/// A product of up to [`TILE_ROWS`] rows by any number of columns. Strides count elements.
+/// A product of some rows by any number of columns, made [`TILE_ROWS`] rows at a time. Strides count elements.
 #[derive(Clone, Copy)]
 pub(super) struct Strip<T> {
     pub rows: usize,
@@ -85,8 +85,17 @@ impl<T: Accumulator> Strip<T> {
     /// # Safety
     /// Every element that the fields describe is valid, and nothing else uses the sums.
     #[inline]
-    pub(super) unsafe fn run(&self, level: Level, ahead: &mut Lookahead) {
-        run_strip::<T>(level)(self, ahead);
+    pub(super) unsafe fn run(mut self, level: Level, ahead: &mut Lookahead) {
+        let mut left = self.rows;
+        while left > 0 {
+            // A very short tile waits for its own sums, so the last two share their rows evenly.
+            let is_uneven = (TILE_ROWS + 1..2 * TILE_ROWS).contains(&left);
+            self.rows = if is_uneven { left / 2 } else { left.min(TILE_ROWS) };
+            run_strip::<T>(level)(&self, ahead);
+            self.lhs = self.lhs.wrapping_offset(self.rows as isize * self.lhs_stride);
+            self.sums = self.sums.wrapping_add(self.rows * self.sums_stride);
+            left -= self.rows;
+        }
     }
 
     #[inline(always)]
