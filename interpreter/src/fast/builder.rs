@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::lower::{Typed, can_be_open};
 use super::operand::{Operand, Var};
-use super::plan::{Node, Plan, Routine, Work};
+use super::plan::{Carry, Node, Plan, Routine, Work};
 use super::schedule::{VarState, schedule};
 use crate::{Layout, Tensor, Value};
 
@@ -294,7 +294,7 @@ impl<'m> Builder<'m> {
         let results: Operands = op.result_types.iter().map(|ty| self.fresh(ty)).collect();
         self.push(
             op.id,
-            Work::While,
+            Work::While(Box::new(Carry::of(&self.routines[body]))),
             operands.to_vec(),
             &results,
             SmallVec::from_buf([cond, body]),

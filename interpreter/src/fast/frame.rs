@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::movement::Movement;
 use super::operand::{Operand, Var};
-use super::plan::{Node, Plan, Routine, Work};
+use super::plan::{Carry, Node, Plan, Routine, Work};
 use super::{dynamic, heavy};
 use crate::process::Process;
 use crate::reference::{self, Regions, Step};
@@ -51,18 +51,15 @@ pub(super) fn exclusive(process: &Process, tensor: Tensor) -> Result<Tensor> {
 
 impl Frame<'_> {
     fn call(&mut self, routine: usize, process: &mut Process, arguments: Values) -> Result<Values> {
-        let (routine, mut results) = (&self.plan.routines[routine], Values::new());
+        let routine = &self.plan.routines[routine];
         self.store(&routine.arguments, arguments);
-        self.routine(routine, process, &mut results)?;
+        self.nodes(routine, process)?;
+        let results = self.values(&routine.results, process)?;
+        self.free(&routine.dying);
         Ok(results)
     }
 
-    fn routine(
-        &mut self,
-        routine: &Routine,
-        process: &mut Process,
-        results: &mut Values,
-    ) -> Result<()> {
+    fn nodes(&mut self, routine: &Routine, process: &mut Process) -> Result<()> {
         self.free(&routine.unused);
         for node in &routine.nodes {
             let outcome = process.poll().and_then(|()| {
@@ -71,10 +68,6 @@ impl Frame<'_> {
             outcome.map_err(|fault| fault.in_op(process.module(), node.id))?;
             self.free(&node.dying);
         }
-        for result in &routine.results {
-            results.push(self.value(result, process)?);
-        }
-        self.free(&routine.dying);
         Ok(())
     }
 
@@ -191,7 +184,7 @@ impl Frame<'_> {
                 return Ok(());
             }
             Work::Heavy(kernel) => return self.heavy(kernel, node, process),
-            Work::While => return with_stack(|| self.repeat(node, process)),
+            Work::While(carry) => return with_stack(|| self.repeat(node, carry, process)),
             Work::Reference => {
                 let operands = self.values(&node.operands, process)?;
                 return self.reference(node, operands, process);
@@ -237,17 +230,28 @@ impl Frame<'_> {
         Ok(())
     }
 
-    fn repeat(&mut self, node: &Node, process: &mut Process) -> Result<()> {
+    fn repeat(&mut self, node: &Node, carry: &Carry, process: &mut Process) -> Result<()> {
         let [cond, body] = [0, 1].map(|index| &self.plan.routines[node.regions[index]]);
         let mut passing = self.values(&node.operands, process)?;
+        self.store(&body.arguments, passing.drain(..));
         loop {
-            self.store(&body.arguments, passing.drain(..));
             process.poll()?;
-            self.routine(cond, process, &mut passing)?;
-            if !passing.pop().is_some_and(|more| more.tensor().is_true()) {
+            self.nodes(cond, process)?;
+            let more = &cond.results[0];
+            let goes_on = self.bytes(more)[more.window.as_ref().map_or(0, |it| it.offset)] != 0;
+            self.free(&cond.dying);
+            if !goes_on {
                 break;
             }
-            self.routine(body, process, &mut passing)?;
+            self.nodes(body, process)?;
+            for &position in &carry.read {
+                passing.push(self.value(&body.results[position], process)?);
+            }
+            self.free(&carry.dying);
+            carry.moved.iter().for_each(|(result, state)| self.vars.swap(result.0, state.0));
+            for (&position, value) in carry.read.iter().zip(passing.drain(..)) {
+                self.vars[body.arguments[position].0] = value;
+            }
         }
         body.arguments
             .iter()

@@ -17,6 +17,8 @@ use crate::Layout;
 
 /// Long enough for the processor to see a stream in each input, while the registers stay in its nearer caches.
 const TILE_BYTES: usize = 16384;
+/// Nothing waits in a register between steps, so a longer tile only saves setting it up.
+const ONE_STEP_TILE_BYTES: usize = 65536;
 /// Rows are read several times over, so their tiles should fit in the first-level cache.
 const ROW_TILE_BYTES: usize = 8192;
 /// Ending a tile with a row of an input this long saves more, in copying, than the shorter tile costs.
@@ -99,10 +101,10 @@ impl Fusion {
             steps,
             length,
             rows,
-            rows_per_tile: if length == 1 {
-                TILE_BYTES / widest
-            } else {
-                (ROW_TILE_BYTES / widest).div_ceil(length)
+            rows_per_tile: match (length, computing) {
+                (1, 1) => ONE_STEP_TILE_BYTES / widest,
+                (1, _) => TILE_BYTES / widest,
+                _ => (ROW_TILE_BYTES / widest).div_ceil(length),
             },
             nanoseconds: (rows * length).saturating_mul(cost) / 100,
         }
@@ -186,11 +188,10 @@ impl Fusion {
                     return registers.compute(function, operands, out);
                 }
                 Action::Apply(function) => registers.apply(function, operands, *target),
-                Action::Chain { kernel, links, size } => {
+                Action::Chain { chain, size } => {
                     let count = registers.widest(operands);
                     let run = |registers: &Registers, out: &mut [u8]| {
-                        kernel(
-                            links,
+                        chain.run(
                             &operands
                                 .iter()
                                 .map(|&operand| registers.get(operand))

@@ -4,6 +4,7 @@
 //! and `frame` runs the result. An op without a kernel goes to the reference engine.
 
 mod builder;
+mod chains;
 mod dynamic;
 mod fold;
 mod frame;

@@ -2,13 +2,14 @@
 
 use dialect::ir::OpId;
 use kernels::reduce::RowReducer;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::fold::Fold;
 use super::fusion::Fusion;
 use super::heavy;
 use super::movement::Movement;
-use super::operand::{Operand, Var};
+use super::operand::{Operand, Var, Window};
 use super::registers::Function;
 use crate::{Layout, Value};
 
@@ -61,8 +62,39 @@ pub(super) enum Work {
     Fold(Box<Fold>),
     Move(Movement, Layout),
     /// Its two routines share their arguments, so the state stays where it is from trip to trip.
-    While,
+    While(Box<Carry>),
     Reference,
+}
+
+/// How the results of a loop's body become its next arguments.
+#[derive(Default)]
+pub(super) struct Carry {
+    /// The positions of the results that are read as any operand is.
+    pub(super) read: Vec<usize>,
+    /// What is left to free after that.
+    pub(super) dying: Vec<Var>,
+    /// Results that die here, each with its argument. An argument that is returned as it came is in no list.
+    pub(super) moved: Vec<(Var, Var)>,
+}
+
+impl Carry {
+    pub(super) fn of(body: &Routine) -> Carry {
+        let (mut carry, mut staying) = (Carry::default(), FxHashSet::default());
+        let arguments: FxHashSet<Var> = body.arguments.iter().copied().collect();
+        for (position, (result, &argument)) in body.results.iter().zip(&body.arguments).enumerate()
+        {
+            let is_free =
+                result.is_last_use && result.window.as_deref().is_none_or(Window::is_whole);
+            if is_free && (result.var == argument || !arguments.contains(&result.var)) {
+                carry.moved.extend((result.var != argument).then_some((result.var, argument)));
+                staying.insert(result.var);
+            } else {
+                carry.read.push(position);
+            }
+        }
+        carry.dying.extend(body.dying.iter().filter(|var| !staying.contains(var)));
+        carry
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +112,7 @@ impl Work {
     pub(super) fn is_pure(&self) -> bool {
         match self {
             Work::Heavy(kernel) => kernel.takes_epilogue(),
-            Work::While | Work::Reference => false,
+            Work::While(_) | Work::Reference => false,
             _ => true,
         }
     }

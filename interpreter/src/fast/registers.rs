@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use dialect::ops::elementwise::ElementwiseOp;
 use kernels::elementwise::{self, BinaryKernel, TernaryKernel, UnaryKernel};
-use kernels::simd::{ChainKernel, Level, Link, chain_kernel};
+use kernels::simd::Link;
 use kernels::tile::Reader;
 use scalar::{Binary, Scalar, Unary};
 use smallvec::SmallVec;
@@ -28,7 +28,7 @@ pub(super) struct Function {
     /// Roughly, in hundredths of a nanosecond for each element.
     cost: u8,
     /// How it can be part of a chain, with its first operand as the running value.
-    link: Option<(Link, ChainKernel)>,
+    link: Option<Link>,
 }
 
 impl Function {
@@ -64,13 +64,9 @@ impl Function {
             ),
             _ => return None,
         };
-        let link = match op {
-            ElementwiseOp::Binary(Binary::Add) => Some(Link::Add),
-            ElementwiseOp::Binary(Binary::Subtract) => Some(Link::Subtract),
-            ElementwiseOp::Binary(Binary::Multiply) => Some(Link::Multiply),
-            ElementwiseOp::Binary(Binary::Divide) => Some(Link::Divide),
-            ElementwiseOp::Unary(Unary::Square) => Some(Link::Square),
-            ElementwiseOp::Unary(Unary::Sqrt) => Some(Link::Sqrt),
+        let link = match *op {
+            ElementwiseOp::Binary(op) => Link::of_binary(op, scalar),
+            ElementwiseOp::Unary(op) => Link::of_unary(op, scalar),
             _ => None,
         };
         let is_cheap = match op {
@@ -85,7 +81,7 @@ impl Function {
         (gives == result).then_some(Function {
             kernel,
             result_size: result.size() as u8,
-            link: link.zip(chain_kernel(Level::best(), scalar)),
+            link,
             cost: if is_cheap { 10 } else { 70 },
         })
     }
@@ -94,7 +90,7 @@ impl Function {
         Function { kernel: Kernel::Identity, result_size: scalar.size() as u8, cost: 5, link: None }
     }
 
-    pub(super) fn link(&self) -> Option<(Link, ChainKernel)> {
+    pub(super) fn link(&self) -> Option<Link> {
         self.link
     }
 

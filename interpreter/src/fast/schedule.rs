@@ -8,8 +8,6 @@ use super::plan::{Member, Node, Routine, Work};
 
 /// A longer row would not stay in the cache between the steps of a fusion.
 pub(super) const MAX_FUSED_ROW: usize = 1 << 14;
-/// A smaller product is still in the cache when it is finished.
-const LEAST_FUSED_PRODUCT_BYTES: usize = 1 << 19;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct VarState {
@@ -215,7 +213,6 @@ impl Group {
         kernel.takes_epilogue()
             && (self.rows, self.product.is_some()) == (None, false)
             && kernel.results()[0].scalar.size() == result.scalar.size()
-            && result.byte_count() >= LEAST_FUSED_PRODUCT_BYTES
     }
 
     fn fuse(&mut self) -> Node {

@@ -81,7 +81,7 @@ impl Writer {
     }
 
     fn binary(&mut self, a: &Named, b: &Named) {
-        let op = self.pick(&["add", "subtract", "multiply", "maximum"]);
+        let op = self.pick(&["add", "subtract", "multiply", "divide", "maximum", "minimum"]);
         self.op(
             &format!("{op} {}, {}", a.name, b.name),
             &[self.ty(&a.shape), self.ty(&b.shape)],
@@ -284,6 +284,31 @@ proptest! {
         let (ty, types) = (writer.ty(&shape), results.each_ref().map(|result| writer.ty(&result.shape)).join(", "));
         let names = results.map(|result| result.name).join(", ");
         let source = format!("func.func @main(%a: {ty}, %b: {ty}) -> ({types}) {{\n{}return {names} : {types}\n}}", writer.text);
+        assert_same_bits(&source, &[seed, !seed].into_iter().map(|seed| random_tensor(seed, scalar, &shape)).collect());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
+
+    #[test]
+    fn float_ops_that_share_values_in_any_way_give_the_reference_bits(seed: u64, ops in 2..40) {
+        let mut writer = Writer { random: Random::new(seed), element: "", text: String::new(), scope: Vec::new(), names: 0 };
+        let (scalar, shape) = (writer.pick(&[Scalar::F32, Scalar::F64]), vec![1 + writer.below(150)]);
+        writer.element = scalar.name();
+        writer.scope = ["%a", "%b"].map(|name| Named { name: name.to_owned(), shape: shape.clone() }).to_vec();
+        for _ in 0..ops {
+            let (x, other) = (writer.any(), writer.any());
+            match writer.below(3) {
+                0 => {
+                    let op = writer.pick(&["tanh", "tanh", "exponential", "logistic", "sqrt", "abs"]);
+                    writer.unary(op, &x, "", shape.clone());
+                }
+                _ => writer.binary(&x, &other),
+            }
+        }
+        let (ty, result) = (writer.ty(&shape), &writer.scope.last().unwrap().name);
+        let source = format!("func.func @main(%a: {ty}, %b: {ty}) -> {ty} {{\n{}return {result} : {ty}\n}}", writer.text);
         assert_same_bits(&source, &[seed, !seed].into_iter().map(|seed| random_tensor(seed, scalar, &shape)).collect());
     }
 }

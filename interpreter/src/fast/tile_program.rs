@@ -1,18 +1,16 @@
 //! The steps of a fusion: made from its members, joined into chains, and given registers.
 
 use kernels::reduce::RowReducer;
-use kernels::simd::{ChainKernel, Link};
+use kernels::simd::Chain;
 use kernels::tile::Reader;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::chains::join_chains;
 use super::operand::{Operand, Var};
 use super::plan::Member;
 use super::registers::Function;
 use crate::Layout;
-
-/// With more, the operands of a chain would not fit on the stack.
-const MAX_LINKS: usize = 15;
 
 pub(super) struct Step {
     pub(super) action: Action,
@@ -33,8 +31,7 @@ pub(super) enum Action {
     Incoming,
     Apply(Function),
     Chain {
-        kernel: ChainKernel,
-        links: Vec<Link>,
+        chain: Chain,
         size: usize,
     },
     /// From narrow to wide.
@@ -134,66 +131,6 @@ impl<'a> Compiler<'a> {
             &[],
         )
     }
-}
-
-impl Step {
-    /// The links that this step would bring to a chain of elements of `size` bytes.
-    fn links(&self, size: usize) -> Option<Vec<Link>> {
-        match &self.action {
-            Action::Apply(function) if function.result_size() == size => {
-                Some(vec![function.link()?.0])
-            }
-            Action::Chain { links, size: own, .. } if *own == size && links.len() < MAX_LINKS => {
-                Some(links.clone())
-            }
-            _ => None,
-        }
-    }
-}
-
-/// Float arithmetic absorbs the arithmetic that gives one of its operands, if nothing else reads that.
-fn join_chains(steps: Vec<Step>) -> Vec<Step> {
-    let mut readers = vec![0; steps.len()];
-    steps.iter().flat_map(|step| &step.operands).for_each(|&operand| readers[operand] += 1);
-    let mut kept: Vec<Option<Step>> = Vec::with_capacity(steps.len());
-    for mut step in steps {
-        if let Action::Apply(function) = step.action
-            && let Some((link, kernel)) = function.link()
-        {
-            let size = function.result_size();
-            let feeds = |(side, &operand): (usize, &usize)| {
-                Some((side, kept[operand].as_ref().filter(|_| readers[operand] == 1)?.links(size)?))
-            };
-            if let Some((side, mut links)) = step
-                .operands
-                .iter()
-                .enumerate()
-                .filter_map(feeds)
-                .max_by_key(|(_, links)| links.len())
-            {
-                let absorbed = kept[step.operands.remove(side)]
-                    .take()
-                    .into_iter()
-                    .flat_map(|absorbed| absorbed.operands);
-                links.push(if side == 0 { link } else { link.reversed() });
-                step = Step {
-                    action: Action::Chain { kernel, links, size },
-                    operands: absorbed.chain(step.operands).collect(),
-                    target: 0,
-                };
-            }
-        }
-        kept.push(Some(step));
-    }
-    let positions = kept.iter().scan(0, |count, step| {
-        Some(std::mem::replace(count, *count + usize::from(step.is_some())))
-    });
-    let positions: Vec<usize> = positions.collect();
-    let renumber = |step: Step| Step {
-        operands: step.operands.iter().map(|&operand| positions[operand]).collect(),
-        ..step
-    };
-    kept.into_iter().flatten().map(renumber).collect()
 }
 
 /// Reuses each register after the last step that reads it, and returns how many there are.

@@ -146,7 +146,7 @@ pub(super) fn expm1(x: f32) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn logistic(x: f32) -> f32 {
+pub(crate) fn logistic(x: f32) -> f32 {
     (1.0 / (1.0 + wide_exp((-x).into()))) as f32
 }
 

@@ -1,29 +1,70 @@
-//! A chain of float arithmetic, run on a block of values that stays in registers from the first op to the last.
+//! A chain of float ops, run on a block of values that stays in registers from the first op to the last.
 //!
 //! Each op still rounds on its own. A NaN stays one through all of them, so it is made canonical once, at the end.
 
-use scalar::Scalar;
-use smallvec::SmallVec;
+use std::mem::MaybeUninit;
 
-use super::{Accumulator, Isa, Level, Vector, multiversion};
+use scalar::Scalar;
+
+use super::arithmetic::Arithmetic;
+use super::{Accumulator, Isa, Level, Vector, multiversion, prefetch};
+use crate::math::{Binary, Unary, single};
+use crate::scratch::CACHE_LINE;
 
 /// How many vectors share the cost of choosing an op.
 const BLOCK: usize = 8;
+const MOST_LANES: usize = 16;
+/// The most places of a chain.
+pub const MAX_PLACES: usize = 32;
+/// How far ahead operands and the output are fetched.
+const LOOKAHEAD_BYTES: usize = 768;
 
-/// What happens to the running value. Each of the first six takes the next operand.
+/// What happens to the running value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
+    /// It becomes the value in the place.
+    Load,
+    /// It is copied to the place, which is not an operand's.
+    Keep,
     Add,
     Multiply,
     Subtract,
     SubtractFrom,
     Divide,
     DivideInto,
+    Maximum,
+    Minimum,
     Square,
     Sqrt,
+    /// This and the next take `f32`, and overwrite the place, which is not an operand's.
+    Tanh,
+    Logistic,
 }
 
 impl Link {
+    pub fn of_binary(op: Binary, scalar: Scalar) -> Option<Link> {
+        matches!(scalar, Scalar::F32 | Scalar::F64).then_some(match op {
+            Binary::Add => Link::Add,
+            Binary::Subtract => Link::Subtract,
+            Binary::Multiply => Link::Multiply,
+            Binary::Divide => Link::Divide,
+            Binary::Maximum => Link::Maximum,
+            Binary::Minimum => Link::Minimum,
+            _ => return None,
+        })
+    }
+
+    /// `exp` has none: it is faster in a long loop of its own.
+    pub fn of_unary(op: Unary, scalar: Scalar) -> Option<Link> {
+        match (op, scalar) {
+            (Unary::Square, Scalar::F32 | Scalar::F64) => Some(Link::Square),
+            (Unary::Sqrt, Scalar::F32 | Scalar::F64) => Some(Link::Sqrt),
+            (Unary::Tanh, Scalar::F32) => Some(Link::Tanh),
+            (Unary::Logistic, Scalar::F32) => Some(Link::Logistic),
+            _ => None,
+        }
+    }
+
     /// The link that gives the same result when the running value is the op's other operand.
     pub fn reversed(self) -> Link {
         match self {
@@ -34,215 +75,244 @@ impl Link {
             other => other,
         }
     }
-
-    fn takes_operand(self) -> bool {
-        !matches!(self, Link::Square | Link::Sqrt)
-    }
 }
 
-/// Takes the links; the first value and then the links' operands, each as long as the output or a single element; and
-/// the output.
-pub type ChainKernel = fn(&[Link], &[&[u8]], &mut [u8]);
+type Kernel = fn(&Chain, &[&[u8]], &mut [u8]);
 
-pub fn chain_kernel(level: Level, scalar: Scalar) -> Option<ChainKernel> {
-    match scalar {
-        Scalar::F32 => Some(singles(level)),
-        Scalar::F64 => Some(doubles(level)),
-        _ => None,
+/// Links, each with the place that it reads or writes. The first places are the operands; the others start as zeros.
+pub struct Chain {
+    links: Vec<(Link, u8)>,
+    places: usize,
+    kernel: Kernel,
+}
+
+impl Chain {
+    /// The elements are `f32` or `f64`, as `size` says.
+    pub fn new(level: Level, size: usize, links: &[(Link, usize)]) -> Chain {
+        let places = links.iter().map(|&(_, place)| place + 1).max().unwrap_or(0);
+        assert!(places <= MAX_PLACES);
+        Chain {
+            links: links.iter().map(|&(link, place)| (link, place as u8)).collect(),
+            places,
+            kernel: if size == size_of::<f32>() { singles(level) } else { doubles(level) },
+        }
+    }
+
+    /// Each operand is as long as the output, or a single element.
+    #[inline]
+    pub fn run(&self, operands: &[&[u8]], out: &mut [u8]) {
+        (self.kernel)(self, operands, out);
     }
 }
 
 multiversion! {
-    fn singles(links: &[Link], operands: &[&[u8]], out: &mut [u8]) {
+    fn singles(chain: &Chain, operands: &[&[u8]], out: &mut [u8]) {
         // SAFETY: this version is chosen only where the processor has the instructions of `Target`.
-        unsafe { run::<f32, <Target as Isa>::F32>(links, operands, bytemuck::cast_slice_mut(out)) }
+        unsafe { run::<f32, <Target as Isa>::F32>(chain, operands, bytemuck::cast_slice_mut(out)) }
     }
 }
 
 multiversion! {
-    fn doubles(links: &[Link], operands: &[&[u8]], out: &mut [u8]) {
+    fn doubles(chain: &Chain, operands: &[&[u8]], out: &mut [u8]) {
         // SAFETY: as for `singles`.
-        unsafe { run::<f64, <Target as Isa>::F64>(links, operands, bytemuck::cast_slice_mut(out)) }
+        unsafe { run::<f64, <Target as Isa>::F64>(chain, operands, bytemuck::cast_slice_mut(out)) }
     }
 }
 
-/// A vector of floats. Every method needs the instruction set of its type.
-pub(crate) trait Arithmetic: Copy {
-    unsafe fn add(self, other: Self) -> Self;
-    unsafe fn subtract(self, other: Self) -> Self;
-    unsafe fn multiply(self, other: Self) -> Self;
-    unsafe fn divide(self, other: Self) -> Self;
-    unsafe fn sqrt(self) -> Self;
-}
-
-macro_rules! arithmetic {
-    ([$($generics:tt)*] $vector:ty, $add:expr, $subtract:expr, $multiply:expr, $divide:expr, $sqrt:expr) => {
-        impl<$($generics)*> Arithmetic for $vector {
-            arithmetic!(@method add(self, other) $add);
-            arithmetic!(@method subtract(self, other) $subtract);
-            arithmetic!(@method multiply(self, other) $multiply);
-            arithmetic!(@method divide(self, other) $divide);
-            arithmetic!(@method sqrt(self) $sqrt);
-        }
-    };
-    (@method $name:ident($own:ident $(, $other:ident)?) $function:expr) => {
-        #[inline(always)]
-        #[allow(unused_unsafe)]
-        unsafe fn $name($own $(, $other: Self)?) -> Self {
-            // SAFETY: the caller vouches for the instruction set.
-            unsafe { $function($own $(, $other)?) }
-        }
-    };
-}
-
-macro_rules! portable {
-    ($($float:ty),*) => {$(
-        arithmetic!(
-            [const N: usize] [$float; N],
-            by_lane(|a, b| a + b), by_lane(|a, b| a - b), by_lane(|a, b| a * b), by_lane(|a, b| a / b),
-            |lanes: Self| lanes.map(<$float>::sqrt)
-        );
-    )*};
-}
-
-#[inline(always)]
-fn by_lane<T: Copy, const N: usize>(op: impl Fn(T, T) -> T) -> impl Fn([T; N], [T; N]) -> [T; N] {
-    move |a, b| std::array::from_fn(|lane| op(a[lane], b[lane]))
-}
-
-portable!(f32, f64);
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use super::Arithmetic;
-
-    arithmetic!([] __m256, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_div_ps, _mm256_sqrt_ps);
-    arithmetic!([] __m256d, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, _mm256_div_pd, _mm256_sqrt_pd);
-    arithmetic!([] __m512, _mm512_add_ps, _mm512_sub_ps, _mm512_mul_ps, _mm512_div_ps, _mm512_sqrt_ps);
-    arithmetic!([] __m512d, _mm512_add_pd, _mm512_sub_pd, _mm512_mul_pd, _mm512_div_pd, _mm512_sqrt_pd);
+/// Where the current block of a place is.
+#[derive(Clone, Copy)]
+struct Cursor<T> {
+    at: *mut T,
+    /// Only an operand of full length moves on from block to block, and is never written.
+    moves: bool,
 }
 
 /// # Safety
 /// The processor has the instruction set of `V`.
 #[inline(always)]
 unsafe fn run<T: Accumulator, V: Vector<T> + Arithmetic>(
-    links: &[Link],
+    chain: &Chain,
     operands: &[&[u8]],
     out: &mut [T],
 ) {
-    let operands: SmallVec<[&[T]; 16]> =
-        operands.iter().map(|operand| bytemuck::cast_slice(operand)).collect();
-    assert!(operands.iter().all(|operand| operand.len() == 1 || operand.len() == out.len()));
-    assert_eq!(operands.len(), 1 + links.iter().filter(|link| link.takes_operand()).count());
-    let whole = out.len() - out.len() % (BLOCK * V::LANES);
-    for start in (0..whole).step_by(BLOCK * V::LANES) {
-        // SAFETY: the block lies inside the output, and so inside each operand that is not a single element.
-        unsafe { block::<T, V, BLOCK>(links, &operands, out, start, V::LANES) };
+    let mut room = [MaybeUninit::<[V; BLOCK]>::uninit(); MAX_PLACES];
+    let mut cursors = [MaybeUninit::<Cursor<T>>::uninit(); MAX_PLACES];
+    for (place, (room, cursor)) in room.iter_mut().zip(&mut cursors).take(chain.places).enumerate()
+    {
+        let operand: Option<&[T]> = operands.get(place).map(|bytes| bytemuck::cast_slice(bytes));
+        cursor.write(match operand {
+            Some(whole) if whole.len() != 1 => {
+                assert_eq!(whole.len(), out.len());
+                Cursor { at: whole.as_ptr().cast_mut(), moves: true }
+            }
+            _ => {
+                // SAFETY: the caller vouches for the instruction set.
+                let value = unsafe { V::splat(operand.map_or(T::zeroed(), |only| only[0])) };
+                Cursor { at: room.write([value; BLOCK]).as_mut_ptr().cast(), moves: false }
+            }
+        });
     }
-    for start in (whole..out.len()).step_by(V::LANES) {
-        let lanes = V::LANES.min(out.len() - start);
+    // SAFETY: so many have just been written.
+    let cursors = unsafe { cursors[..chain.places].assume_init_mut() };
+    let mut blocks = out.chunks_exact_mut(BLOCK * V::LANES);
+    for out in &mut blocks {
+        // SAFETY: each cursor is at a whole block: its own, or the part of an operand that goes with `out`.
+        unsafe { block::<T, V, BLOCK>(&chain.links, cursors, out) };
+    }
+    for out in blocks.into_remainder().chunks_mut(V::LANES) {
         // SAFETY: likewise for these lanes.
-        unsafe { block::<T, V, 1>(links, &operands, out, start, lanes) };
+        unsafe { block::<T, V, 1>(&chain.links, cursors, out) };
     }
 }
 
 /// # Safety
-/// As for `run`. `N` vectors from `start` on lie inside the output and the whole operands; a lone vector may have
-/// fewer `lanes`.
+/// As for `run`. `out` has `N` vectors, or up to one; each link has a cursor, and as many elements lie at each.
 #[inline(always)]
 unsafe fn block<T: Accumulator, V: Vector<T> + Arithmetic, const N: usize>(
-    links: &[Link],
-    operands: &[&[T]],
+    links: &[(Link, u8)],
+    cursors: &mut [Cursor<T>],
     out: &mut [T],
-    start: usize,
-    lanes: usize,
 ) {
-    // SAFETY: every access is to the elements that the caller vouches for.
+    // SAFETY: every access is to the elements that the caller vouches for, and a vector is an array of its lanes.
     unsafe {
-        let (mut values, mut next) = ([V::splat(T::zeroed()); N], 0);
-        macro_rules! with_operand {
-            (|$value:pat_param, $operand:ident| $result:expr) => {{
-                if let [only] = *operands[next] {
-                    let $operand = V::splat(only);
-                    for place in &mut values {
+        let mut values = [V::splat(T::zeroed()); N];
+        for &(link, place) in links {
+            let Cursor { at, moves } = *cursors.get_unchecked(usize::from(place));
+            macro_rules! by_vector {
+                (|$value:pat_param $(, $operand:ident)?| $result:expr) => {
+                    for (_index, place) in values.iter_mut().enumerate() {
                         let $value = *place;
+                        $(let $operand = match N {
+                            1 => V::load_first(at, out.len()),
+                            _ => V::load(at.add(_index * V::LANES)),
+                        };)?
                         *place = $result;
                     }
-                } else {
-                    let mut from = operands[next].as_ptr().add(start);
-                    for place in &mut values {
-                        let ($value, $operand) = (
-                            *place,
-                            if N > 1 { V::load(from) } else { V::load_first(from, lanes) },
-                        );
-                        (*place, from) = ($result, from.wrapping_add(V::LANES));
-                    }
-                }
-                next += 1;
-            }};
-        }
-        with_operand!(|_, operand| operand);
-        for link in links {
+                };
+            }
             match link {
-                Link::Add => with_operand!(|value, operand| value.add(operand)),
-                Link::Multiply => with_operand!(|value, operand| value.multiply(operand)),
-                Link::Subtract => with_operand!(|value, operand| value.subtract(operand)),
-                Link::SubtractFrom => with_operand!(|value, operand| operand.subtract(value)),
-                Link::Divide => with_operand!(|value, operand| value.divide(operand)),
-                Link::DivideInto => with_operand!(|value, operand| operand.divide(value)),
-                Link::Square => {
-                    for place in &mut values {
-                        *place = place.multiply(*place);
-                    }
+                Link::Load => by_vector!(|_, operand| operand),
+                Link::Keep => {
+                    assert!(!moves);
+                    at.cast::<[V; N]>().write(values);
                 }
-                Link::Sqrt => {
-                    for place in &mut values {
-                        *place = place.sqrt();
-                    }
+                Link::Add => by_vector!(|value, operand| value.add(operand)),
+                Link::Multiply => by_vector!(|value, operand| value.multiply(operand)),
+                Link::Subtract => by_vector!(|value, operand| value.subtract(operand)),
+                Link::SubtractFrom => by_vector!(|value, operand| operand.subtract(value)),
+                Link::Divide => by_vector!(|value, operand| value.divide(operand)),
+                Link::DivideInto => by_vector!(|value, operand| operand.divide(value)),
+                Link::Maximum => by_vector!(|value, operand| value.maximum(operand)),
+                Link::Minimum => by_vector!(|value, operand| value.minimum(operand)),
+                Link::Square => by_vector!(|value| value.multiply(value)),
+                Link::Sqrt => by_vector!(|value| value.sqrt()),
+                Link::Logistic | Link::Tanh => {
+                    assert!(!moves && size_of::<T>() == size_of::<f32>());
+                    // Through memory, so that these functions have all the registers.
+                    at.cast::<[V; N]>().write(values);
+                    let at = std::hint::black_box(at);
+                    apply(link, std::slice::from_raw_parts_mut(at.cast(), N * V::LANES));
+                    values = std::hint::black_box(at).cast::<[V; N]>().read();
                 }
             }
         }
-        let mut to = out.as_mut_ptr().add(start);
-        for value in &values {
-            if N > 1 {
-                value.canonical().store(to)
-            } else {
-                value.canonical().store_first(to, lanes)
+        for (index, value) in values.iter().enumerate() {
+            match N {
+                1 => value.canonical().store_first(out.as_mut_ptr(), out.len()),
+                _ => value.canonical().store(out.as_mut_ptr().add(index * V::LANES)),
             }
-            to = to.wrapping_add(V::LANES);
+        }
+        look_ahead::<T, [V; N]>(out.as_ptr());
+        for cursor in cursors.iter_mut().filter(|cursor| cursor.moves) {
+            look_ahead::<T, [V; N]>(cursor.at);
+            cursor.at = cursor.at.add(out.len());
+        }
+    }
+}
+
+/// Lets waiting for memory overlap with computing.
+#[inline(always)]
+fn look_ahead<T, Block>(at: *const T) {
+    for line in 0..size_of::<Block>() / CACHE_LINE {
+        prefetch(at.wrapping_byte_add(LOOKAHEAD_BYTES + line * CACHE_LINE));
+    }
+}
+
+/// The compiler vectorises the scalar code that the reference engine runs.
+#[inline(always)]
+fn apply(link: Link, lanes: &mut [f32]) {
+    match link {
+        Link::Logistic => {
+            for x in lanes {
+                *x = single::logistic(*x);
+            }
+        }
+        _ => {
+            let mut divisors = [MaybeUninit::<f32>::uninit(); BLOCK * MOST_LANES];
+            let divisors = &mut divisors[..lanes.len()];
+            for (divisor, &x) in divisors.iter_mut().zip(&*lanes) {
+                divisor.write(single::tanh_divisor(x));
+            }
+            // Unseen, the two loops would be merged again.
+            std::hint::black_box(&mut *divisors);
+            for (divisor, x) in divisors.iter().zip(lanes) {
+                // SAFETY: the loop before has written it.
+                *x = single::tanh_from(*x, unsafe { divisor.assume_init() });
+            }
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Link::*;
     use super::*;
+    use crate::math::Native;
+
+    fn assert_gives(links: &[(Link, usize)], operands: &[&[f32]], expected: impl Fn(usize) -> f32) {
+        let length = operands[0].len();
+        let expected: Vec<u32> = (0..length).map(|at| expected(at).canonical().to_bits()).collect();
+        let operands: Vec<&[u8]> = operands.iter().copied().map(bytemuck::cast_slice).collect();
+        for level in Level::supported() {
+            let mut out = vec![0_u32; length];
+            Chain::new(level, 4, links).run(&operands, bytemuck::cast_slice_mut(&mut out));
+            assert_eq!(out, expected, "{level:?} {links:?}");
+        }
+    }
 
     #[test]
     fn a_chain_rounds_each_op_and_gives_the_canonical_nan_on_every_level() {
-        use Link::*;
         for length in [1, 7, 64, 300] {
             let a: Vec<f32> = (0..length).map(|at| at as f32 * 0.37 - 9.0).collect();
             let b: Vec<f32> = a.iter().map(|a| 1.0 / (a + 20.0)).collect();
-            let expected = a.iter().zip(&b).map(|(&a, &b)| {
+            #[rustfmt::skip]
+            let links = [
+                (Load, 0), (Multiply, 1), (Keep, 3), (Add, 2), (Divide, 1), (Subtract, 0), (SubtractFrom, 1),
+                (DivideInto, 2), (Sqrt, 0), (Square, 0), (Add, 3),
+            ];
+            assert_gives(&links, &[&a, &b, &[0.3]], |at| {
+                let (a, b) = (a[at], b[at]);
                 let root = (0.3 / (b - ((a * b + 0.3) / b - a))).sqrt();
-                if root.is_nan() { 0x7FC0_0000 } else { (root * root).to_bits() }
+                root * root + a * b
             });
-            let expected: Vec<u32> = expected.collect();
-            let operands = [&a[..], &b, &[0.3], &b, &a, &b, &[0.3]].map(bytemuck::cast_slice);
-            for level in Level::supported() {
-                let mut out = vec![0_u32; length];
-                let links =
-                    [Multiply, Add, Divide, Subtract, SubtractFrom, DivideInto, Sqrt, Square];
-                chain_kernel(level, Scalar::F32).unwrap()(
-                    &links,
-                    &operands,
-                    bytemuck::cast_slice_mut(&mut out),
-                );
-                assert_eq!(out, expected);
+        }
+    }
+
+    #[test]
+    fn each_link_gives_the_bits_of_its_op_on_edge_values() {
+        let edges = [0.0, 1e-42, 0.4, 1.5, 95.0, f32::INFINITY, f32::from_bits(0x7F80_0001)];
+        let edges: Vec<f32> = edges.iter().flat_map(|&x| [x, -x]).collect();
+        let (a, b): (Vec<f32>, Vec<f32>) =
+            edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b))).unzip();
+        for op in [Binary::Maximum, Binary::Minimum, Binary::Subtract, Binary::Divide] {
+            let link = Link::of_binary(op, Scalar::F32).unwrap();
+            for links in [[(Load, 0), (link, 1)], [(Load, 1), (link.reversed(), 0)]] {
+                assert_gives(&links, &[&a, &b], |at| f32::binary(op, 32, a[at], b[at]));
             }
+        }
+        for op in [Unary::Sqrt, Unary::Tanh, Unary::Logistic] {
+            let link = Link::of_unary(op, Scalar::F32).unwrap();
+            assert_gives(&[(Load, 0), (link, 1)], &[&a], |at| f32::unary(op, 32, a[at]));
         }
     }
 }

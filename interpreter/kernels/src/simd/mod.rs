@@ -3,6 +3,7 @@
 //! A level changes speed and never a result: the same operations run in the same order on each.
 #![allow(unsafe_code)]
 
+mod arithmetic;
 mod chain;
 mod vector;
 #[cfg(target_arch = "x86_64")]
@@ -10,7 +11,7 @@ mod x86;
 
 use std::sync::OnceLock;
 
-pub use chain::{ChainKernel, Link, chain_kernel};
+pub use chain::{Chain, Link, MAX_PLACES};
 #[cfg(test)]
 pub(crate) use vector::PortableWide;
 pub(crate) use vector::{Accumulator, Isa, Portable, Vector, prefetch};

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::chain::Arithmetic;
+use super::arithmetic::Arithmetic;
 
 /// The vector types of one instruction set.
 pub(crate) trait Isa {

@@ -1,0 +1,112 @@
+//! Joins the float ops of a tile program into chains, which keep what lies between their ops out of memory.
+
+use kernels::simd::{Chain, Level, Link, MAX_PLACES};
+use smallvec::SmallVec;
+
+use super::tile_program::{Action, Step};
+
+/// Each member may bring an operand and keep its result, and each of those takes a place.
+const MAX_MEMBERS: usize = (MAX_PLACES - 1) / 2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Readers {
+    None,
+    /// Only members of the chain that ends in this step.
+    Chain(usize),
+    Other,
+}
+
+impl Step {
+    /// With the size of its elements.
+    fn link(&self) -> Option<(Link, usize)> {
+        let Action::Apply(function) = &self.action else { return None };
+        Some((function.link()?, function.result_size()))
+    }
+}
+
+/// A chain takes the place of its last member, the only one whose result is read outside it.
+pub(super) fn join_chains(steps: Vec<Step>) -> Vec<Step> {
+    let members = group(&steps);
+    let chains: Vec<Option<Step>> =
+        members.iter().map(|members| (members.len() > 1).then(|| chain(&steps, members))).collect();
+    let (mut kept, mut positions) = (Vec::new(), Vec::with_capacity(steps.len()));
+    for ((step, chain), members) in steps.into_iter().zip(chains).zip(&members) {
+        positions.push(kept.len());
+        if !members.is_empty() {
+            let mut step = chain.unwrap_or(step);
+            step.operands.iter_mut().for_each(|operand| *operand = positions[*operand]);
+            kept.push(step);
+        }
+    }
+    kept
+}
+
+/// For each step, those that it stands for, last first: none if a chain has absorbed it.
+fn group(steps: &[Step]) -> Vec<SmallVec<[usize; 2]>> {
+    let mut members = vec![SmallVec::new(); steps.len()];
+    let mut readers = vec![Readers::None; steps.len()];
+    for (index, step) in steps.iter().enumerate().rev() {
+        let size = |step: &Step| step.link().map(|(_, size)| size);
+        let last = match readers[index] {
+            Readers::Chain(last)
+                if size(step) == size(&steps[last]) && members[last].len() < MAX_MEMBERS =>
+            {
+                last
+            }
+            _ => index,
+        };
+        members[last].push(index);
+        let reader = step.link().map_or(Readers::Other, |_| Readers::Chain(last));
+        for &operand in &step.operands {
+            let is_alone = [Readers::None, reader].contains(&readers[operand]);
+            readers[operand] = if is_alone { reader } else { Readers::Other };
+        }
+    }
+    members
+}
+
+fn chain(steps: &[Step], members: &[usize]) -> Step {
+    // Each link, the step whose value is in its place, and the member that it finishes.
+    let mut links = Vec::<(Link, usize, Option<usize>)>::new();
+    let (mut running, mut size) = (None, 0);
+    for &member in members.iter().rev() {
+        let (link, operands);
+        ((link, size), operands) =
+            (steps[member].link().expect("a member has a link"), &steps[member].operands);
+        if !operands.iter().any(|&operand| running == Some(operand)) {
+            links.push((Link::Load, operands[0], None));
+            running = Some(operands[0]);
+        }
+        let (link, value) = match operands[..] {
+            [a, b] if a == b && link == Link::Multiply => (Link::Square, member),
+            [a, b] if running == Some(a) => (link, b),
+            [a, _] => (link.reversed(), a),
+            _ => (link, member),
+        };
+        links.push((link, value, Some(member)));
+        running = Some(member);
+    }
+
+    let mut values = SmallVec::<[usize; 3]>::new();
+    for &(_, value, _) in &links {
+        if !members.contains(&value) && !values.contains(&value) {
+            values.push(value);
+        }
+    }
+    let operands = values.clone();
+    let mut place = |value| {
+        values.iter().position(|&known| known == value).unwrap_or_else(|| {
+            values.push(value);
+            values.len() - 1
+        })
+    };
+    let mut placed = Vec::with_capacity(2 * links.len());
+    for (index, &(link, value, finished)) in links.iter().enumerate() {
+        placed.push((link, place(value)));
+        let is_read_later =
+            |&member: &usize| links[index + 1..].iter().any(|&(_, value, _)| value == member);
+        placed.extend(finished.filter(is_read_later).map(|member| (Link::Keep, place(member))));
+    }
+    let chain = Chain::new(Level::best(), size, &placed);
+    Step { action: Action::Chain { chain, size }, operands, target: 0 }
+}
