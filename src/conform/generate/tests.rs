@@ -107,6 +107,18 @@ fn sums_of_narrow_floats_are_exact_in_their_own_type() {
 }
 
 #[test]
+fn no_variance_of_a_batch_is_lost_in_rounding() {
+    let ops = vec!["batch_norm_training".to_owned()];
+    let generator = Generator::new(2, &Filter { ops, types: vec![], kind: Some(Kind::Single) });
+    let generator = generator.unwrap();
+    for number in 0..20 {
+        let (name, contents) = generator.case(number).unwrap();
+        let variances = contents.arrays.results.last().unwrap();
+        assert!(variances.numbers().all(|variance| variance.parts().0 > 0.01), "{name}");
+    }
+}
+
+#[test]
 fn cases_hold_edge_values_but_no_subnormal() {
     let tensors =
         || CASES.iter().flat_map(|(_, it)| it.arrays.inputs.iter().chain(&it.arrays.results));

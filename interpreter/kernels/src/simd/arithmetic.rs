@@ -80,9 +80,9 @@ mod x86 {
                     unsafe {
                         $xor(least($xor(a, $splat(-0.0)), $xor(b, $splat(-0.0))), $splat(-0.0))
                     }
-    }
+                }
 
-                arithmetic!([] $vector, $add, $sub, $mul, $div, greatest, least, $sqrt);
+    arithmetic!([] $vector, $add, $sub, $mul, $div, greatest, least, $sqrt);
             };
         };
     }

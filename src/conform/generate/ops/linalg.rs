@@ -27,6 +27,9 @@ pub(super) const RECIPES: &[Recipe] = &[
 const HIGHEST: &str =
     "precision_config = [#stablehlo<precision HIGHEST>, #stablehlo<precision HIGHEST>]";
 
+/// Back ends take a variance as a difference of two means, which leaves only rounding error of a smaller one.
+const LEAST_VARIANCE: f64 = 1.0 / 64.0;
+
 /// The operands of sums of `terms` products.
 fn factors(
     graph: &mut Graph,
@@ -236,5 +239,8 @@ fn batch_norm(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<V
         .integer("feature_index", axis)
         .rounding(true)
         .giving(scalar, &shape);
-    graph.emit((1..results).fold(step, |step, _| step.giving(scalar, feature.0)))
+    let output = graph.emit((1..results).fold(step, |step, _| step.giving(scalar, feature.0)))?;
+    let variances = graph.scope.pool.last().filter(|_| name == "batch_norm_training");
+    let mut variances = variances.into_iter().flat_map(|last| last.tensor.numbers());
+    variances.all(|variance| variance.parts().0 >= LEAST_VARIANCE).then_some(output)
 }
