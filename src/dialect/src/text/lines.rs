@@ -2,7 +2,8 @@
 //!
 //! Most lines of a program differ from an earlier one only in their digits, and the grammar tells one digit from
 //! another only in `0x`. So pest parses a line's *pattern*, in which all digits are alike, and the tree serves every
-//! line of that pattern. Anything else, such as an op of several lines or an error, is parsed where it stands.
+//! line of that pattern. Nor does the grammar count digits, so a new pattern takes its tree from the one with a single
+//! digit in each number. Anything else, such as an op of several lines or an error, is parsed where it stands.
 
 use grammar::Rule;
 use rustc_hash::FxHashMap;
@@ -17,10 +18,12 @@ const MAX_PATTERNS: usize = 1 << 13;
 
 const HEX_OPENING: &[u8] = b"dense<\"0x";
 
+/// `None` for a pattern in which the piece has a gap, or does not end.
+type Trees = FxHashMap<Box<[u8]>, Option<Tree>>;
+
 #[derive(Default)]
 pub(super) struct Lines {
-    /// `None` for a pattern in which the piece has a gap, or does not end.
-    trees: FxHashMap<Rule, FxHashMap<Box<[u8]>, Option<Tree>>>,
+    trees: FxHashMap<Rule, Trees>,
     pattern: Vec<u8>,
 }
 
@@ -83,18 +86,30 @@ impl Lines {
         self.pattern.extend_from_slice(next);
 
         let trees = self.trees.entry(rule).or_default();
-        if let Some(known) = trees.get(&self.pattern[..]) {
-            return known.clone();
-        }
-        if trees.len() == MAX_PATTERNS {
-            trees.clear();
-        }
-        let pattern = str::from_utf8(&self.pattern).ok()?;
-        let tree =
-            Tree::parse(rule, pattern, 0).ok().filter(|tree| tree.root(pattern).end() <= length);
-        trees.insert(pattern.as_bytes().into(), tree.clone());
-        tree
+        tree_of_pattern(trees, rule, &self.pattern, self.pattern.len() - length)
     }
+}
+
+/// The last `beyond` bytes of the pattern are not part of its line.
+fn tree_of_pattern(trees: &mut Trees, rule: Rule, pattern: &[u8], beyond: usize) -> Option<Tree> {
+    if let Some(known) = trees.get(pattern) {
+        return known.clone();
+    }
+    let length = pattern.len() - beyond;
+    let repeats_digit = |&at: &usize| (1..length).contains(&at) && pattern[at - 1..=at] == *b"11";
+    let kept: Vec<usize> = (0..=pattern.len()).filter(|at| !repeats_digit(at)).collect();
+    let tree = if kept.len() <= pattern.len() {
+        let short: Vec<u8> = kept.iter().filter_map(|&at| pattern.get(at).copied()).collect();
+        tree_of_pattern(trees, rule, &short, beyond).map(|tree| tree.moved(|at| kept[at]))
+    } else {
+        let text = str::from_utf8(pattern).ok()?;
+        Tree::parse(rule, text, 0).ok().filter(|tree| tree.root(text).end() <= length)
+    };
+    if trees.len() == MAX_PATTERNS {
+        trees.clear();
+    }
+    trees.insert(pattern.into(), tree.clone());
+    tree
 }
 
 fn window(bytes: &[u8], start: usize) -> &[u8] {

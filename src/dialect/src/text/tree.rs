@@ -71,17 +71,20 @@ impl Tree {
 
     /// The tree for the same text with `extra` bytes put in at `at`, if that lies inside a literal's payload.
     pub(super) fn with_longer_payload(&self, at: usize, extra: usize) -> Option<Tree> {
-        let (at, extra) = (at as u32, extra as u32);
-        self.entries
-            .iter()
-            .find(|entry| entry.rule == Rule::payload && entry.start < at && at < entry.end)?;
-        let moved = |offset| if offset < at { offset } else { offset + extra };
+        let holds = |entry: &Entry| (entry.start as usize) < at && at < entry.end as usize;
+        self.entries.iter().find(|entry| entry.rule == Rule::payload && holds(entry))?;
+        Some(self.moved(|offset| if offset < at { offset } else { offset + extra }))
+    }
+
+    /// The same tree with each offset replaced.
+    pub(super) fn moved(&self, to: impl Fn(usize) -> usize) -> Tree {
+        let moved = |offset: u32| to(offset as usize) as u32;
         let entries = self.entries.iter().map(|&entry| Entry {
             start: moved(entry.start),
             end: moved(entry.end),
             ..entry
         });
-        Some(Tree { entries: entries.collect(), origin: self.origin })
+        Tree { entries: entries.collect(), origin: self.origin }
     }
 }
 

@@ -133,7 +133,8 @@ proptest! {
     }
 
     #[test]
-    fn a_pattern_gives_the_tree_of_its_line(text in damaged_programs(), digits in 0_usize..600) {
+    fn a_pattern_gives_the_tree_of_its_line(text in damaged_programs(), digits in 0_usize..600, run in "[0-9]{1,4}") {
+        let text = text.replace(['1', '2'], &run);
         let text = text.replace("\"0x", &format!("\"0x{}", "0".repeat(digits)));
         let mut lines = Lines::default();
         for start in text.match_indices('\n').map(|(newline, _)| newline + 1) {
