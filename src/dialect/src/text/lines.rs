@@ -37,7 +37,15 @@ impl Lines {
         let bytes = text.as_bytes();
         self.pattern.clear();
         if let Some(length) = memchr::memchr(b'\n', window(bytes, start)) {
-            self.push(&bytes[start..start + length]);
+            let line = &bytes[start..start + length];
+            if let Some(head) = (rule == Rule::statement).then(|| head_length(line)).flatten() {
+                // A statement ends with the op's name, so far more lines share its pattern.
+                self.push(&line[..head]);
+                let trees = self.trees.entry(rule).or_default();
+                self.pattern.extend_from_slice(b"\n?");
+                return Some(tree_of_pattern(trees, rule, &self.pattern, 2)?.placed_at(start));
+            }
+            self.push(line);
             return Some(self.tree(rule, text, start + length)?.placed_at(start));
         }
         // pest visits each character of what it has parsed, so the digits of a long literal are kept from it.
@@ -96,11 +104,8 @@ fn tree_of_pattern(trees: &mut Trees, rule: Rule, pattern: &[u8], beyond: usize)
         return known.clone();
     }
     let length = pattern.len() - beyond;
-    let repeats_digit = |&at: &usize| (1..length).contains(&at) && pattern[at - 1..=at] == *b"11";
-    let kept: Vec<usize> = (0..=pattern.len()).filter(|at| !repeats_digit(at)).collect();
-    let tree = if kept.len() <= pattern.len() {
-        let short: Vec<u8> = kept.iter().filter_map(|&at| pattern.get(at).copied()).collect();
-        tree_of_pattern(trees, rule, &short, beyond).map(|tree| tree.moved(|at| kept[at]))
+    let tree = if let Some((short, origins)) = shortened(pattern, length) {
+        tree_of_pattern(trees, rule, &short, beyond).map(|tree| tree.moved(|at| origins[at]))
     } else {
         let text = str::from_utf8(pattern).ok()?;
         Tree::parse(rule, text, 0).ok().filter(|tree| tree.root(text).end() <= length)
@@ -110,6 +115,28 @@ fn tree_of_pattern(trees: &mut Trees, rule: Rule, pattern: &[u8], beyond: usize)
     }
     trees.insert(pattern.into(), tree.clone());
     tree
+}
+
+/// The pattern with one digit for each run of them in its first `length` bytes, and where each offset of that was.
+fn shortened(pattern: &[u8], length: usize) -> Option<(Vec<u8>, Vec<usize>)> {
+    memchr::memmem::find(&pattern[..length], b"11")?;
+    let (mut short, mut origins) = (vec![0; pattern.len()], vec![0; pattern.len()]);
+    let (mut count, mut previous) = (0, 0);
+    for (at, &byte) in pattern.iter().enumerate() {
+        (short[count], origins[count]) = (byte, at);
+        count += usize::from(!((byte == b'1') & (previous == b'1') & (at < length)));
+        previous = byte;
+    }
+    short.truncate(count);
+    origins[count] = pattern.len();
+    Some((short, origins))
+}
+
+/// How much of `line` holds its results and the op's name, if it starts in the usual way.
+fn head_length(line: &[u8]) -> Option<usize> {
+    line.trim_ascii_start().starts_with(b"%").then_some(())?;
+    let name = memchr::memchr(b'=', line)? + "= ".len();
+    Some(name + memchr::memchr2(b' ', b'(', line.get(name..)?)?)
 }
 
 fn window(bytes: &[u8], start: usize) -> &[u8] {
