@@ -10,6 +10,7 @@ use proptest::test_runner::RngSeed;
 use scalar::Scalar;
 
 use crate::data::{Queue, Random};
+use crate::value::one;
 use crate::{Engine, Executable, Feeds, Layout, Settings, Value, Values};
 
 #[derive(Clone)]
@@ -329,6 +330,27 @@ fn ops_fused_into_a_product_give_the_reference_bits() {
             .map(|shape| random_tensor(1, Scalar::F64, shape))
             .collect(),
     );
+}
+
+#[test]
+fn long_cumulative_windows_give_the_reference_bits() {
+    for (body, init, padding) in
+        [("add", 0.0, [259, 0]), ("subtract", 0.0, [0, 259]), ("add", 0.3, [259, 0])]
+    {
+        let source = format!(
+            "func.func @main(%x: tensor<260x1xf32>) -> tensor<260x1xf32> {{
+            %init = stablehlo.constant dense<{init:?}> : tensor<f32>
+            %r = \"stablehlo.reduce_window\"(%x, %init) ({{
+            ^body(%a: tensor<f32>, %b: tensor<f32>):
+                %c = stablehlo.{body} %a, %b : tensor<f32>
+                stablehlo.return %c : tensor<f32>
+            }}) {{window_dimensions = array<i64: 260, 1>, padding = dense<[{padding:?}, [0, 0]]> : tensor<2x2xi64>}}
+                : (tensor<260x1xf32>, tensor<f32>) -> tensor<260x1xf32>
+            return %r : tensor<260x1xf32>
+        }}"
+        );
+        assert_same_bits(&source, &one(random_tensor(1, Scalar::F32, &[260, 1])));
+    }
 }
 
 #[test]

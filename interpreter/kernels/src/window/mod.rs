@@ -1,7 +1,8 @@
 //! `reduce_window` whose body is one elementwise op.
 //!
 //! The terms of a window are combined in the order that every reduction uses: row-major, in runs of 256, the first
-//! run from the initial value, and then the runs' results in the same way. Vectors run across windows.
+//! run from the initial value, and then the runs' results in the same way. Vectors run across windows. A long
+//! cumulative window counts its runs from the end of the input instead, so that all windows share them.
 
 mod fold;
 mod scan;
@@ -58,8 +59,8 @@ impl ReduceWindow<'_> {
         }
         let Some(kernel) = elementwise::binary(self.op, self.scalar) else { return false };
         let folder = Folder { level, width: self.scalar.size(), kernel, init };
-        if scan::try_scan(self, &folder, operand, shape, result) {
-            return true;
+        if let Some(has_run) = scan::try_scan(self, &folder, operand, shape, result) {
+            return has_run;
         }
         let Some(extent) = self.extent(operand, shape) else { return false };
 

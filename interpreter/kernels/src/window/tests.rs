@@ -112,15 +112,42 @@ fn large_windows_and_results_match_their_definition() {
 }
 
 #[test]
-fn cumulative_windows_match_their_definition() {
+fn short_cumulative_windows_match_their_definition() {
     check(40, |random| {
-        let size = random.pick(&[2, 9, 40, 256, 257, 700, 768, 769]);
+        let size = random.pick(&[2, 9, 40, 256]);
         let (mut shape, mut windows, axis) =
             ([1 + random.below(2); 2], [PLAIN; 2], random.below(2));
         shape[axis] = size;
         windows[axis] = Window { size, padding_low: random.pick(&[0, size as i64 - 1]), ..PLAIN };
         assert_window_is_right(random, &shape, &windows, &shape, 1 + size / 20);
     });
+}
+
+#[test]
+fn long_cumulative_windows_give_the_reduction_of_each_beginning() {
+    for (size, width) in [(257, 1), (768, 3), (769, 1), (66_100, 1), (65_800, 2)] {
+        let terms: Vec<f32> = (0..size * width).map(|at| 1.0 / (at % 97 + 3) as f32).collect();
+        for is_reversed in [false, true] {
+            let padding_low = if is_reversed { 0 } else { size as i64 - 1 };
+            let windows = [Window { size, padding_low, ..PLAIN }, PLAIN];
+            let op = ReduceWindow { op: Binary::Subtract, scalar: Scalar::F32, windows: &windows };
+            let (shape, mut result) = ([size, width], vec![0.0_f32; terms.len()]);
+            let strides = row_major(&shape);
+            let bytes = bytemuck::cast_slice(&terms);
+            let operand = View { bytes, offset: 0, shape: &shape, strides: &strides };
+            let (init, out) = (bytemuck::bytes_of(&0_f32), bytemuck::cast_slice_mut(&mut result));
+            assert!(op.run(Level::best(), operand, init, &shape, out));
+
+            let at =
+                |step: usize| (if is_reversed { size - 1 - step } else { step } + 1) * width - 1;
+            let body: fn(f32, f32) -> f32 = if is_reversed { |a, b| b - a } else { |a, b| a - b };
+            for count in [1, 256, 257, 513, 65_536, 65_537, 65_793, size].map(|it| it.min(size)) {
+                let beginning: Vec<f32> = (0..count).map(|step| terms[at(step)]).collect();
+                let expected = fold_in_runs(Some(0.0), &beginning, body);
+                assert_eq!(result[at(count - 1)], expected, "{count} of {size} {is_reversed}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use dialect::ops::reduction::{Slide, Window};
+use kernels::reduce::RUN;
 use scalar::Scalar;
 
 use super::{Body, elements_at};
 use crate::reference::linalg::grouped;
 use crate::{Layout, Result, Tensor, Values};
-
-/// No more values than this are folded one after another.
-const RUN: usize = 256;
 
 pub(super) fn reduce(
     dimensions: &[usize],
@@ -50,7 +48,48 @@ pub(crate) fn reduce_window(
         Some(position) => elements_at(inputs, position),
         None => elements_at(init_values, 0),
     };
-    fold_each(init_values, shape, window_length(window, shape)?, &element, body)
+    let length = window_length(window, shape)?;
+    match cumulative_axis(window, shape).filter(|_| length > RUN && shape == inputs[0].shape()) {
+        Some(axis) => {
+            let is_reversed = window.slides[axis].padding_low == 0;
+            accumulate(init_values, (shape, axis), is_reversed, &element, body)
+        }
+        None => fold_each(init_values, shape, length, &element, body),
+    }
+}
+
+/// The one axis along which each window covers all elements up to its own, or all from its own on.
+fn cumulative_axis(window: &Window, shape: &[usize]) -> Option<usize> {
+    let axis = window.sizes.iter().position(|&size| size > 1)?;
+    let fits = |(other, (slide, &size)): (usize, (&Slide, &usize))| {
+        [slide.stride, slide.base_dilation, slide.window_dilation] == [1; 3]
+            && size == if other == axis { shape[axis] } else { 1 }
+            && [0, size as i64 - 1].contains(&slide.padding_low)
+    };
+    window.slides.iter().zip(&window.sizes).enumerate().all(fits).then_some(axis)
+}
+
+/// Folds the padding of each cumulative window, and then its elements, so that their runs are the same in all windows.
+/// Padding at the far end gives the mirror image of that.
+fn accumulate(
+    init_values: &[Tensor],
+    (shape, axis): (&[usize], usize),
+    is_reversed: bool,
+    element: &dyn Fn(usize, usize) -> Values,
+    body: Body,
+) -> Result<Vec<Tensor>> {
+    let (length, stride) = (shape[axis], shape[axis + 1..].iter().product::<usize>());
+    let mirrored = |index: usize| if is_reversed { length - 1 - index } else { index };
+    let mut body = |mut arguments: Values| {
+        arguments.rotate_left(if is_reversed { init_values.len() } else { 0 });
+        body(arguments)
+    };
+    tabulate(init_values, shape, |position| {
+        let padding = length - 1 - mirrored(position / stride % length);
+        let element = |index| element(position, mirrored(index));
+        let start = fold(Some(elements_at(init_values, 0)), 0..padding, &element, &mut body)?;
+        fold(Some(start), padding..length, &element, &mut body)
+    })
 }
 
 /// How many elements a window has, if it has any place at all.
@@ -84,12 +123,21 @@ fn fold_each(
     element: &dyn Fn(usize, usize) -> Values,
     body: Body,
 ) -> Result<Vec<Tensor>> {
+    tabulate(init_values, shape, |position| {
+        fold(Some(elements_at(init_values, 0)), 0..length, &|index| element(position, index), body)
+    })
+}
+
+/// Results of `shape` and of the types of `init_values`.
+fn tabulate(
+    init_values: &[Tensor],
+    shape: &[usize],
+    mut values_at: impl FnMut(usize) -> Result<Values>,
+) -> Result<Vec<Tensor>> {
     let mut results: Vec<Tensor> =
         init_values.iter().map(|init| Tensor::zeros(init.scalar(), shape)).collect();
     for position in 0..results[0].len() {
-        let init = Some(elements_at(init_values, 0));
-        let values = fold(init, 0..length, &|index| element(position, index), body)?;
-        for (result, value) in results.iter_mut().zip(&values) {
+        for (result, value) in results.iter_mut().zip(&values_at(position)?) {
             result.set_element(position, value.tensor());
         }
     }
