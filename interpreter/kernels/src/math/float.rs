@@ -1,6 +1,6 @@
 //! `f32` and `f64`.
 
-use super::{Binary, Comparison, Native, Unary, codes, single, special, undefined};
+use super::{Binary, Comparison, Native, Unary, codes, double, single, special, undefined};
 
 /// A float type, which may also be the parts of a complex type.
 pub(crate) trait Float: Native + PartialOrd + Into<f64> {
@@ -106,7 +106,7 @@ fn single_unary(op: Unary, x: f32) -> f32 {
         Unary::Sine | Unary::Cosine | Unary::Tan if single::is_moderate(x) => {
             single::circular(op, x)
         }
-        _ => double_unary(op, x.into()) as f32,
+        _ => rare_unary(op, x.into()) as f32,
     }
 }
 
@@ -119,19 +119,26 @@ fn single_binary(op: Binary, a: f32, b: f32) -> f32 {
     }
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn double_unary(op: Unary, x: f64) -> f64 {
+    match op {
+        Unary::Exponential => double::exp(x),
+        Unary::Log => double::log(x),
+        Unary::Tanh => double::tanh(x),
+        _ => rare_unary(op, x),
+    }
+}
+
+fn rare_unary(op: Unary, x: f64) -> f64 {
     match op {
         Unary::Rsqrt => pxfm::f_rsqrt(x),
         Unary::Cbrt => pxfm::f_cbrt(x),
-        Unary::Exponential => pxfm::f_exp(x),
         Unary::ExponentialMinusOne => pxfm::f_expm1(x),
-        Unary::Log => pxfm::f_log(x),
         Unary::LogPlusOne => pxfm::f_log1p(x),
         Unary::Logistic => special::logistic(x),
         Unary::Sine => pxfm::f_sin(x),
         Unary::Cosine => pxfm::f_cos(x),
         Unary::Tan => pxfm::f_tan(x),
-        Unary::Tanh => pxfm::f_tanh(x),
         Unary::Acos => pxfm::f_acos(x),
         Unary::Acosh => pxfm::f_acosh(x),
         Unary::Asin => pxfm::f_asin(x),

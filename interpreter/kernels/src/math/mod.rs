@@ -4,6 +4,7 @@
 
 pub(crate) mod codes;
 mod complex;
+mod double;
 mod element;
 mod exact;
 mod float;

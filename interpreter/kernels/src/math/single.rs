@@ -29,6 +29,8 @@ macro_rules! paired_polynomial {
     }};
 }
 
+pub(super) use {paired_polynomial, polynomial};
+
 /// `n + ROUNDER`, `r` and `q` such that exp(x) = 2^n (1 + r + q r²).
 #[inline(always)]
 fn exp_parts(x: f32) -> (f32, f32, f32) {

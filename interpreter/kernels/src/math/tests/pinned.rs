@@ -293,7 +293,7 @@ fn results_keep_their_bits() {
         digests,
         [
             0xF4CE_7136_E14A_6FD1,
-            0xDFA9_CF79_4805_ACD9,
+            0x4897_E7C7_B809_CE83,
             0x249F_8162_8C4F_B564,
             0xE5EB_F16B_AD5E_0636
         ]

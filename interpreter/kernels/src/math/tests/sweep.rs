@@ -132,6 +132,31 @@ fn unary_functions_are_within_one_ulp_everywhere() {
     assert_eq!(failed.count(), 0);
 }
 
+/// `pxfm` rounds these correctly, so a result within 1 ULP is the same or a neighbour, and seldom the latter.
+#[test]
+fn vectorised_wide_functions_stay_next_to_the_correctly_rounded_ones() {
+    let count = if cfg!(debug_assertions) { 30_000 } else { 30_000_000 };
+    let functions: [(Unary, Exact); 3] =
+        [(Unary::Exponential, pxfm::f_exp), (Unary::Log, pxfm::f_log), (Unary::Tanh, pxfm::f_tanh)];
+    for (op, rounded) in functions {
+        let value = |index: u64| match scrambled(index) {
+            bits if bits % 8 == 0 => f64::from_bits(bits),
+            bits => libm::scalbn(bits as i64 as f64, (bits % 17) as i32 - 69),
+        };
+        let ends = [709.78, 709.79, -708.5, -745.1, -745.2, 5e-324, 18.0, 18.8, 19.1, f64::MAX];
+        let inputs = edges().map(f64::from).chain(ends).chain((0..count).map(value));
+        let mut neighbours = 0;
+        for x in inputs {
+            let (found, expected) = (f64::unary(op, Scalar::F64, x), rounded(x));
+            let steps = found.to_bits().abs_diff(expected.to_bits());
+            let most = u64::from(expected.is_finite() && x != 0.0);
+            assert!(steps <= most || (found.is_nan() && expected.is_nan()), "{op:?} at {x:e}");
+            neighbours += u64::from(steps == 1);
+        }
+        assert!(neighbours < count / 20, "{op:?}: {neighbours}");
+    }
+}
+
 /// `libm` may be a few ULPs off itself, so this finds only gross errors, but in every binade.
 #[test]
 fn wide_functions_agree_with_libm() {

@@ -1,0 +1,82 @@
+//! The most used `f64` functions, within 1 ULP, written with selects and no branches so that loops over them vectorise.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+
+use super::single::{WIDE_ROUNDER, paired_polynomial, polynomial};
+
+/// ln 2 as a short head, whose small multiples are exact, and the rest.
+const LN_2_HEAD: f64 = f64::from_bits(LN_2.to_bits() >> 16 << 16);
+const LN_2_TAIL: f64 = (LN_2 - LN_2_HEAD) + 2.3190468138462996e-17;
+
+/// `n`, and `r` and `rest` such that exp(x) = 2^n (1 + r + rest). `r` is exact.
+#[inline(always)]
+fn exp_parts(x: f64) -> (u64, f64, f64) {
+    let rounded = x.mul_add(LOG2_E, WIDE_ROUNDER);
+    let n = rounded - WIDE_ROUNDER;
+    let (head, tail) = (n.mul_add(-LN_2_HEAD, x), n * -LN_2_TAIL);
+    let r = head + tail;
+    let series = paired_polynomial!(r; 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0, 1.0 / 40320.0,
+        1.0 / 362880.0, 1.0 / 3628800.0, 1.0 / 39916800.0, 1.0 / 479001600.0; 1.0 / 6227020800.0);
+    // The square of the head, which is most of the rest, is rounded only once.
+    let lesser = (r * r * r).mul_add(series, tail.mul_add(tail.mul_add(0.5, head), tail));
+    let rest = head.mul_add(0.5 * head, lesser);
+    (rounded.to_bits().wrapping_sub(WIDE_ROUNDER.to_bits()), head, rest)
+}
+
+/// The exponent is in two's complement, and only its low bits count.
+#[inline(always)]
+fn power_of_two(exponent: u64) -> f64 {
+    f64::from_bits(exponent.wrapping_add(1023) << 52)
+}
+
+#[inline(always)]
+pub(super) fn exp(x: f64) -> f64 {
+    let (n, r, rest) = exp_parts(x.clamp(-746.0, 710.0));
+    let sum = 1.0 + r;
+    // Two factors reach both the subnormals and infinity. A factor of zero spares the processor a slow underflow.
+    let last = if x < -746.0 { 0.0 } else { power_of_two(n - (n >> 1)) };
+    (sum + ((1.0 - sum + r) + rest)) * power_of_two(n >> 1) * last
+}
+
+/// e / (e + 2) for e = exp(2|x|) - 1, with what each sum loses carried along.
+#[inline(always)]
+pub(super) fn tanh(x: f64) -> f64 {
+    let size = x.abs();
+    let (n, r, rest) = exp_parts(2.0 * if size > 20.0 { 20.0 } else { size });
+    let (scale, sum) = (power_of_two(n), r + rest);
+    let e = scale.mul_add(sum, scale - 1.0);
+    let e_lost = scale.mul_add(r - sum + rest, scale.mul_add(sum, (scale - 1.0) - e));
+    let divisor = e + 2.0;
+    let divisor_lost = e - (divisor - 2.0) + e_lost;
+    let inverse = 1.0 / divisor;
+    let quotient = e * inverse;
+    let residual = quotient.mul_add(-divisor_lost, quotient.mul_add(-divisor, e) + e_lost);
+    // There the sums above are no longer exact, and the result has long been 1 or next to it.
+    let result = if size > 18.0 {
+        2.0_f64.mul_add(-inverse, 1.0)
+    } else {
+        residual.mul_add(inverse, quotient)
+    };
+    result.copysign(x)
+}
+
+#[inline(always)]
+pub(super) fn log(x: f64) -> f64 {
+    let (normal, bias) =
+        if x < f64::MIN_POSITIVE { (x * power_of_two(54), 1077.0) } else { (x, 1023.0) };
+    // x = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
+    let biased = normal.to_bits().wrapping_add(1.0_f64.to_bits() - FRAC_1_SQRT_2.to_bits()) >> 52;
+    let f = f64::from_bits(normal.to_bits().wrapping_sub(biased.wrapping_sub(1023) << 52)) - 1.0;
+    let k = f64::from_bits(WIDE_ROUNDER.to_bits() | biased) - WIDE_ROUNDER - bias;
+    // log(1 + f) = 2 atanh(s) = f - f²/2 + s (f²/2 + 2s²/3 + 2s⁴/5 + ...)
+    let s = f / (2.0 + f);
+    let square = s * s;
+    let series = paired_polynomial!(square; 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0,
+        2.0 / 15.0, 2.0 / 17.0, 2.0 / 19.0, 2.0 / 21.0);
+    let head = k.mul_add(LN_2_HEAD, f);
+    let lost = k.mul_add(LN_2_HEAD, -head) + f;
+    let rest = s.mul_add(series.mul_add(square, 0.5 * f * f), k.mul_add(LN_2_TAIL, lost));
+    let result = if x < f64::INFINITY { head + f.mul_add(-0.5 * f, rest) } else { x };
+    let result = if x < 0.0 { f64::NAN } else { result };
+    if x == 0.0 { f64::NEG_INFINITY } else { result }
+}
