@@ -77,6 +77,9 @@ impl Dot<'_> {
                 return with_accumulator!(types, T => multiply_rows::<T>(level, &lhs, &rhs, target));
             }
         }
+        if let Some(paired) = types.halves.and_then(|halves| halves.pair(level, &lhs, &rhs)) {
+            return paired.multiply(level, target);
+        }
         with_accumulator!(types, T => multiply::<T>(level, rows, &lhs, &rhs, target));
     }
 }

@@ -67,20 +67,25 @@ impl<'a> Matrix<'a> {
                 columns,
             };
         }
-        let copy = Some(gathered(
-            level,
-            conversion.width,
-            bytes,
-            offset,
-            &[batch, rows, columns].concat(),
-        ));
+        let copy =
+            gathered(level, conversion.width, bytes, offset, &[batch, rows, columns].concat());
         let columns = Axis { size: count(columns), stride: 1 };
         let rows = Axis { size: count(rows), stride: columns.size as isize };
+        Self::dense(copy, conversion, count(batch), [rows, columns])
+    }
+
+    /// Matrices that follow each other in `copy` without gaps.
+    pub(super) fn dense(
+        copy: Scratch,
+        conversion: Conversion,
+        batches: usize,
+        [rows, columns]: [Axis; 2],
+    ) -> Self {
         let batch = PerAxis::from_elem(
-            Axis { size: count(batch), stride: (rows.size * columns.size) as isize },
+            Axis { size: batches, stride: (rows.size * columns.size) as isize },
             1,
         );
-        Self { bytes, copy, offset: 0, conversion, batch, rows, columns }
+        Self { bytes: &[], copy: Some(copy), offset: 0, conversion, batch, rows, columns }
     }
 
     pub(super) fn batches(&self) -> usize {
@@ -115,6 +120,20 @@ impl<'a> Matrix<'a> {
 
     pub(super) fn bytes(&self) -> &[u8] {
         self.copy.as_ref().map_or(self.bytes, Scratch::get)
+    }
+
+    /// The number and the length of the lines, which are the rows or the columns, whichever are contiguous.
+    pub(super) fn lines_and_length(&self) -> [usize; 2] {
+        let (rows, columns) = (self.rows.size, self.columns.size);
+        if self.is_row_major() { [rows, columns] } else { [columns, rows] }
+    }
+
+    /// The stored elements of one line.
+    pub(super) fn line(&self, batch: usize, number: usize) -> &[u8] {
+        let (first, stride, _, len) =
+            self.runs(&Block { batch, rows: 0..self.rows.size, columns: 0..self.columns.size });
+        let width = self.conversion.width;
+        &self.bytes()[(first + number as isize * stride) as usize * width..][..len * width]
     }
 
     /// The contiguous runs of a block: the position of the first, their stride, their number and their length.

@@ -12,6 +12,7 @@ mod dot;
 mod inner;
 mod matrix;
 mod multiply;
+mod paired;
 mod small;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ mod tile;
 
 pub use convolution::{Convolution, Spatial};
 pub use dot::Dot;
+use paired::Halves;
 use scalar::Scalar;
 
 use crate::elementwise::{self, UnaryKernel};
@@ -34,6 +36,7 @@ pub struct Types {
     lhs: Conversion,
     rhs: Conversion,
     result: Conversion,
+    halves: Option<Halves>,
 }
 
 impl Types {
@@ -52,6 +55,7 @@ impl Types {
             lhs: Conversion::new(lhs, lhs, accumulator)?,
             rhs: Conversion::new(rhs, rhs, accumulator)?,
             result: Conversion::new(result, accumulator, result)?,
+            halves: Halves::new(lhs, rhs, accumulator),
         })
     }
 

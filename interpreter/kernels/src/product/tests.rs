@@ -103,10 +103,21 @@ fn assert_dot_is_right(
     columns: &[usize],
 ) {
     let pair = Pair::random(random);
+    assert_dot_of_samples_is_right(random, pair, [batch, rows, terms, columns], |random, shape| {
+        pair.sample(random, shape)
+    });
+}
+
+fn assert_dot_of_samples_is_right(
+    random: &mut Random,
+    pair: Pair,
+    [batch, rows, terms, columns]: [&[usize]; 4],
+    sample: impl Fn(&mut Random, &[usize]) -> Sample,
+) {
     let mut operand = |free: &[usize]| {
         let mut order = random.permutation(batch.len() + terms.len() + free.len());
         order[batch.len() + terms.len()..].sort_unstable();
-        (pair.sample(random, &placed(&order, &[batch, terms, free].concat())), order)
+        (sample(random, &placed(&order, &[batch, terms, free].concat())), order)
     };
     let ((lhs, lhs_order), (rhs, rhs_order)) = (operand(rows), operand(columns));
     let terms: Vec<_> = indices(terms).collect();
@@ -164,4 +175,56 @@ fn inner_products_match_their_definition() {
         let (batch, rows, terms) = random.pick(&[(19, 1, 121), (3, 11, 17), (1, 9, 1030)]);
         assert_dot_is_right(random, &[batch], &[rows], &[terms], &[]);
     });
+}
+
+#[test]
+fn narrow_types_taken_in_pairs_match_their_definition() {
+    use Scalar::*;
+    let pairs = [
+        (BF16, F32),
+        (BF16, BF16),
+        (F8E5M2, F32),
+        (F8E8M0FNU, F32),
+        (I8, I32),
+        (U8, I32),
+        (I16, I16),
+        (I16, I32),
+    ];
+    check(40, |random| {
+        let (operand, result) = random.pick(&pairs);
+        let pair = Pair(operand, result);
+        let [batch, rows, terms, columns] =
+            [(1, 2), (32, 8), (8, 12), (32, 40)].map(|(least, span)| [least + random.below(span)]);
+        assert_dot_of_samples_is_right(
+            random,
+            pair,
+            [&batch, &rows, &terms, &columns],
+            |random, shape| pair.sample(random, shape),
+        );
+    });
+}
+
+#[test]
+fn bf16_products_keep_their_bits_at_both_ends_of_the_range() {
+    // The least biased exponent of each operand. From 71 on no sum can be subnormal; at 0 the factors are.
+    for exponents in
+        [[0, 200], [200, 0], [1, 140], [1, 141], [60, 60], [66, 66], [70, 71], [71, 71], [186, 186]]
+    {
+        check(2, |random| {
+            let next = std::cell::Cell::new(0);
+            assert_dot_of_samples_is_right(
+                random,
+                Pair(Scalar::BF16, Scalar::F32),
+                [&[], &[32], &[9], &[33]],
+                |random, shape| {
+                    let least = exponents[next.replace(1)];
+                    Sample::new(random, shape, 2, |random, element| {
+                        let bits =
+                            random.next() as u16 & 0x807F | (least + random.below(4) as u16) << 7;
+                        element.copy_from_slice(&bits.to_le_bytes());
+                    })
+                },
+            );
+        });
+    }
 }

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod chain;
+mod pairs;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -12,6 +13,7 @@ mod x86;
 use std::sync::OnceLock;
 
 pub use chain::{Chain, Link, MAX_PLACES};
+pub(crate) use pairs::{FloatPair, IntegerPair};
 #[cfg(test)]
 pub(crate) use vector::PortableWide;
 pub(crate) use vector::{Accumulator, Isa, Portable, Vector, prefetch};

@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 
 use super::arithmetic::Arithmetic;
+use super::{FloatPair, IntegerPair};
 
 /// The vector types of one instruction set.
 pub(crate) trait Isa {
@@ -11,6 +12,9 @@ pub(crate) trait Isa {
     type F64: Vector<f64> + Arithmetic;
     type U32: Vector<u32>;
     type U64: Vector<u64>;
+    /// Needs `Level::pairs_floats` as well.
+    type FloatPairs: Vector<FloatPair>;
+    type IntegerPairs: Vector<IntegerPair>;
 
     /// Transposes a square of 8 by 8 elements. Strides count elements.
     ///
@@ -175,6 +179,8 @@ impl<const WORDS: usize, const PAIRS: usize> Isa for Arrays<WORDS, PAIRS> {
     type F64 = [f64; PAIRS];
     type U32 = [u32; WORDS];
     type U64 = [u64; PAIRS];
+    type FloatPairs = [FloatPair; WORDS];
+    type IntegerPairs = [IntegerPair; WORDS];
 }
 
 /// Hints that the cache line at `address` is needed soon. Any address will do.

@@ -2,7 +2,9 @@
 
 use std::arch::x86_64::*;
 
+use super::pairs::x86::add_float_pairs;
 use super::vector::{Accumulator, Isa, Vector, transpose_by_element};
+use super::{FloatPair, IntegerPair};
 
 pub(crate) struct Avx2;
 pub(crate) struct Avx512;
@@ -13,6 +15,8 @@ impl Isa for Avx2 {
     type F64 = __m256d;
     type U32 = __m256i;
     type U64 = [u64; 4];
+    type FloatPairs = [FloatPair; 8];
+    type IntegerPairs = __m256i;
 
     #[inline(always)]
     unsafe fn transpose_square<T: Copy>(
@@ -38,6 +42,8 @@ impl Isa for Avx512 {
     type F64 = __m512d;
     type U32 = __m512i;
     type U64 = [u64; 8];
+    type FloatPairs = __m512;
+    type IntegerPairs = __m512i;
 
     #[inline(always)]
     unsafe fn transpose_square<T: Copy>(
@@ -224,4 +230,31 @@ vector! {
     store_first(x, to) _mm512_mask_storeu_epi32(to.cast(), first_bits(count), x),
     add_product(sum, a, b) _mm512_add_epi32(sum, _mm512_mullo_epi32(a, b)),
     canonical(x, _nan) x
+}
+
+vector! {
+    __m256i, IntegerPair,
+    splat(value) _mm256_set1_epi32(value.0 as i32),
+    load_first(from, count) _mm256_maskload_epi32(from.cast(), first_words(count)),
+    store_first(x, to) _mm256_maskstore_epi32(to.cast(), first_words(count), x),
+    add_product(sum, a, b) _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)),
+    canonical(x, _nan) x
+}
+
+vector! {
+    __m512i, IntegerPair,
+    splat(value) _mm512_set1_epi32(value.0 as i32),
+    load_first(from, count) _mm512_maskz_loadu_epi32(first_bits(count), from.cast()),
+    store_first(x, to) _mm512_mask_storeu_epi32(to.cast(), first_bits(count), x),
+    add_product(sum, a, b) _mm512_add_epi32(sum, _mm512_madd_epi16(a, b)),
+    canonical(x, _nan) x
+}
+
+vector! {
+    __m512, FloatPair,
+    splat(value) _mm512_set1_ps(f32::from_bits(value.0)),
+    load_first(from, count) _mm512_maskz_loadu_ps(first_bits(count), from.cast()),
+    store_first(x, to) _mm512_mask_storeu_ps(to.cast(), first_bits(count), x),
+    add_product(sum, a, b) add_float_pairs(sum, a, b),
+    canonical(x, _nan) Vector::<f32>::canonical(x)
 }
