@@ -1,8 +1,7 @@
 //! The transpose of one block that fits in the cache.
 
-use crate::simd::{Isa, Level, multiversion, prefetch};
+use crate::simd::{Isa, Level, SQUARE, lines, multiversion, prefetch};
 
-const SQUARE: usize = 8;
 /// Two squares each way use whole cache lines on both sides, before a large stride can evict them.
 const GROUP: usize = 2 * SQUARE;
 
@@ -50,7 +49,7 @@ multiversion! {
                         // The last square overlaps the one before it.
                         let (from, to) = corner(row.min(rows - SQUARE), column.min(columns - SQUARE));
                         // SAFETY: the square is inside the block, for which `transpose` vouches.
-                        unsafe { Target::transpose_square(from, from_stride, to, to_stride) };
+                        unsafe { Target::transpose_square(lines(from, from_stride), to, to_stride) };
                     }
                 }
             }

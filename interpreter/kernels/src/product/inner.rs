@@ -5,10 +5,11 @@
 use super::matrix::{Block, Matrix, pieces};
 use super::multiply::Target;
 use crate::parallel;
-use crate::simd::{Accumulator, Level, multiversion};
+use crate::simd::sums::{CHAINS, add_products};
+use crate::simd::{Accumulator, Level};
 
 /// How many rows are summed side by side.
-pub(super) const ROWS: usize = 8;
+pub(super) const ROWS: usize = CHAINS;
 /// How many terms of each row are widened at a time.
 const TERMS: usize = 1024;
 
@@ -47,12 +48,9 @@ pub(super) fn multiply_rows<T: Accumulator>(
                 };
                 lhs.with_runs(&block, |a, a_stride| {
                     rhs.with_runs(&other, |b, b_stride| {
-                        add_terms::<T>(level)(
-                            (a, a_stride),
-                            (b, if is_shared { 0 } else { b_stride }),
-                            terms,
-                            &mut sums,
-                        );
+                        let factors = [(a, a_stride), (b, if is_shared { 0 } else { b_stride })];
+                        // SAFETY: both blocks have so many terms, and are in bounds.
+                        unsafe { add_products::<T>(level, factors, terms, &mut sums) };
                     });
                 });
             }
@@ -68,39 +66,4 @@ pub(super) fn multiply_rows<T: Accumulator>(
             epilogue(start / width, chunk);
         }
     });
-}
-
-/// The first of [`ROWS`] rows, and their stride.
-type Lines<T> = (*const T, isize);
-
-multiversion! {
-    fn add_terms<T: Accumulator>(a: Lines<T>, b: Lines<T>, terms: usize, sums: &mut [T; ROWS]) {
-        let mut chains = *sums;
-        // SAFETY: `multiply_rows` is the only caller, and gives blocks of so many terms that are in bounds.
-        unsafe {
-            match b {
-                // Spelt out, so that a shared factor is loaded once for all rows.
-                (shared, 0) => extend_chains(a, (shared, 0), terms, &mut chains),
-                _ => extend_chains(a, b, terms, &mut chains),
-            }
-        }
-        *sums = chains;
-    }
-}
-
-#[inline(always)]
-unsafe fn extend_chains<T: Accumulator>(
-    a: Lines<T>,
-    b: Lines<T>,
-    terms: usize,
-    chains: &mut [T; ROWS],
-) {
-    for k in 0..terms {
-        for (row, sum) in (0..).zip(&mut *chains) {
-            // SAFETY: the caller vouches for `terms` elements of each row.
-            *sum = unsafe {
-                sum.add_product(*a.0.offset(row * a.1).add(k), *b.0.offset(row * b.1).add(k))
-            };
-        }
-    }
 }

@@ -172,7 +172,8 @@ fn a_dot_matches_its_definition_across_blocks() {
 #[test]
 fn inner_products_match_their_definition() {
     check(60, |random| {
-        let (batch, rows, terms) = random.pick(&[(19, 1, 121), (3, 11, 17), (1, 9, 1030)]);
+        let (batch, rows, terms) =
+            random.pick(&[(19, 1, 121), (3, 21, 17), (1, 17, 1030), (2, 9, 30)]);
         assert_dot_is_right(random, &[batch], &[rows], &[terms], &[]);
     });
 }

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod chain;
 mod pairs;
+pub(crate) mod sums;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -16,7 +17,7 @@ pub use chain::{Chain, Link, MAX_PLACES};
 pub(crate) use pairs::{FloatPair, IntegerPair};
 #[cfg(test)]
 pub(crate) use vector::PortableWide;
-pub(crate) use vector::{Accumulator, Isa, Portable, Vector, prefetch};
+pub(crate) use vector::{Accumulator, Isa, Portable, SQUARE, Vector, lines, prefetch};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{Avx2, Avx512};
 

@@ -5,6 +5,17 @@ use bytemuck::Pod;
 use super::arithmetic::Arithmetic;
 use super::{FloatPair, IntegerPair};
 
+/// The side of a square that is transposed in registers.
+pub(crate) const SQUARE: usize = 8;
+
+/// The starts of the rows of such a square.
+pub(crate) type Lines<T> = [*const T; SQUARE];
+
+#[inline(always)]
+pub(crate) fn lines<T>(first: *const T, stride: isize) -> Lines<T> {
+    std::array::from_fn(|line| first.wrapping_offset(line as isize * stride))
+}
+
 /// The vector types of one instruction set.
 pub(crate) trait Isa {
     const VECTOR_BYTES: usize;
@@ -16,37 +27,38 @@ pub(crate) trait Isa {
     type FloatPairs: Vector<FloatPair>;
     type IntegerPairs: Vector<IntegerPair>;
 
-    /// Transposes a square of 8 by 8 elements. Strides count elements.
+    /// Transposes the square that the first elements of some lines make. The stride counts elements.
     ///
     /// # Safety
     /// The processor has this instruction set, and both squares are valid and apart.
     #[inline(always)]
-    unsafe fn transpose_square<T: Copy>(
-        from: *const T,
-        from_stride: isize,
-        to: *mut T,
-        to_stride: isize,
-    ) {
+    unsafe fn transpose_square<T: Copy>(from: Lines<T>, to: *mut T, to_stride: isize) {
         // SAFETY: passed on from the caller.
-        unsafe { transpose_by_element(from, from_stride, to, to_stride) }
+        unsafe { transpose_by_element(from, to, to_stride) }
+    }
+
+    /// The columns of the square that starts at element `at` of each line.
+    ///
+    /// # Safety
+    /// The processor has this instruction set, and the square is valid.
+    #[inline(always)]
+    unsafe fn columns<T: Pod>(lines: Lines<T>, at: usize) -> [[T; SQUARE]; SQUARE] {
+        let mut columns = [[T::zeroed(); SQUARE]; SQUARE];
+        let from = lines.map(|line| line.wrapping_add(at));
+        // SAFETY: passed on from the caller.
+        unsafe { Self::transpose_square(from, columns.as_mut_ptr().cast(), SQUARE as isize) };
+        columns
     }
 }
 
 /// # Safety
-/// Both squares of 8 by 8 elements are valid and apart.
+/// Both squares are valid and apart.
 #[inline(always)]
-pub(super) unsafe fn transpose_by_element<T: Copy>(
-    from: *const T,
-    from_stride: isize,
-    to: *mut T,
-    to_stride: isize,
-) {
-    for row in 0..8 {
-        for column in 0..8 {
+pub(super) unsafe fn transpose_by_element<T: Copy>(from: Lines<T>, to: *mut T, to_stride: isize) {
+    for row in 0..SQUARE {
+        for (column, line) in from.iter().enumerate() {
             // SAFETY: both elements are inside their squares.
-            unsafe {
-                *to.offset(row * to_stride + column) = *from.offset(column * from_stride + row)
-            };
+            unsafe { *to.offset(row as isize * to_stride).add(column) = *line.add(row) };
         }
     }
 }

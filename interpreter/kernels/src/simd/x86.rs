@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::pairs::x86::add_float_pairs;
-use super::vector::{Accumulator, Isa, Vector, transpose_by_element};
+use super::vector::{Accumulator, Isa, Lines, Vector, transpose_by_element};
 use super::{FloatPair, IntegerPair};
 
 pub(crate) struct Avx2;
@@ -19,18 +19,13 @@ impl Isa for Avx2 {
     type IntegerPairs = __m256i;
 
     #[inline(always)]
-    unsafe fn transpose_square<T: Copy>(
-        from: *const T,
-        from_stride: isize,
-        to: *mut T,
-        to_stride: isize,
-    ) {
+    unsafe fn transpose_square<T: Copy>(from: Lines<T>, to: *mut T, to_stride: isize) {
         // SAFETY: passed on from the caller; the shuffles move bits unchanged, whatever the type.
         unsafe {
             match size_of::<T>() {
-                4 => transpose_words(from.cast(), from_stride, to.cast(), to_stride),
-                8 => transpose_pairs(from.cast(), from_stride, to.cast(), to_stride),
-                _ => transpose_by_element(from, from_stride, to, to_stride),
+                4 => transpose_words(from.map(|line| line.cast()), to.cast(), to_stride),
+                8 => transpose_pairs(from.map(|line| line.cast()), to.cast(), to_stride),
+                _ => transpose_by_element(from, to, to_stride),
             }
         }
     }
@@ -46,26 +41,21 @@ impl Isa for Avx512 {
     type IntegerPairs = __m512i;
 
     #[inline(always)]
-    unsafe fn transpose_square<T: Copy>(
-        from: *const T,
-        from_stride: isize,
-        to: *mut T,
-        to_stride: isize,
-    ) {
+    unsafe fn transpose_square<T: Copy>(from: Lines<T>, to: *mut T, to_stride: isize) {
         // SAFETY: passed on from the caller; this level includes AVX2.
-        unsafe { Avx2::transpose_square(from, from_stride, to, to_stride) }
+        unsafe { Avx2::transpose_square(from, to, to_stride) }
     }
 }
 
 #[inline(always)]
-unsafe fn transpose_words(from: *const f32, from_stride: isize, to: *mut f32, to_stride: isize) {
+unsafe fn transpose_words(from: Lines<f32>, to: *mut f32, to_stride: isize) {
     for column in [0, 4] {
         // SAFETY: the caller vouches for AVX2 and for both squares.
         unsafe {
             let mut rows = [_mm256_setzero_ps(); 4];
-            for (row, halves) in (0..).zip(&mut rows) {
-                let low = from.offset(row * from_stride + column);
-                *halves = _mm256_loadu2_m128(low.offset(4 * from_stride), low);
+            for (row, halves) in rows.iter_mut().enumerate() {
+                *halves =
+                    _mm256_loadu2_m128(from[row + 4].offset(column), from[row].offset(column));
             }
             let [a, b, c, d] = rows;
             let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
@@ -80,16 +70,14 @@ unsafe fn transpose_words(from: *const f32, from_stride: isize, to: *mut f32, to
 }
 
 #[inline(always)]
-unsafe fn transpose_pairs(from: *const f64, from_stride: isize, to: *mut f64, to_stride: isize) {
+unsafe fn transpose_pairs(from: Lines<f64>, to: *mut f64, to_stride: isize) {
     for column in [0, 2, 4, 6] {
         for row in [0, 4] {
             // SAFETY: the caller vouches for AVX2 and for both squares.
             unsafe {
-                let (from, to) =
-                    (from.offset(row * from_stride + column), to.offset(column * to_stride + row));
-                let even = _mm256_loadu2_m128d(from.offset(2 * from_stride), from);
-                let odd =
-                    _mm256_loadu2_m128d(from.offset(3 * from_stride), from.offset(from_stride));
+                let [a, b, c, d] = [0, 1, 2, 3].map(|line| from[row + line].offset(column));
+                let (even, odd) = (_mm256_loadu2_m128d(c, a), _mm256_loadu2_m128d(d, b));
+                let to = to.offset(column * to_stride).add(row);
                 _mm256_storeu_pd(to, _mm256_unpacklo_pd(even, odd));
                 _mm256_storeu_pd(to.offset(to_stride), _mm256_unpackhi_pd(even, odd));
             }

@@ -1,15 +1,19 @@
 //! Reductions along the rows of a dense matrix, with the bits of the reference order.
 
+mod sums;
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
 use scalar::{Binary, Scalar};
 
 use crate::math::Element;
+use crate::parallel;
+use crate::scratch::Scratch;
 use crate::simd::{Level, multiversion};
 
 /// No more values than this are folded one after another.
 pub const RUN: usize = 256;
-/// Enough independent sums to hide the latency of an addition.
-const CHAINS: usize = 8;
+/// So many values make one result of the second round, so a long row can be shared out in such pieces.
+const PIECE: usize = RUN * RUN;
 /// A search tests this many elements at once.
 const BLOCK: usize = 64;
 
@@ -17,44 +21,88 @@ const BLOCK: usize = 64;
 type Rows = fn(&[u8], usize, &[u8], &mut [u8]);
 
 #[derive(Clone, Copy, Debug)]
-pub struct RowReducer(Rows);
+enum Kernel {
+    FloatSums(Level, fn(Level, &[u8], usize, &[u8], &mut [u8])),
+    IntegerSums(Rows),
+    Extremes(Rows),
+    Positions(Rows),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RowReducer(Kernel);
 
 impl RowReducer {
     /// The fold of each row by `op`, where there is a kernel for it.
     pub fn fold(level: Level, op: Binary, scalar: Scalar) -> Option<RowReducer> {
         use Binary::{Add, And, Maximum, Minimum, Or};
+        use Kernel::{Extremes, FloatSums, IntegerSums};
         Some(RowReducer(match (op, scalar) {
-            (Add, Scalar::F32) => sums::<f32>(level),
-            (Add, Scalar::F64) => sums::<f64>(level),
-            (Maximum, Scalar::F32) => extremes::<f32, Greatest>(level),
-            (Minimum, Scalar::F32) => extremes::<f32, Least>(level),
-            (Maximum, Scalar::F64) => extremes::<f64, Greatest>(level),
-            (Minimum, Scalar::F64) => extremes::<f64, Least>(level),
-            (Add, Scalar::I32) => exact::<i32, Sum>(level),
-            (Add, Scalar::I64) => exact::<i64, Sum>(level),
-            (Maximum, Scalar::I32) => exact::<i32, Greatest>(level),
-            (Minimum, Scalar::I32) => exact::<i32, Least>(level),
-            (Or | Maximum, Scalar::I1) => exact::<i8, Greatest>(level),
-            (And | Minimum, Scalar::I1) => exact::<i8, Least>(level),
+            (Add, Scalar::F32) => FloatSums(level, sums::of_rows::<f32>),
+            (Add, Scalar::F64) => FloatSums(level, sums::of_rows::<f64>),
+            (Maximum, Scalar::F32) => Extremes(extremes::<f32, Greatest>(level)),
+            (Minimum, Scalar::F32) => Extremes(extremes::<f32, Least>(level)),
+            (Maximum, Scalar::F64) => Extremes(extremes::<f64, Greatest>(level)),
+            (Minimum, Scalar::F64) => Extremes(extremes::<f64, Least>(level)),
+            (Add, Scalar::I32) => IntegerSums(exact::<i32, Sum>(level)),
+            (Add, Scalar::I64) => IntegerSums(exact::<i64, Sum>(level)),
+            (Maximum, Scalar::I32) => Extremes(exact::<i32, Greatest>(level)),
+            (Minimum, Scalar::I32) => Extremes(exact::<i32, Least>(level)),
+            (Or | Maximum, Scalar::I1) => Extremes(exact::<i8, Greatest>(level)),
+            (And | Minimum, Scalar::I1) => Extremes(exact::<i8, Least>(level)),
             _ => return None,
         }))
     }
 
     /// The `i32` position in each row of its first NaN, else of its first greatest or least value.
     pub fn position(level: Level, greatest: bool, scalar: Scalar) -> Option<RowReducer> {
-        Some(RowReducer(match (scalar, greatest) {
+        Some(RowReducer(Kernel::Positions(match (scalar, greatest) {
             (Scalar::F32, true) => positions::<f32, Greatest>(level),
             (Scalar::F32, false) => positions::<f32, Least>(level),
             (Scalar::F64, true) => positions::<f64, Greatest>(level),
             (Scalar::F64, false) => positions::<f64, Least>(level),
             _ => return None,
-        }))
+        })))
     }
 
     /// `rows` holds rows of `length` elements, at least one.
     #[inline]
     pub fn run(&self, rows: &[u8], length: usize, init: &[u8], out: &mut [u8]) {
-        (self.0)(rows, length, init, out);
+        match self.0 {
+            Kernel::Positions(kernel) => kernel(rows, length, init, out),
+            _ if length > PIECE => self.run_in_pieces(rows, length, init, out),
+            Kernel::FloatSums(level, kernel) => kernel(level, rows, length, init, out),
+            Kernel::IntegerSums(kernel) | Kernel::Extremes(kernel) => {
+                kernel(rows, length, init, out)
+            }
+        }
+    }
+
+    fn run_in_pieces(&self, rows: &[u8], length: usize, init: &[u8], out: &mut [u8]) {
+        let (width, pieces) = (init.len(), length.div_ceil(PIECE));
+        let negative_zero = (-0.0_f64).to_le_bytes();
+        let neutral = match self.0 {
+            Kernel::FloatSums(..) => &negative_zero[negative_zero.len() - width..],
+            Kernel::IntegerSums(_) => &[0; 8][..width],
+            _ => init,
+        };
+        let mut partial = Scratch::new::<u8>(pieces * width);
+        for (row, out) in rows.chunks_exact(length * width).zip(out.chunks_exact_mut(width)) {
+            parallel::for_each_chunk(
+                partial.get_mut::<u8>(),
+                width,
+                length / 8,
+                &|start, results| {
+                    let pieces = row[start * PIECE..].chunks(PIECE * width);
+                    for (index, (piece, result)) in
+                        pieces.zip(results.chunks_exact_mut(width)).enumerate()
+                    {
+                        let init = if start + index == 0 { init } else { neutral };
+                        self.run(piece, piece.len() / width, init, result);
+                    }
+                },
+            );
+            self.run(partial.get(), pieces, neutral, out);
+        }
     }
 }
 
@@ -205,86 +253,10 @@ multiversion! {
     }
 }
 
-multiversion! {
-    fn sums<T: Real>(rows: &[u8], length: usize, init: &[u8], out: &mut [u8]) {
-        let out = cast_slice_mut::<u8, T>(out);
-        sum_rows(cast_slice(rows), length, pod_read_unaligned(init), out);
-        for sum in out {
-            *sum = if sum.is_nan() { T::NAN } else { *sum };
-        }
-    }
-}
-
-#[inline(always)]
-fn sum_rows<T: Real>(rows: &[T], length: usize, init: T, out: &mut [T]) {
-    if length <= RUN {
-        return sum_runs(
-            rows,
-            length,
-            out.len(),
-            |row| (row * length, init),
-            |row, sum| out[row] = sum,
-        );
-    }
-    let (whole, runs) = (length / RUN, length.div_ceil(RUN));
-    let mut partial = smallvec::SmallVec::<[T; 64]>::from_elem(T::NOTHING, out.len() * runs);
-    let start = |run: usize| {
-        (
-            run / whole * length + run % whole * RUN,
-            if run.is_multiple_of(whole) { init } else { T::NOTHING },
-        )
-    };
-    sum_runs(rows, RUN, out.len() * whole, start, |run, sum| {
-        partial[run / whole * runs + run % whole] = sum
-    });
-    if whole < runs {
-        let start = |row: usize| (row * length + whole * RUN, T::NOTHING);
-        sum_runs(rows, length % RUN, out.len(), start, |row, sum| {
-            partial[row * runs + whole] = sum
-        });
-    }
-    sum_partials(&partial, runs, out);
-}
-
-#[inline(never)]
-fn sum_partials<T: Real>(partial: &[T], runs: usize, out: &mut [T]) {
-    sum_rows(partial, runs, T::NOTHING, out);
-}
-
-/// Sums `count` runs of one length, each strictly from left to right. `start` gives a run's place and first value.
-#[inline(always)]
-fn sum_runs<T: Real>(
-    elements: &[T],
-    length: usize,
-    count: usize,
-    start: impl Fn(usize) -> (usize, T),
-    mut finish: impl FnMut(usize, T),
-) {
-    for first in (0..count).step_by(CHAINS) {
-        let (mut runs, mut sums) = ([&elements[..length]; CHAINS], [T::NOTHING; CHAINS]);
-        for (chain, (run, sum)) in runs.iter_mut().zip(&mut sums).enumerate().take(count - first) {
-            let (place, init) = start(first + chain);
-            (*run, *sum) = (&elements[place..][..length], init);
-        }
-        (first..count).zip(sum_chains(runs, sums, length)).for_each(|(run, sum)| finish(run, sum));
-    }
-}
-
-/// Out of line, so that the compiler keeps each sum in a register of its own.
-#[inline(never)]
-fn sum_chains<T: Real>(runs: [&[T]; CHAINS], sums: [T; CHAINS], length: usize) -> [T; CHAINS] {
-    let [r0, r1, r2, r3, r4, r5, r6, r7] = runs.map(|run| &run[..length]);
-    let [mut s0, mut s1, mut s2, mut s3, mut s4, mut s5, mut s6, mut s7] = sums;
-    for at in 0..length {
-        (s0, s1, s2, s3) = (s0 + r0[at], s1 + r1[at], s2 + r2[at], s3 + r3[at]);
-        (s4, s5, s6, s7) = (s4 + r4[at], s5 + r5[at], s6 + r6[at], s7 + r7[at]);
-    }
-    [s0, s1, s2, s3, s4, s5, s6, s7]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::on_every_level;
 
     fn run<T: Pod>(reducer: RowReducer, rows: &[f32], length: usize, init: f32) -> Vec<T> {
         let mut out = vec![T::zeroed(); rows.len() / length];
@@ -294,9 +266,10 @@ mod tests {
 
     #[test]
     fn sums_follow_the_order_of_runs_on_every_level() {
-        for length in [1, 7, 256, 257, 768, 1000, RUN * RUN + 300] {
+        for length in [1, 7, 77, 256, 257, 768, 1000, 5000, PIECE + 1, 3 * PIECE + 300] {
+            let count = if length < 5000 { 19 } else { 2 };
             let rows: Vec<f32> =
-                (0..3 * length).map(|index| 1.0 / (index % 977 + 1) as f32 - 0.01).collect();
+                (0..count * length).map(|index| 1.0 / (index % 977 + 1) as f32 - 0.01).collect();
             let expected = rows.chunks(length).map(|row| {
                 let mut level = row.to_vec();
                 level[0] += 0.3;
@@ -309,18 +282,27 @@ mod tests {
                 level[0]
             });
             let expected: Vec<f32> = expected.collect();
-            for level in Level::supported() {
-                assert_eq!(
-                    run::<f32>(
-                        RowReducer::fold(level, Binary::Add, Scalar::F32).unwrap(),
-                        &rows,
-                        length,
-                        0.3
-                    ),
-                    expected
-                );
-            }
+            on_every_level(|level| {
+                let sum = RowReducer::fold(level, Binary::Add, Scalar::F32).unwrap();
+                assert_eq!(run::<f32>(sum, &rows, length, 0.3), expected, "{length}");
+            });
         }
+    }
+
+    #[test]
+    fn a_long_row_takes_its_initial_value_once() {
+        let length = 2 * PIECE + 5;
+        on_every_level(|level| {
+            let fold = |op, scalar, element: u32, init: u32| {
+                let reducer = RowReducer::fold(level, op, scalar).unwrap();
+                let row = vec![f32::from_bits(element); length];
+                run::<u32>(reducer, &row, length, f32::from_bits(init))[0]
+            };
+            assert_eq!(fold(Binary::Add, Scalar::I32, 1, 7), length as u32 + 7);
+            assert_eq!(fold(Binary::Add, Scalar::F32, 1 << 31, 1 << 31), 1 << 31);
+            assert_eq!(fold(Binary::Minimum, Scalar::I32, 9, 7), 7);
+            assert_eq!(fold(Binary::Minimum, Scalar::I32, 5, 7), 5);
+        });
     }
 
     #[test]

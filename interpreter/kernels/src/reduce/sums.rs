@@ -1,0 +1,72 @@
+//! Float sums of rows, cut into the runs of the reference order.
+
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
+use smallvec::SmallVec;
+
+use super::{RUN, Real};
+use crate::simd::Level;
+use crate::simd::sums::{CHAINS, add_runs};
+
+/// With no more runs than this, plain additions overlap just as well.
+const FEW_RUNS: usize = 2;
+
+pub(super) fn of_rows<T: Real>(
+    level: Level,
+    rows: &[u8],
+    length: usize,
+    init: &[u8],
+    out: &mut [u8],
+) {
+    let out = cast_slice_mut::<u8, T>(out);
+    sum_rows(level, cast_slice(rows), length, pod_read_unaligned(init), out);
+    for sum in out {
+        *sum = if sum.is_nan() { T::NAN } else { *sum };
+    }
+}
+
+fn sum_rows<T: Real>(level: Level, rows: &[T], length: usize, init: T, out: &mut [T]) {
+    if length <= RUN {
+        out.fill(init);
+        return add_to(level, out, rows.chunks_exact(length));
+    }
+    let runs = length.div_ceil(RUN);
+    let mut partial = SmallVec::<[T; 64]>::from_elem(T::NOTHING, out.len() * runs);
+    partial.iter_mut().step_by(runs).for_each(|first| *first = init);
+    add_to(level, &mut partial, rows.chunks_exact(length).flat_map(|row| row.chunks(RUN)));
+    sum_rows(level, &partial, runs, T::NOTHING, out);
+}
+
+/// Adds a run to each sum. The runs follow each other in memory.
+fn add_to<'a, T: Real>(level: Level, sums: &mut [T], mut runs: impl Iterator<Item = &'a [T]>) {
+    for sums in sums.chunks_mut(CHAINS) {
+        let mut group = [&[][..]; CHAINS];
+        group[..sums.len()].iter_mut().zip(&mut runs).for_each(|(place, run)| *place = run);
+        if sums.len() <= FEW_RUNS || group[0].len() < crate::simd::SQUARE {
+            for (sum, run) in sums.iter_mut().zip(group) {
+                *sum = run.iter().fold(*sum, |sum, &term| sum + term);
+            }
+        } else {
+            add_group(level, sums, group);
+        }
+    }
+}
+
+/// The runs advance together as far as the shortest, which then idles on another's elements.
+fn add_group<T: Real>(level: Level, sums: &mut [T], mut runs: [&[T]; CHAINS]) {
+    let mut ahead = runs[sums.len() - 1].as_ptr_range().end;
+    let mut lanes = [T::NOTHING; CHAINS];
+    lanes[..sums.len()].copy_from_slice(sums);
+    while let Some(shortest) =
+        runs.into_iter().filter(|run| !run.is_empty()).min_by_key(|run| run.len())
+    {
+        let (busy, length) =
+            (runs.map(|run| if run.is_empty() { shortest } else { run }), shortest.len());
+        add_runs::<T>(level)(&busy, length, ahead, &mut lanes);
+        ahead = ahead.wrapping_add(length * CHAINS);
+        for ((run, sum), lane) in runs.iter_mut().zip(&mut *sums).zip(lanes) {
+            if !run.is_empty() {
+                (*run, *sum) = (&run[length..], lane);
+            }
+        }
+    }
+}
