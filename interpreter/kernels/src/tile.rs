@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use crate::simd::prefetch;
-use crate::view::{Axis, PerAxis, merged, offset_of, with_width};
+use bytemuck::Pod;
 
-const CACHE_LINE: usize = 64;
+use crate::scratch::CACHE_LINE;
+use crate::simd::{Level, multiversion, prefetch};
+use crate::view::{Axis, PerAxis, merged, offset_of, with_width};
 
 /// How to find the elements of one non-empty view, worked out once.
 #[derive(Clone, Debug)]
@@ -101,9 +102,14 @@ pub fn warm(bytes: &[u8]) {
 
 /// Fills `out` with each of the `width`-byte `elements` equally often, one after the other.
 pub fn repeat_each(width: usize, elements: &[u8], out: &mut [u8]) {
-    let times = out.len() / elements.len();
-    with_width!(width, T => {
-        let pieces = bytemuck::cast_slice_mut::<u8, T>(out).chunks_exact_mut(times);
-        pieces.zip(bytemuck::cast_slice::<u8, T>(elements)).for_each(|(piece, &element)| piece.fill(element));
-    });
+    multiversion! {
+        fn repeat<T: Pod>(elements: &[u8], out: &mut [u8]) {
+            let times = out.len() / elements.len();
+            let pieces = bytemuck::cast_slice_mut::<u8, T>(out).chunks_exact_mut(times);
+            for (piece, &element) in pieces.zip(bytemuck::cast_slice::<u8, T>(elements)) {
+                piece.fill(element);
+            }
+        }
+    }
+    with_width!(width, T => repeat::<T>(Level::best())(elements, out));
 }

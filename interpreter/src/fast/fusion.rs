@@ -15,12 +15,10 @@ use super::registers::Registers;
 use super::tile_program::{Action, Compiler, Step};
 use crate::Layout;
 
-/// Long enough for the processor to see a stream in each input, while the registers stay in its nearer caches.
-const TILE_BYTES: usize = 16384;
+/// A tile is read several times over, so it should fit in the first-level cache with a few others.
+const TILE_BYTES: usize = 8192;
 /// Nothing waits in a register between steps, so a longer tile only saves setting it up.
 const ONE_STEP_TILE_BYTES: usize = 65536;
-/// Rows are read several times over, so their tiles should fit in the first-level cache.
-const ROW_TILE_BYTES: usize = 8192;
 /// Ending a tile with a row of an input this long saves more, in copying, than the shorter tile costs.
 const LEAST_ALIGNED_ROW: usize = 256;
 
@@ -41,7 +39,7 @@ pub(super) struct Fusion {
     /// The operands that are read from end to end, each with its first byte and its bytes for each row. Their next
     /// tile is fetched a little at each step, so that waiting for memory overlaps with computing.
     streams: Vec<(usize, usize, usize)>,
-    /// How many steps share that fetching; zero without reductions, where it does not pay.
+    /// How many steps share that fetching; zero for a single step, which reads and writes side by side anyway.
     fetching_steps: usize,
 }
 
@@ -94,7 +92,7 @@ impl Fusion {
         let computing = steps.iter().filter(|step| step.action.computes()).count();
         Fusion {
             streams,
-            fetching_steps: if is_large && computing > 1 && length > 1 { computing } else { 0 },
+            fetching_steps: if is_large && computing > 1 { computing } else { 0 },
             result: result.expect("a fusion has a member").clone(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
             registers,
@@ -103,8 +101,7 @@ impl Fusion {
             rows,
             rows_per_tile: match (length, computing) {
                 (1, 1) => ONE_STEP_TILE_BYTES / widest,
-                (1, _) => TILE_BYTES / widest,
-                _ => (ROW_TILE_BYTES / widest).div_ceil(length),
+                _ => (TILE_BYTES / widest).div_ceil(length),
             },
             nanoseconds: (rows * length).saturating_mul(cost) / 100,
         }

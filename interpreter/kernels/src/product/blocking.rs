@@ -11,6 +11,8 @@ const BLOCK_ROW_BYTES: usize = 1 << 10;
 const DEPTH_BYTES: usize = 3 << 10;
 /// A rhs of this many bytes is close at hand without packing.
 const SMALL_BYTES: usize = 32 << 10;
+/// Two tiles' rows read the rhs twice, which costs no more than packing it, if it is in the second-level cache.
+const TWO_TILES: usize = 2 * TILE_ROWS;
 /// With so few rows each rhs element is used too rarely to pay for packing it.
 const FEW_ROWS: usize = TILE_ROWS;
 /// How many rows of an unpacked rhs are read side by side; processors prefetch about so many streams.
@@ -41,7 +43,8 @@ impl Size {
     }
 
     fn has_small_rhs(self, width: usize, rhs_stride: usize) -> bool {
-        self.depth.saturating_mul(rhs_stride.max(self.columns) * width) <= SMALL_BYTES
+        let most = if self.rows <= TWO_TILES { BLOCK_BYTES } else { SMALL_BYTES };
+        self.depth.saturating_mul(rhs_stride.max(self.columns) * width) <= most
     }
 }
 

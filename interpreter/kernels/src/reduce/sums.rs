@@ -4,8 +4,8 @@ use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 use smallvec::SmallVec;
 
 use super::{RUN, Real};
-use crate::simd::Level;
 use crate::simd::sums::{CHAINS, add_runs};
+use crate::simd::{Level, SQUARE};
 
 /// With no more runs than this, plain additions overlap just as well.
 const FEW_RUNS: usize = 2;
@@ -38,22 +38,24 @@ fn sum_rows<T: Real>(level: Level, rows: &[T], length: usize, init: T, out: &mut
 
 /// Adds a run to each sum. The runs follow each other in memory.
 fn add_to<'a, T: Real>(level: Level, sums: &mut [T], mut runs: impl Iterator<Item = &'a [T]>) {
+    // A few runs are a fusion's tile, which is in the cache already.
+    let fetches = sums.len() > 4 * CHAINS;
     for sums in sums.chunks_mut(CHAINS) {
         let mut group = [&[][..]; CHAINS];
         group[..sums.len()].iter_mut().zip(&mut runs).for_each(|(place, run)| *place = run);
-        if sums.len() <= FEW_RUNS || group[0].len() < crate::simd::SQUARE {
+        if sums.len() <= FEW_RUNS || group[0].len() < SQUARE {
             for (sum, run) in sums.iter_mut().zip(group) {
                 *sum = run.iter().fold(*sum, |sum, &term| sum + term);
             }
         } else {
-            add_group(level, sums, group);
+            add_group(level, sums, group, fetches);
         }
     }
 }
 
 /// The runs advance together as far as the shortest, which then idles on another's elements.
-fn add_group<T: Real>(level: Level, sums: &mut [T], mut runs: [&[T]; CHAINS]) {
-    let mut ahead = runs[sums.len() - 1].as_ptr_range().end;
+fn add_group<T: Real>(level: Level, sums: &mut [T], mut runs: [&[T]; CHAINS], fetches: bool) {
+    let mut ahead = fetches.then(|| runs[sums.len() - 1].as_ptr_range().end);
     let mut lanes = [T::NOTHING; CHAINS];
     lanes[..sums.len()].copy_from_slice(sums);
     while let Some(shortest) =
@@ -62,7 +64,7 @@ fn add_group<T: Real>(level: Level, sums: &mut [T], mut runs: [&[T]; CHAINS]) {
         let (busy, length) =
             (runs.map(|run| if run.is_empty() { shortest } else { run }), shortest.len());
         add_runs::<T>(level)(&busy, length, ahead, &mut lanes);
-        ahead = ahead.wrapping_add(length * CHAINS);
+        ahead = ahead.map(|ahead| ahead.wrapping_add(length * CHAINS));
         for ((run, sum), lane) in runs.iter_mut().zip(&mut *sums).zip(lanes) {
             if !run.is_empty() {
                 (*run, *sum) = (&run[length..], lane);

@@ -6,7 +6,8 @@ use std::ops::Add;
 
 use bytemuck::Pod;
 
-use super::{Accumulator, Isa, SQUARE, lines, multiversion, prefetch};
+use super::{Accumulator, Isa, Level, SQUARE, Vector, lines, multiversion, prefetch};
+use crate::scratch::CACHE_LINE;
 
 /// Enough independent sums to hide the latency of an addition.
 pub(crate) const CHAINS: usize = 2 * SQUARE;
@@ -17,13 +18,15 @@ impl<T: Pod + Add<Output = T>> Term for T {}
 
 multiversion! {
     /// Adds the first `length` elements of each run to its sum, and fetches as many from `ahead` on.
-    pub(crate) fn add_runs<T: Term>(runs: &[&[T]; CHAINS], length: usize, ahead: *const T, sums: &mut [T; CHAINS]) {
+    pub(crate) fn add_runs<T: Term>(runs: &[&[T]; CHAINS], length: usize, ahead: Option<*const T>, sums: &mut [T; CHAINS]) {
         let starts = runs.map(|run| run[..length].as_ptr());
         let (groups, mut chains): (&[_], [[T; SQUARE]; 2]) = (starts.as_chunks().0, bytemuck::cast(*sums));
         let whole = length - length % SQUARE;
         for at in (0..whole).step_by(SQUARE) {
-            for line in 0..size_of::<[[T; SQUARE]; CHAINS]>() / crate::scratch::CACHE_LINE {
-                prefetch(ahead.wrapping_add(at * CHAINS).wrapping_byte_add(line * crate::scratch::CACHE_LINE));
+            if let Some(ahead) = ahead {
+                for byte in (0..size_of::<[[T; SQUARE]; CHAINS]>()).step_by(CACHE_LINE) {
+                    prefetch(ahead.wrapping_add(at * CHAINS).wrapping_byte_add(byte));
+                }
             }
             for (chains, &group) in chains.iter_mut().zip(groups) {
                 // SAFETY: each run has `length` elements, and this code is compiled for `Target`.
@@ -47,7 +50,7 @@ pub(crate) type Factors<T> = (*const T, isize);
 /// # Safety
 /// Those elements are valid.
 pub(crate) unsafe fn add_products<T: Accumulator>(
-    level: super::Level,
+    level: Level,
     [a, b]: [Factors<T>; 2],
     length: usize,
     sums: &mut [T; CHAINS],
@@ -88,7 +91,7 @@ unsafe fn extend_chains<T: Accumulator, I: Isa, const SHARED: bool>(
                     false => I::columns(lines(row(b, group * SQUARE), b.1), at),
                 };
                 for k in 0..SQUARE {
-                    *chains = super::Vector::add_product(*chains, left[k], right[k]);
+                    *chains = Vector::add_product(*chains, left[k], right[k]);
                 }
             }
         }
