@@ -19,8 +19,9 @@ const FEW_ROWS: usize = TILE_ROWS;
 const STREAMS: usize = 8;
 /// The bytes of sums that a task updates while it streams the rhs.
 const STREAMED_SUMS_BYTES: usize = 16 << 10;
-/// With up to so many rows, waiting for the rhs would be much of a pass.
-const SHORT_PASS_ROWS: usize = 16 * TILE_ROWS;
+/// With up to so many rows for each byte of a panel's width, waiting for the rhs would be much of a pass.
+/// Processors with wider vectors finish a pass sooner, and have more cache for the next block.
+const SHORT_PASS_ROWS_PER_BYTE: f32 = 1.5;
 const MOST_ROWS: usize = 170 * TILE_ROWS;
 /// A task with fewer rows spends too much of its time on packing.
 const AMPLE_ROWS: usize = 192;
@@ -97,7 +98,7 @@ impl Blocking {
             .div_ceil(size.depth.div_ceil(most_depth))
             .next_multiple_of(STREAMS)
             .min(size.depth);
-        let looks_ahead = packs && rows <= SHORT_PASS_ROWS;
+        let looks_ahead = packs && rows as f32 <= SHORT_PASS_ROWS_PER_BYTE * (panel * width) as f32;
         Self { rows, columns: columns.min(size.columns), depth, packs, looks_ahead, nanoseconds }
     }
 }

@@ -6,8 +6,8 @@ use crate::simd::{Accumulator, Isa, Level, Vector, multiversion, prefetch};
 /// The most rows of a tile.
 pub(super) const TILE_ROWS: usize = 6;
 
-/// A tile asks for one cache line of the next block after so many terms, which is about the pace of main memory.
-const TERMS_PER_PREFETCH: usize = 8;
+/// A tile asks for one cache line of the next block after so many vectors of this one: about the pace of main memory.
+const VECTORS_PER_PREFETCH: usize = 16;
 
 /// How many vectors wide a tile is. AVX-512 has twice the registers.
 const fn tile_vectors(vector_bytes: usize) -> usize {
@@ -167,7 +167,7 @@ impl<T: Accumulator> Strip<T> {
                 let mut end = self.depth;
                 if ahead.runs > 0 {
                     ahead.step();
-                    end = end.min(k + TERMS_PER_PREFETCH);
+                    end = end.min(k + VECTORS_PER_PREFETCH / VECTORS);
                 }
                 while k < end {
                     let mut factors = tile[0];
