@@ -16,8 +16,8 @@ const BLOCK: usize = 8;
 const MOST_LANES: usize = 16;
 /// The most places of a chain.
 pub const MAX_PLACES: usize = 32;
-/// How far ahead operands and the output are fetched.
-const LOOKAHEAD_BYTES: usize = 768;
+/// How far ahead operands and the output are fetched: several blocks, to cover the latency of main memory.
+const LOOKAHEAD_BYTES: usize = 3072;
 
 /// What happens to the running value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
