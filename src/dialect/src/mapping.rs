@@ -74,7 +74,8 @@ pub struct MappedText(Mapping);
 impl MappedText {
     pub fn new(mapping: Mapping) -> Result<MappedText, Mapping> {
         // The full check first asks the processor for its features, which is slow in a virtual machine.
-        if mapping.is_ascii() || encoding_rs::Encoding::utf8_valid_up_to(&mapping) == mapping.len() {
+        if mapping.is_ascii() || encoding_rs::Encoding::utf8_valid_up_to(&mapping) == mapping.len()
+        {
             Ok(MappedText(mapping))
         } else {
             Err(mapping)
