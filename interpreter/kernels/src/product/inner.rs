@@ -5,11 +5,11 @@
 use super::matrix::{Block, Matrix, pieces};
 use super::multiply::Target;
 use crate::parallel;
-use crate::simd::sums::{CHAINS, add_products};
-use crate::simd::{Accumulator, Level};
+use crate::simd::sums::add_products;
+use crate::simd::{Accumulator, Level, SQUARE};
 
 /// How many rows are summed side by side.
-pub(super) const ROWS: usize = CHAINS;
+pub(super) const ROWS: usize = SQUARE;
 /// How many terms of each row are widened at a time.
 const TERMS: usize = 1024;
 

@@ -6,6 +6,7 @@ use super::*;
 use crate::scratch::Scratch;
 use crate::simd::Level;
 use crate::testing::{Random, Sample, check, indices, on_every_level};
+use crate::view::View;
 
 /// The operand type and the result type of a product.
 #[derive(Clone, Copy)]
@@ -228,4 +229,38 @@ fn bf16_products_keep_their_bits_at_both_ends_of_the_range() {
             );
         });
     }
+}
+
+#[test]
+fn the_epilogue_sees_each_element_of_a_result_beyond_the_cache_once() {
+    let (rows, columns) = (1100, 1930);
+    let factors: Vec<f32> = (0..columns).map(|at| at as f32).collect();
+    let view =
+        |shape| View { bytes: bytemuck::cast_slice(&factors), offset: 0, shape, strides: &[1] };
+    let dot = Dot {
+        lhs_batching_dimensions: &[],
+        rhs_batching_dimensions: &[],
+        lhs_contracting_dimensions: &[],
+        rhs_contracting_dimensions: &[],
+    };
+    let add_position = |start: usize, run: &mut [u8]| {
+        let sums: &mut [f32] = bytemuck::cast_slice_mut(run);
+        (start..).zip(sums).for_each(|(at, sum)| *sum += at as f32);
+    };
+    let types = Types::new(Scalar::F32, Scalar::F32, Scalar::F32).unwrap();
+    let (mut result, shapes) = (vec![0.0_f32; rows * columns], [[rows], [columns]]);
+    let operands = [view(&shapes[0]), view(&shapes[1])];
+    dot.run(
+        Level::best(),
+        &types,
+        operands,
+        bytemuck::cast_slice_mut(&mut result),
+        Some(&add_position),
+    );
+    assert!(
+        result
+            .iter()
+            .enumerate()
+            .all(|(at, &sum)| sum == (at / columns * (at % columns) + at) as f32)
+    );
 }

@@ -266,7 +266,7 @@ mod tests {
 
     #[test]
     fn sums_follow_the_order_of_runs_on_every_level() {
-        for length in [1, 7, 77, 256, 257, 768, 1000, 5000, PIECE + 1, 3 * PIECE + 300] {
+        for length in [1, 7, 33, 77, 256, 257, 768, 1000, 5000, PIECE + 1, 3 * PIECE + 300] {
             let count = if length < 5000 { 19 } else { 2 };
             let rows: Vec<f32> =
                 (0..count * length).map(|index| 1.0 / (index % 977 + 1) as f32 - 0.01).collect();

@@ -4,11 +4,12 @@ use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 use smallvec::SmallVec;
 
 use super::{RUN, Real};
+use crate::simd::Level;
 use crate::simd::sums::{CHAINS, add_runs};
-use crate::simd::{Level, SQUARE};
 
-/// With no more runs than this, plain additions overlap just as well.
+/// Plain additions overlap just as well in so few runs, or in runs this short.
 const FEW_RUNS: usize = 2;
+const SHORT_RUN: usize = 32;
 
 pub(super) fn of_rows<T: Real>(
     level: Level,
@@ -25,7 +26,12 @@ pub(super) fn of_rows<T: Real>(
 }
 
 fn sum_rows<T: Real>(level: Level, rows: &[T], length: usize, init: T, out: &mut [T]) {
-    if length <= RUN {
+    if length <= SHORT_RUN {
+        return out
+            .iter_mut()
+            .zip(rows.chunks_exact(length))
+            .for_each(|(sum, row)| *sum = fold(init, row));
+    } else if length <= RUN {
         out.fill(init);
         return add_to(level, out, rows.chunks_exact(length));
     }
@@ -36,6 +42,11 @@ fn sum_rows<T: Real>(level: Level, rows: &[T], length: usize, init: T, out: &mut
     sum_rows(level, &partial, runs, T::NOTHING, out);
 }
 
+#[inline(always)]
+fn fold<T: Real>(init: T, run: &[T]) -> T {
+    run.iter().fold(init, |sum, &term| sum + term)
+}
+
 /// Adds a run to each sum. The runs follow each other in memory.
 fn add_to<'a, T: Real>(level: Level, sums: &mut [T], mut runs: impl Iterator<Item = &'a [T]>) {
     // A few runs are a fusion's tile, which is in the cache already.
@@ -43,9 +54,9 @@ fn add_to<'a, T: Real>(level: Level, sums: &mut [T], mut runs: impl Iterator<Ite
     for sums in sums.chunks_mut(CHAINS) {
         let mut group = [&[][..]; CHAINS];
         group[..sums.len()].iter_mut().zip(&mut runs).for_each(|(place, run)| *place = run);
-        if sums.len() <= FEW_RUNS || group[0].len() < SQUARE {
+        if sums.len() <= FEW_RUNS {
             for (sum, run) in sums.iter_mut().zip(group) {
-                *sum = run.iter().fold(*sum, |sum, &term| sum + term);
+                *sum = fold(*sum, run);
             }
         } else {
             add_group(level, sums, group, fetches);

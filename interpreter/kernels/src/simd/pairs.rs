@@ -41,6 +41,7 @@ impl Accumulator for FloatPair {
 
 impl Accumulator for IntegerPair {
     type Vector<I: Isa> = I::IntegerPairs;
+    const ROUNDS: bool = false;
 
     #[inline(always)]
     fn add_product(self, a: Self, b: Self) -> Self {

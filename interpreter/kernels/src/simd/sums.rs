@@ -42,7 +42,7 @@ multiversion! {
     }
 }
 
-/// The first of [`CHAINS`] rows, and their stride.
+/// The first of [`SQUARE`] rows, and their stride.
 pub(crate) type Factors<T> = (*const T, isize);
 
 /// Adds the products of the first `length` elements of two rows to each sum.
@@ -53,10 +53,10 @@ pub(crate) unsafe fn add_products<T: Accumulator>(
     level: Level,
     [a, b]: [Factors<T>; 2],
     length: usize,
-    sums: &mut [T; CHAINS],
+    sums: &mut [T; SQUARE],
 ) {
     multiversion! {
-        fn run<T: Accumulator>(a: Factors<T>, b: Factors<T>, length: usize, sums: &mut [T; CHAINS]) {
+        fn run<T: Accumulator>(a: Factors<T>, b: Factors<T>, length: usize, sums: &mut [T; SQUARE]) {
             // SAFETY: `add_products` vouches for the rows, and this code is compiled for `Target`.
             unsafe {
                 match b.1 {
@@ -75,31 +75,50 @@ unsafe fn extend_chains<T: Accumulator, I: Isa, const SHARED: bool>(
     a: Factors<T>,
     b: Factors<T>,
     length: usize,
-    sums: &mut [T; CHAINS],
+    sums: &mut [T; SQUARE],
 ) {
-    let row =
-        |(first, stride): Factors<T>, row: usize| first.wrapping_offset(row as isize * stride);
-    let mut chains: [[T; SQUARE]; 2] = bytemuck::cast(*sums);
-    let whole = length - length % SQUARE;
+    let (left, right) = (lines(a.0, a.1), lines(b.0, if SHARED { 0 } else { b.1 }));
+    let mut chains = *sums;
+    // An integer sum has no order to keep, so the compiler vectorises the plain loop along the rows.
+    let whole = if T::ROUNDS { length - length % SQUARE } else { 0 };
     // SAFETY: the caller vouches for the instruction set, and for `length` elements of each row.
     unsafe {
         for at in (0..whole).step_by(SQUARE) {
-            for (group, chains) in chains.iter_mut().enumerate() {
-                let left = I::columns(lines(row(a, group * SQUARE), a.1), at);
-                let right = match SHARED {
-                    true => std::array::from_fn(|k| [*b.0.add(at + k); SQUARE]),
-                    false => I::columns(lines(row(b, group * SQUARE), b.1), at),
-                };
-                for k in 0..SQUARE {
-                    *chains = Vector::add_product(*chains, left[k], right[k]);
-                }
+            let factors = match SHARED {
+                true => std::array::from_fn(|k| [*b.0.add(at + k); SQUARE]),
+                false => I::columns(right, at),
+            };
+            for (column, factors) in I::columns(left, at).into_iter().zip(factors) {
+                chains = add_lane_products::<T, I>(chains, column, factors);
             }
         }
-        *sums = bytemuck::cast(chains);
-        for (index, sum) in sums.iter_mut().enumerate() {
-            for k in whole..length {
-                *sum = sum.add_product(*row(a, index).add(k), *row(b, index).add(k));
+        for k in whole..length {
+            for (row, sum) in chains.iter_mut().enumerate() {
+                *sum = sum.add_product(*left[row].add(k), *right[row].add(k));
             }
         }
     }
+    *sums = chains;
+}
+
+/// In explicit vectors, since the compiler may take the columns apart again.
+///
+/// # Safety
+/// The processor has the instruction set.
+#[inline(always)]
+unsafe fn add_lane_products<T: Accumulator, I: Isa>(
+    mut sums: [T; SQUARE],
+    a: [T; SQUARE],
+    b: [T; SQUARE],
+) -> [T; SQUARE] {
+    let lanes = T::Vector::<I::Narrow>::LANES;
+    for at in (0..SQUARE).step_by(lanes) {
+        // SAFETY: a narrow vector's lanes divide the side of a square.
+        unsafe {
+            let [sum, a, b] =
+                [&sums, &a, &b].map(|row| T::Vector::<I::Narrow>::load(row.as_ptr().add(at)));
+            sum.add_product(a, b).store(sums.as_mut_ptr().add(at));
+        }
+    }
+    sums
 }

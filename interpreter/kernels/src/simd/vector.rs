@@ -19,6 +19,8 @@ pub(crate) fn lines<T>(first: *const T, stride: isize) -> Lines<T> {
 /// The vector types of one instruction set.
 pub(crate) trait Isa {
     const VECTOR_BYTES: usize;
+    /// A part of this instruction set whose vectors are no longer than the side of a square.
+    type Narrow: Isa;
     type F32: Vector<f32> + Arithmetic;
     type F64: Vector<f64> + Arithmetic;
     type U32: Vector<u32>;
@@ -66,6 +68,8 @@ pub(super) unsafe fn transpose_by_element<T: Copy>(from: Lines<T>, to: *mut T, t
 /// A type in which products are summed.
 pub(crate) trait Accumulator: Pod + Send + Sync {
     type Vector<I: Isa>: Vector<Self>;
+    /// Whether the order of the terms matters.
+    const ROUNDS: bool = true;
 
     /// `self + a * b`: rounded once for a float, wrapping for an integer.
     fn add_product(self, a: Self, b: Self) -> Self;
@@ -92,6 +96,7 @@ macro_rules! accumulators {
         })*
         $(impl Accumulator for $integer {
             type Vector<I: Isa> = I::$integers;
+            const ROUNDS: bool = false;
 
             #[inline(always)]
             fn add_product(self, a: Self, b: Self) -> Self {
@@ -187,6 +192,7 @@ pub(crate) type PortableWide = Arrays<16, 8>;
 
 impl<const WORDS: usize, const PAIRS: usize> Isa for Arrays<WORDS, PAIRS> {
     const VECTOR_BYTES: usize = 4 * WORDS;
+    type Narrow = Portable;
     type F32 = [f32; WORDS];
     type F64 = [f64; PAIRS];
     type U32 = [u32; WORDS];

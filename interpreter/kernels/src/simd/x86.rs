@@ -11,6 +11,7 @@ pub(crate) struct Avx512;
 
 impl Isa for Avx2 {
     const VECTOR_BYTES: usize = 32;
+    type Narrow = Avx2;
     type F32 = __m256;
     type F64 = __m256d;
     type U32 = __m256i;
@@ -33,6 +34,7 @@ impl Isa for Avx2 {
 
 impl Isa for Avx512 {
     const VECTOR_BYTES: usize = 64;
+    type Narrow = Avx2;
     type F32 = __m512;
     type F64 = __m512d;
     type U32 = __m512i;
