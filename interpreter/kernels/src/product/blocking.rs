@@ -61,6 +61,8 @@ pub(super) struct Blocking {
     /// The terms that one pass over a task's sums adds.
     pub depth: usize,
     pub packs: bool,
+    /// Whether a large rhs is read once, where it lies, a few rows at a time.
+    pub streams: bool,
     /// Whether the next block of the rhs is fetched during a pass.
     pub looks_ahead: bool,
     /// A guess at the time of the whole product on one thread.
@@ -99,7 +101,15 @@ impl Blocking {
             .next_multiple_of(STREAMS)
             .min(size.depth);
         let looks_ahead = packs && rows as f32 <= SHORT_PASS_ROWS_PER_BYTE * (panel * width) as f32;
-        Self { rows, columns: columns.min(size.columns), depth, packs, looks_ahead, nanoseconds }
+        Self {
+            rows,
+            columns: columns.min(size.columns),
+            depth,
+            packs,
+            streams,
+            looks_ahead,
+            nanoseconds,
+        }
     }
 }
 

@@ -41,6 +41,7 @@ pub(super) fn try_multiply(
             sums_stride: columns,
             resumes: false,
             finishes: true,
+            streams: false,
         };
         // SAFETY: the strip describes two views that are in bounds, and the result, whose size was just checked.
         unsafe { strip.run(level, &mut { Lookahead::NONE }) };

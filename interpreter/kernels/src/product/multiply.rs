@@ -95,7 +95,7 @@ struct Workspace {
 
 impl<T: Accumulator> Product<'_, T> {
     fn run(&self) {
-        let Blocking { rows, columns, depth, packs, looks_ahead, nanoseconds } = self.blocking;
+        let Blocking { rows, columns, depth, packs, looks_ahead, nanoseconds, .. } = self.blocking;
         let (down, across) = (self.size.rows.div_ceil(rows), self.size.columns.div_ceil(columns));
         let count = self.size.batches * down * across;
         let block = |task: usize| {
@@ -163,6 +163,7 @@ impl<T: Accumulator> Product<'_, T> {
                     sums_stride,
                     resumes: terms.start > 0,
                     finishes: terms.end == self.size.depth,
+                    streams: self.blocking.streams,
                 };
                 // SAFETY: the factors are blocks that are in bounds, and this task alone has these sums.
                 unsafe { strip.run(self.level, &mut ahead) };

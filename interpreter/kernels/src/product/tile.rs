@@ -45,6 +45,8 @@ pub(super) struct Strip<T> {
     pub resumes: bool,
     /// Whether these are the last terms, so that a NaN must become the canonical one.
     pub finishes: bool,
+    /// Whether the rhs comes straight from main memory, so that the rows of the next pass should be fetched.
+    pub streams: bool,
 }
 
 /// Element `(k, panel * width + lane)` is at `panel * panel_stride + k * depth_stride + lane`.
@@ -125,6 +127,14 @@ impl<T: Accumulator> Strip<T> {
         }));
         let (mut rhs, mut sums, mut left) = (self.rhs.start, self.sums, self.columns);
         while left >= width {
+            if self.streams {
+                for k in self.depth..2 * self.depth {
+                    let row = rhs.wrapping_offset(k as isize * self.rhs.depth_stride);
+                    for byte in (0..VECTORS * size_of::<V>()).step_by(CACHE_LINE) {
+                        prefetch(row.wrapping_byte_add(byte));
+                    }
+                }
+            }
             // SAFETY: a whole panel is left.
             unsafe { self.tile::<V, ROWS, VECTORS>(lhs, rhs, sums, None, ahead) };
             (rhs, sums, left) =
