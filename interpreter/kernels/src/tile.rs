@@ -43,6 +43,13 @@ impl Reader {
         self.outer.is_empty()
     }
 
+    /// Where element `index` of the view is, if its first is at `offset`.
+    pub fn position(&self, offset: usize, index: usize) -> usize {
+        let (row, column) = (index / self.inner.size, index % self.inner.size);
+        offset
+            .wrapping_add_signed(offset_of(&self.outer, row) + column as isize * self.inner.stride)
+    }
+
     /// The tile where it lies, if that needs no copy. A tile of one repeated element comes as that element alone.
     #[inline]
     pub fn borrow<'a>(

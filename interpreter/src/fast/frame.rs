@@ -38,6 +38,18 @@ pub(super) fn allocate(process: &Process, layout: &Layout) -> Result<Tensor> {
     Ok(Tensor::from_pool(&process.run.executable.fast.pool, layout.scalar, &layout.shape))
 }
 
+/// New tensors, which `fill` has written.
+fn filled<'a>(
+    process: &Process,
+    layouts: impl IntoIterator<Item = &'a Layout>,
+    fill: impl FnOnce(&mut [&mut [u8]]),
+) -> Result<Values> {
+    let mut tensors: SmallVec<[Tensor; 4]> =
+        layouts.into_iter().map(|layout| allocate(process, layout)).collect::<Result<_>>()?;
+    fill(&mut tensors.iter_mut().map(Tensor::bytes_mut).collect::<SmallVec<[_; 4]>>());
+    Ok(tensors.into_iter().map(Value::Tensor).collect())
+}
+
 /// The tensor, or a copy if anything else can still see it.
 pub(super) fn exclusive(process: &Process, tensor: Tensor) -> Result<Tensor> {
     if tensor.is_exclusive() {
@@ -140,10 +152,16 @@ impl Frame<'_> {
                 .collect::<SmallVec<[&[u8]; 8]>>()
         };
         let result = match &node.work {
-            Work::Fused(fusion) => {
+            Work::Fused(fusion) if fusion.side_results.is_empty() => {
                 let mut result = allocate(process, &fusion.result)?;
-                fusion.run(&inputs(), result.bytes_mut());
+                fusion.run(&inputs(), &mut [result.bytes_mut()]);
                 result
+            }
+            Work::Fused(fusion) => {
+                let layouts = [&fusion.result].into_iter().chain(&fusion.side_results);
+                let results = filled(process, layouts, |outs| fusion.run(&inputs(), outs))?;
+                self.store(&node.results, results);
+                return Ok(());
             }
             Work::FusedProduct(kernel, fusion) => {
                 let (mut result, inputs) = (allocate(process, &fusion.result)?, inputs());
@@ -171,16 +189,10 @@ impl Frame<'_> {
                 result
             }
             Work::Fold(fold) => {
-                let mut results = fold
-                    .results
-                    .iter()
-                    .map(|layout| allocate(process, layout))
-                    .collect::<Result<Vec<_>>>()?;
-                fold.run(
-                    &self.views(&node.operands),
-                    &mut results.iter_mut().map(Tensor::bytes_mut).collect::<Vec<_>>(),
-                );
-                self.store(&node.results, results.into_iter().map(Value::Tensor));
+                let results = filled(process, &fold.results, |outs| {
+                    fold.run(&self.views(&node.operands), outs)
+                })?;
+                self.store(&node.results, results);
                 return Ok(());
             }
             Work::Heavy(kernel) => return self.heavy(kernel, node, process),

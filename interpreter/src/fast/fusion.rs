@@ -27,6 +27,8 @@ const LEAST_PREFETCHED_BYTES: usize = 1 << 20;
 
 pub(super) struct Fusion {
     pub(super) result: Layout,
+    /// Values from along the way, which are written out in the same pass.
+    pub(super) side_results: Vec<Layout>,
     steps: Vec<Step>,
     registers: usize,
     /// A pass counts in rows of this length; without reductions it is 1.
@@ -60,17 +62,23 @@ impl Fusion {
     /// Compiles `members`, of which the last gives the result. Their outside operands are added to `operands`.
     pub(super) fn compile(
         members: &[Node],
+        side_vars: &[Var],
         shape: (usize, usize),
         incoming: Option<Var>,
         operands: &mut Vec<Operand>,
     ) -> Fusion {
         let mut compiler = Compiler::new(shape.0, incoming, operands);
         let (mut widest, mut cost, mut result) = (1, 20, None);
+        let mut side_results = vec![None; side_vars.len()];
         for node in members {
             let Work::Member(member, layout) = &node.work else {
                 unreachable!("only members are fused")
             };
             compiler.member(member, &node.operands, node.results[0], layout);
+            if let Some(index) = side_vars.iter().position(|&var| var == node.results[0]) {
+                compiler.store(node.results[0], index);
+                side_results[index] = Some(layout.clone());
+            }
             widest = node
                 .operands
                 .iter()
@@ -94,63 +102,67 @@ impl Fusion {
             streams,
             fetching_steps: if is_large && computing > 1 { computing } else { 0 },
             result: result.expect("a fusion has a member").clone(),
+            side_results: side_results.into_iter().flatten().collect(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
             registers,
             steps,
             length,
             rows,
-            rows_per_tile: match (length, computing) {
-                (1, 1) => ONE_STEP_TILE_BYTES / widest,
+            rows_per_tile: match computing {
+                1 => (ONE_STEP_TILE_BYTES / widest).div_ceil(length),
                 _ => (TILE_BYTES / widest).div_ceil(length),
             },
             nanoseconds: (rows * length).saturating_mul(cost) / 100,
         }
     }
 
-    /// `inputs` has the whole variable of each operand.
+    /// `inputs` has the whole variable of each operand, and `outs` the result and then the side results.
     #[inline]
-    pub(super) fn run(&self, inputs: &[&[u8]], out: &mut [u8]) {
-        if self.rows == 1 {
-            return self.run_rows(inputs, 0..1, out);
+    pub(super) fn run(&self, inputs: &[&[u8]], outs: &mut [&mut [u8]]) {
+        let grain = self.rows_per_tile.min(self.rows.div_ceil(4));
+        if self.rows == 1 || parallel::threads_for(self.nanoseconds) == 1 {
+            return self.run_rows(inputs, 0..self.rows, outs);
         }
-        let row_bytes = out.len() / self.rows;
-        let grain = self.rows_per_tile.min(self.rows.div_ceil(4)) * row_bytes;
-        parallel::for_each_chunk(out, grain, self.nanoseconds, &|start, out| {
-            self.run_rows(inputs, start / row_bytes..(start + out.len()) / row_bytes, out)
+        parallel::for_each_rows(outs, self.rows, grain, self.nanoseconds, &|rows, outs| {
+            self.run_rows(inputs, rows, outs)
         });
     }
 
     /// Replaces a run of a product's output, which starts at element `first`, with the fusion's.
     pub(super) fn run_after_product(&self, inputs: &[&[u8]], first: usize, run: &mut [u8]) {
-        self.run_rows(inputs, first..first + run.len() / self.result.scalar.size(), run);
+        self.run_rows(inputs, first..first + run.len() / self.result.scalar.size(), &mut [run]);
     }
 
-    fn run_rows(&self, inputs: &[&[u8]], rows: Range<usize>, mut out: &mut [u8]) {
+    fn run_rows(&self, inputs: &[&[u8]], rows: Range<usize>, outs: &mut [&mut [u8]]) {
         let mut registers = Registers::new(self.registers);
-        if rows.len() == 1 {
-            return self.run_tile(inputs, rows, &mut registers, &mut [], out);
+        if rows.len() == 1 || self.boundary == self.rows && rows.len() <= self.rows_per_tile {
+            return self.run_tile(inputs, rows, &mut registers, &mut [], outs);
         }
-        let (mut start, row_bytes) = (rows.start, out.len() / rows.len());
+        let mut rests: SmallVec<[_; 4]> =
+            outs.iter_mut().map(|out| (out.len() / rows.len(), &mut **out)).collect();
+        let mut start = rows.start;
         while start < rows.end {
             let end = rows
                 .end
                 .min(start + self.rows_per_tile)
                 .min((start / self.boundary + 1) * self.boundary);
-            let (tile, rest) = out.split_at_mut((end - start) * row_bytes);
+            let mut tiles: SmallVec<[_; 4]> = rests
+                .iter_mut()
+                .filter_map(|(bytes, rest)| rest.split_off_mut(..(end - start) * *bytes))
+                .collect();
             let mut ahead = SmallVec::<[Chunks<u8>; 6]>::new();
             let next = (rows.end - end).min(end - start);
             if self.fetching_steps > 0 && next > 0 {
                 let streams = self.streams.iter().map(|&(operand, first, bytes)| {
                     &inputs[operand][first + end * bytes..][..next * bytes]
                 });
-                let tiles = streams.chain([&rest[..next * row_bytes]]);
+                let tiles = streams.chain(rests.iter().map(|(bytes, rest)| &rest[..next * bytes]));
                 ahead.extend(
                     tiles.map(|tile| tile.chunks(tile.len().div_ceil(self.fetching_steps))),
                 );
             }
-            self.run_tile(inputs, start..end, &mut registers, &mut ahead, tile);
-            drop(ahead);
-            (start, out) = (end, rest);
+            self.run_tile(inputs, start..end, &mut registers, &mut ahead, &mut tiles);
+            start = end;
         }
     }
 
@@ -160,8 +172,9 @@ impl Fusion {
         rows: Range<usize>,
         registers: &mut Registers<'a>,
         ahead: &mut [Chunks<u8>],
-        out: &mut [u8],
+        outs: &mut [&mut [u8]],
     ) {
+        let (out, side_results) = outs.split_first_mut().expect("a fusion has a result");
         let (last, wide) = (self.steps.len() - 1, rows.len() * self.length);
         for (index, Step { action, operands, target }) in self.steps.iter().enumerate() {
             if !ahead.is_empty() && action.computes() {
@@ -201,6 +214,7 @@ impl Fusion {
                     }
                     registers.write(*target, *size, count, run);
                 }
+                Action::Store(index) => registers.spread(operands[0], side_results[*index]),
                 Action::Spread { size } => {
                     let count = if registers.count(operands[0]) == 1 { 1 } else { wide };
                     registers.write(*target, *size, count, |registers, out| {

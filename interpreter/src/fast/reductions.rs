@@ -4,7 +4,7 @@ use dialect::ir::{OpId, RegionId, ValueId};
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::verify::VerifiedModule;
-use kernels::reduce::RowReducer;
+use kernels::reduce::{ColumnReducer, RowReducer};
 use kernels::simd::Level;
 use scalar::{Binary, Direction, Number, Scalar};
 use smallvec::smallvec;
@@ -44,10 +44,10 @@ impl Builder<'_> {
         };
         let (rows, length) = (as_rows(&inputs[0]), first.count() / results[0].count());
         let runs_along_memory = length > 1 && first.select(dimensions).reader().row().1.abs() <= 1;
+        let op = binary_body(module, region, scalars[0]).filter(|_| inits.len() == 1);
 
         if let ([init], true) = (inits, runs_along_memory)
-            && let Some(reducer) = binary_body(module, region, scalars[0])
-                .and_then(|op| RowReducer::fold(Level::best(), op, scalars[0]))
+            && let Some(reducer) = op.and_then(|op| RowReducer::fold(Level::best(), op, scalars[0]))
         {
             return Some(smallvec![self.reduce_rows(id, reducer, &rows, init, &results[0])]);
         }
@@ -65,8 +65,13 @@ impl Builder<'_> {
             }
         };
         let fold_operands = inputs.iter().map(&mut columns).chain(inits.iter().cloned()).collect();
-        let mut folded =
-            self.add(id, Work::Fold(Box::new(Fold::new(body, results))), fold_operands, results);
+        let reducer = op.and_then(|op| ColumnReducer::new(Level::best(), op, scalars[0]));
+        let mut folded = self.add(
+            id,
+            Work::Fold(Box::new(Fold::new(body, reducer, results))),
+            fold_operands,
+            results,
+        );
 
         // Where only the position is used, as in an argmax, the fold is dead and is dropped.
         if let ([_, positions], true) = (inputs, runs_along_memory)

@@ -8,13 +8,20 @@ use super::plan::{Member, Node, Routine, Work};
 
 /// A longer row would not stay in the cache between the steps of a fusion.
 pub(super) const MAX_FUSED_ROW: usize = 1 << 14;
+/// Processors keep up with only so many streams of writes.
+const MAX_SIDE_RESULTS: usize = 5;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct VarState {
     pub(super) is_constant: bool,
     /// It counts from zero, in this type.
     pub(super) is_iota: Option<scalar::Scalar>,
+    /// A product gives it, or ops that could run on a product's output.
+    follows_product: bool,
+    /// By the user that runs first, and how many nodes from the end that one stands.
     usage: Usage,
+    first_user: usize,
+    has_later_users: bool,
     /// Walking backwards: a later node needs it.
     is_live: bool,
     /// How often the node at hand names it.
@@ -25,7 +32,7 @@ pub(super) struct VarState {
 enum Usage {
     #[default]
     Unused,
-    /// Only by members of one group, which read it in order, or with each element repeated so often.
+    /// By members of one group, which read it in order, or with each element repeated so often.
     Within {
         group: usize,
         repetition: Option<usize>,
@@ -33,10 +40,14 @@ enum Usage {
     Shared,
 }
 
-/// Members that run as one fusion, at the place of the last. No other has a result that outlives it.
+/// Members that run as one fusion, at the place of the last.
 struct Group {
     /// Last first.
     members: Vec<Node>,
+    /// How many nodes from the end the last one stands.
+    place: usize,
+    /// The results of other members that later nodes use too.
+    side_results: Vec<Var>,
     count: usize,
     /// How many rows, and how long, once a reduction or a repetition has settled it.
     rows: Option<(usize, usize)>,
@@ -51,11 +62,13 @@ enum Entry {
 /// Variables from `first` on are the routine's own.
 pub(super) fn schedule(mut routine: Routine, first: Var, vars: &mut [VarState]) -> Routine {
     let mut scheduler = Scheduler { first, vars, groups: Vec::new(), captures: Vec::new() };
-    routine.results.iter().for_each(|result| scheduler.note(result.var, Usage::Shared));
+    routine.nodes.iter().for_each(|node| scheduler.trace_products(node));
+    routine.results.iter().for_each(|result| scheduler.note(result.var, Usage::Shared, 0));
     let entries: Vec<Entry> = std::mem::take(&mut routine.nodes)
         .into_iter()
         .rev()
-        .filter_map(|node| scheduler.place(node))
+        .zip(1..)
+        .filter_map(|(node, place)| scheduler.place(node, place))
         .collect();
 
     routine.dying = scheduler.last_uses(&mut routine.results, &[]);
@@ -95,38 +108,62 @@ impl Scheduler<'_> {
         var >= self.first && !self.vars[var.0].is_constant
     }
 
-    fn note(&mut self, var: Var, usage: Usage) {
+    fn trace_products(&mut self, node: &Node) {
+        let follows = match &node.work {
+            Work::Heavy(kernel) => kernel.takes_epilogue(),
+            Work::Member(Member::Map(_), _) => node.operands.iter().any(|operand| {
+                self.owns(operand.var)
+                    && self.vars[operand.var.0].follows_product
+                    && operand.window().is_whole()
+            }),
+            _ => false,
+        };
+        node.results.iter().for_each(|result| self.vars[result.0].follows_product = follows);
+    }
+
+    /// Records a use by what runs `place` nodes from the end.
+    fn note(&mut self, var: Var, usage: Usage, place: usize) {
         if !self.owns(var) {
             return self.captures.extend(Some(var).filter(|var| !self.vars[var.0].is_constant));
         }
         let state = &mut self.vars[var.0];
+        state.has_later_users |= state.usage != Usage::Unused && place != state.first_user;
         state.usage = match (state.usage, usage) {
             (Usage::Unused, _) => usage,
-            (
-                Usage::Within { group, repetition: a },
-                Usage::Within { group: other, repetition: b },
-            ) if group == other && a.zip(b).is_none_or(|(a, b)| a == b) => {
+            _ if place > state.first_user => usage,
+            _ if place < state.first_user => state.usage,
+            (Usage::Within { group, repetition: a }, Usage::Within { repetition: b, .. })
+                if a.zip(b).is_none_or(|(a, b)| a == b) =>
+            {
                 Usage::Within { group, repetition: a.or(b) }
             }
             _ => Usage::Shared,
         };
+        state.first_user = state.first_user.max(place);
     }
 
     /// Called on the nodes from last to first, so that every use of a node's results is known.
-    fn place(&mut self, node: Node) -> Option<Entry> {
+    fn place(&mut self, node: Node, place: usize) -> Option<Entry> {
         if node.work.is_pure()
             && node.results.iter().all(|result| self.vars[result.0].usage == Usage::Unused)
         {
             return None;
         }
-        let usage = node.results.first().map_or(Usage::Unused, |result| self.vars[result.0].usage);
+        let state = node.results.first().map_or(VarState::default(), |result| self.vars[result.0]);
         if let Work::Member(member, layout) = &node.work {
             let length =
                 if let Member::Reduce { length, .. } = *member { Some(length) } else { None };
-            let (joined, count) = (self.join(usage, layout.count(), length), layout.count());
+            let count = layout.count();
+            let joined = match state.has_later_users {
+                false => self.join(state.usage, count, length),
+                true if length.is_none() => self.join_as_side_result(node.results[0]),
+                true => None,
+            };
             let group = joined.unwrap_or_else(|| {
                 self.groups.push(Group {
                     members: Vec::new(),
+                    place,
+                    side_results: Vec::new(),
                     count,
                     rows: length.map(|length| (count, length)),
                     product: None,
@@ -139,6 +176,7 @@ impl Scheduler<'_> {
                 self.note(
                     operand.var,
                     if stays_outside { Usage::Shared } else { usage_within(group, operand) },
+                    self.groups[group].place,
                 );
             }
             self.groups[group].members.push(node);
@@ -148,9 +186,11 @@ impl Scheduler<'_> {
             .iter()
             .map(|operand| operand.var)
             .chain(node.captures.iter().copied())
-            .for_each(|var| self.note(var, Usage::Shared));
-        match usage {
-            Usage::Within { group, repetition: None } if self.groups[group].can_follow(&node) => {
+            .for_each(|var| self.note(var, Usage::Shared, place));
+        match state.usage {
+            Usage::Within { group, repetition: None }
+                if !state.has_later_users && self.groups[group].can_follow(&node) =>
+            {
                 self.groups[group].product = Some(node);
                 None
             }
@@ -170,6 +210,23 @@ impl Scheduler<'_> {
             }
             group.rows = Some((count, needed));
         }
+        Some(index)
+    }
+
+    /// The group that uses `result` first, if it can also write it out for the later users.
+    fn join_as_side_result(&mut self, result: Var) -> Option<usize> {
+        let Usage::Within { group: index, repetition: None } = self.vars[result.0].usage else {
+            return None;
+        };
+        let group = &mut self.groups[index];
+        // Running on a product's output saves more, and allows one result only.
+        let could_follow_product = [result, group.members[0].results[0]]
+            .iter()
+            .any(|var| self.vars[var.0].follows_product);
+        if could_follow_product || group.side_results.len() == MAX_SIDE_RESULTS {
+            return None;
+        }
+        group.side_results.push(result);
         Some(index)
     }
 
@@ -211,6 +268,7 @@ impl Group {
             return false;
         };
         kernel.takes_epilogue()
+            && self.side_results.is_empty()
             && (self.rows, self.product.is_some()) == (None, false)
             && kernel.results()[0].scalar.size() == result.scalar.size()
     }
@@ -224,11 +282,13 @@ impl Group {
         let incoming = product.as_ref().map(|product| product.results[0]);
         let fusion = Box::new(Fusion::compile(
             &members,
+            &self.side_results,
             self.rows.unwrap_or((self.count, 1)),
             incoming,
             &mut operands,
         ));
-        let last = members.pop().expect("a group has a member");
+        let mut last = members.pop().expect("a group has a member");
+        last.results.extend(self.side_results.iter().copied());
         match product {
             Some(Node { id, work: Work::Heavy(kernel), .. }) => {
                 Node { id, work: Work::FusedProduct(kernel, fusion), operands, ..last }

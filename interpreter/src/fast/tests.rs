@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
-use dialect::ir::Module;
-use dialect::verify::{Options, verify};
+use dialect::ir::{Module, OpId};
+use dialect::verify::{Options, VerifiedModule, verify};
+use kernels::parallel::with_eager_threads;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use scalar::Scalar;
@@ -241,12 +242,17 @@ impl Writer {
     }
 }
 
-fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
+fn verified(source: &str) -> (VerifiedModule, OpId) {
     let (mut module, mut diagnostics) = (Module::default(), Vec::new());
     let root = dialect::text::read(source, 0..source.len(), &mut module, &mut diagnostics).unwrap();
     let module = verify(module, root, Options::default(), &mut diagnostics)
         .unwrap_or_else(|_| panic!("{source}\n{diagnostics:?}"));
     let function = module.children(root).next().unwrap();
+    (module, function)
+}
+
+fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
+    let (module, function) = verified(source);
     let feeds = Feeds { infeed: &mut Queue::new([]), outfeed: &mut Vec::new() };
     Executable::new(Arc::new(module))
         .run(
@@ -254,7 +260,7 @@ fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
             arguments.clone(),
             feeds,
             &Settings { engine, ..Settings::default() },
-            &mut diagnostics,
+            &mut Vec::new(),
         )
         .unwrap()
 }
@@ -264,10 +270,10 @@ fn random_tensor(seed: u64, scalar: Scalar, shape: &[usize]) -> Value {
 }
 
 fn assert_same_bits(source: &str, arguments: &Values) {
-    assert!(
-        run(source, arguments, Engine::Fast) == run(source, arguments, Engine::Reference),
-        "the engines differ on\n{source}"
-    );
+    let (expected, fast) =
+        (run(source, arguments, Engine::Reference), || run(source, arguments, Engine::Fast));
+    assert!(fast() == expected, "the engines differ on\n{source}");
+    assert!(with_eager_threads(3, fast) == expected, "threads change the result of\n{source}");
 }
 
 proptest! {
@@ -330,6 +336,47 @@ fn ops_fused_into_a_product_give_the_reference_bits() {
             .map(|shape| random_tensor(1, Scalar::F64, shape))
             .collect(),
     );
+}
+
+#[test]
+fn a_fusion_writes_out_the_values_that_later_ops_need() {
+    let source = "func.func @main(%a: tensor<90x101xf32>) -> (tensor<90x101xi1>, tensor<90xf32>, tensor<101x90xf32>) {
+        %zero = stablehlo.constant dense<0.0> : tensor<f32>
+        %square = stablehlo.multiply %a, %a : tensor<90x101xf32>
+        %grows = stablehlo.compare GT, %square, %a : (tensor<90x101xf32>, tensor<90x101xf32>) -> tensor<90x101xi1>
+        %most = stablehlo.select %grows, %square, %a : tensor<90x101xi1>, tensor<90x101xf32>
+        %sums = stablehlo.reduce(%most init: %zero) applies stablehlo.add across dimensions = [1]
+            : (tensor<90x101xf32>, tensor<f32>) -> tensor<90xf32>
+        %turned = stablehlo.transpose %square, dims = [1, 0] : (tensor<90x101xf32>) -> tensor<101x90xf32>
+        return %grows, %sums, %turned : tensor<90x101xi1>, tensor<90xf32>, tensor<101x90xf32>
+    }";
+    let (module, function) = verified(source);
+    let plan = super::builder::plan(&module, module[function].regions[0], false);
+    let results: Vec<usize> =
+        plan.routines[0].nodes.iter().map(|node| node.results.len()).collect();
+    assert_eq!(results, [3]);
+    assert_same_bits(source, &one(random_tensor(1, Scalar::F32, &[90, 101])));
+}
+
+#[test]
+fn folds_down_long_columns_give_the_reference_bits() {
+    for (scalar, body, rows) in
+        [(Scalar::F32, "add", 513), (Scalar::F64, "maximum", 256), (Scalar::I32, "minimum", 267)]
+    {
+        let element = scalar.name();
+        let source = format!(
+            "func.func @main(%x: tensor<2x{rows}x19x{element}>, %init: tensor<{element}>) -> tensor<2x19x{element}> {{
+            %r = stablehlo.reduce(%x init: %init) applies stablehlo.{body} across dimensions = [1]
+                : (tensor<2x{rows}x19x{element}>, tensor<{element}>) -> tensor<2x19x{element}>
+            return %r : tensor<2x19x{element}>
+        }}"
+        );
+        let shapes = [&[2, rows, 19][..], &[]];
+        assert_same_bits(
+            &source,
+            &shapes.map(|shape| random_tensor(1, scalar, shape)).into_iter().collect(),
+        );
+    }
 }
 
 #[test]

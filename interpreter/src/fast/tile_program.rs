@@ -34,6 +34,8 @@ pub(super) enum Action {
         chain: Chain,
         size: usize,
     },
+    /// Writes a register to the side result with this index.
+    Store(usize),
     /// From narrow to wide.
     Spread {
         size: usize,
@@ -95,6 +97,10 @@ impl<'a> Compiler<'a> {
             }
         };
         self.values.insert(result, step);
+    }
+
+    pub(super) fn store(&mut self, var: Var, side_result: usize) {
+        self.add(Action::Store(side_result), &[self.values[&var]]);
     }
 
     /// The steps, and how many registers they use.

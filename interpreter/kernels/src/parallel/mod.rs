@@ -13,6 +13,8 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 /// Work that takes fewer nanoseconds than this for each thread is not worth sharing.
 const LEAST_SHARE: usize = 6_000;
 /// Each thread gets several tasks, so that a late or slow thread holds up little.
@@ -113,6 +115,26 @@ pub fn for_each_chunk<T: Send>(
     for_each_range(len, grain, nanoseconds, &|range| {
         // SAFETY: the ranges do not overlap, and each is handed out once.
         task(range.start, unsafe { shared.slice(range) });
+    });
+}
+
+/// Like [`for_each_range`] over slices that each have `rows` rows: `task` gets some rows, and those of each slice.
+#[inline]
+pub fn for_each_rows(
+    slices: &mut [&mut [u8]],
+    rows: usize,
+    grain: usize,
+    nanoseconds: usize,
+    task: &(dyn Fn(Range<usize>, &mut [&mut [u8]]) + Sync),
+) {
+    let shared: SmallVec<[_; 4]> =
+        slices.iter_mut().map(|slice| (slice.len() / rows, SharedSlice::new(slice))).collect();
+    for_each_range(rows, grain, nanoseconds, &|range| {
+        let parts = shared.iter().map(|(row, slice)| {
+            // SAFETY: the ranges do not overlap, and each is handed out once.
+            unsafe { slice.slice(range.start * row..range.end * row) }
+        });
+        task(range.clone(), &mut parts.collect::<SmallVec<[_; 4]>>());
     });
 }
 

@@ -1,8 +1,10 @@
 //! Reductions along the rows of a dense matrix, with the bits of the reference order.
 
+mod columns;
 mod sums;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
+pub use columns::ColumnReducer;
 use scalar::{Binary, Scalar};
 
 use crate::math::Element;
@@ -173,8 +175,10 @@ macro_rules! real {
 real!(f32, i32);
 real!(f64, i64);
 
-/// A way to combine integers in which order does not matter.
+/// A way to combine values in which, for integers, order does not matter.
 trait Combine {
+    const OP: Binary;
+
     fn of<T: Integer>(a: T, b: T) -> T;
 }
 
@@ -183,6 +187,8 @@ struct Greatest;
 struct Least;
 
 impl Combine for Sum {
+    const OP: Binary = Binary::Add;
+
     #[inline(always)]
     fn of<T: Integer>(a: T, b: T) -> T {
         T::binary(Binary::Add, T::SCALAR, a, b)
@@ -190,6 +196,8 @@ impl Combine for Sum {
 }
 
 impl Combine for Greatest {
+    const OP: Binary = Binary::Maximum;
+
     #[inline(always)]
     fn of<T: Integer>(a: T, b: T) -> T {
         a.max(b)
@@ -197,6 +205,8 @@ impl Combine for Greatest {
 }
 
 impl Combine for Least {
+    const OP: Binary = Binary::Minimum;
+
     #[inline(always)]
     fn of<T: Integer>(a: T, b: T) -> T {
         a.min(b)
