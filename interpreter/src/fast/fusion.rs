@@ -41,7 +41,8 @@ pub(super) struct Fusion {
     /// The operands that are read from end to end, each with its first byte and its bytes for each row. Their next
     /// tile is fetched a little at each step, so that waiting for memory overlaps with computing.
     streams: Vec<(usize, usize, usize)>,
-    /// How many steps share that fetching; zero for a single step, which reads and writes side by side anyway.
+    /// How many steps share that fetching; zero for a single step, which reads and writes side by side anyway,
+    /// and with side results, whose next tiles would crowd the present ones out of the cache.
     fetching_steps: usize,
 }
 
@@ -100,7 +101,11 @@ impl Fusion {
         let computing = steps.iter().filter(|step| step.action.computes()).count();
         Fusion {
             streams,
-            fetching_steps: if is_large && computing > 1 { computing } else { 0 },
+            fetching_steps: if is_large && computing > 1 && side_vars.is_empty() {
+                computing
+            } else {
+                0
+            },
             result: result.expect("a fusion has a member").clone(),
             side_results: side_results.into_iter().flatten().collect(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
