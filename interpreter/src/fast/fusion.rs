@@ -128,7 +128,7 @@ impl Fusion {
         if self.rows == 1 || parallel::threads_for(self.nanoseconds) == 1 {
             return self.run_rows(inputs, 0..self.rows, outs);
         }
-        parallel::for_each_rows(outs, self.rows, grain, self.nanoseconds, &|rows, outs| {
+        parallel::for_each_rows(outs, self.rows, grain, self.nanoseconds, |rows, outs| {
             self.run_rows(inputs, rows, outs)
         });
     }

@@ -125,7 +125,7 @@ pub fn for_each_rows(
     rows: usize,
     grain: usize,
     nanoseconds: usize,
-    task: &(dyn Fn(Range<usize>, &mut [&mut [u8]]) + Sync),
+    task: impl Fn(Range<usize>, &mut [&mut [u8]]) + Sync,
 ) {
     let shared: SmallVec<[_; 4]> =
         slices.iter_mut().map(|slice| (slice.len() / rows, SharedSlice::new(slice))).collect();
