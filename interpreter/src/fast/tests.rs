@@ -14,6 +14,9 @@ use crate::data::{Queue, Random};
 use crate::value::one;
 use crate::{Engine, Executable, Feeds, Layout, Settings, Value, Values};
 
+/// Fixed, so that work is shared out on a machine with one core too.
+const THREADS: usize = 3;
+
 #[derive(Clone)]
 struct Named {
     name: String,
@@ -259,7 +262,7 @@ fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
             function,
             arguments.clone(),
             feeds,
-            &Settings { engine, ..Settings::default() },
+            &Settings { engine, threads: THREADS, ..Settings::default() },
             &mut Vec::new(),
         )
         .unwrap()
@@ -273,7 +276,10 @@ fn assert_same_bits(source: &str, arguments: &Values) {
     let (expected, fast) =
         (run(source, arguments, Engine::Reference), || run(source, arguments, Engine::Fast));
     assert!(fast() == expected, "the engines differ on\n{source}");
-    assert!(with_eager_threads(3, fast) == expected, "threads change the result of\n{source}");
+    assert!(
+        with_eager_threads(THREADS, fast) == expected,
+        "threads change the result of\n{source}"
+    );
 }
 
 proptest! {
