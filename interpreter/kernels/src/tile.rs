@@ -45,7 +45,11 @@ impl Reader {
 
     /// Where element `index` of the view is, if its first is at `offset`.
     pub fn position(&self, offset: usize, index: usize) -> usize {
-        let (row, column) = (index / self.inner.size, index % self.inner.size);
+        self.locate(offset, index / self.inner.size, index % self.inner.size)
+    }
+
+    #[inline]
+    fn locate(&self, offset: usize, row: usize, column: usize) -> usize {
         offset
             .wrapping_add_signed(offset_of(&self.outer, row) + column as isize * self.inner.stride)
     }
@@ -70,8 +74,7 @@ impl Reader {
             _ if tile.len() == 1 => 1,
             _ => return None,
         };
-        let first = offset
-            .wrapping_add_signed(offset_of(&self.outer, row) + column as isize * self.inner.stride);
+        let first = self.locate(offset, row, column);
         Some(&bytes[first * self.width..][..count * self.width])
     }
 
@@ -83,9 +86,7 @@ impl Reader {
     fn gather_as<T: Copy>(&self, elements: &[T], offset: usize, start: usize, mut out: &mut [T]) {
         let (mut row, mut column) = (start / self.inner.size, start % self.inner.size);
         while !out.is_empty() {
-            let first = offset.wrapping_add_signed(
-                offset_of(&self.outer, row) + column as isize * self.inner.stride,
-            );
+            let first = self.locate(offset, row, column);
             let (piece, rest) = out.split_at_mut(out.len().min(self.inner.size - column));
             match self.inner.stride {
                 0 => piece.fill(elements[first]),

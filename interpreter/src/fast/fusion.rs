@@ -99,6 +99,7 @@ impl Fusion {
         streams.dedup_by_key(|&mut (operand, start, _)| (operands[operand].var, start));
         let is_large = rows * length * widest >= LEAST_PREFETCHED_BYTES;
         let computing = steps.iter().filter(|step| step.action.computes()).count();
+        let tile_bytes = if computing == 1 { ONE_STEP_TILE_BYTES } else { TILE_BYTES };
         Fusion {
             streams,
             fetching_steps: if is_large && computing > 1 && side_vars.is_empty() {
@@ -113,10 +114,7 @@ impl Fusion {
             steps,
             length,
             rows,
-            rows_per_tile: match computing {
-                1 => (ONE_STEP_TILE_BYTES / widest).div_ceil(length),
-                _ => (TILE_BYTES / widest).div_ceil(length),
-            },
+            rows_per_tile: (tile_bytes / widest).div_ceil(length),
             nanoseconds: (rows * length).saturating_mul(cost) / 100,
         }
     }
@@ -124,10 +122,10 @@ impl Fusion {
     /// `inputs` has the whole variable of each operand, and `outs` the result and then the side results.
     #[inline]
     pub(super) fn run(&self, inputs: &[&[u8]], outs: &mut [&mut [u8]]) {
-        let grain = self.rows_per_tile.min(self.rows.div_ceil(4));
         if self.rows == 1 || parallel::threads_for(self.nanoseconds) == 1 {
             return self.run_rows(inputs, 0..self.rows, outs);
         }
+        let grain = self.rows_per_tile.min(self.rows.div_ceil(4));
         parallel::for_each_rows(outs, self.rows, grain, self.nanoseconds, |rows, outs| {
             self.run_rows(inputs, rows, outs)
         });

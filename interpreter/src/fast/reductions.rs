@@ -44,7 +44,7 @@ impl Builder<'_> {
         };
         let (rows, length) = (as_rows(&inputs[0]), first.count() / results[0].count());
         let runs_along_memory = length > 1 && first.select(dimensions).reader().row().1.abs() <= 1;
-        let op = binary_body(module, region, scalars[0]).filter(|_| inits.len() == 1);
+        let op = binary_body(module, region, scalars[0]);
 
         if let ([init], true) = (inits, runs_along_memory)
             && let Some(reducer) = op.and_then(|op| RowReducer::fold(Level::best(), op, scalars[0]))

@@ -64,7 +64,7 @@ fn fold_rows<T: Native, C: Combine, const ROWS: usize>(
     while column < running.len() {
         let mut value = running[column];
         for line in lines {
-            value = T::binary(C::OP, 8 * size_of::<T>() as u32, value, line[column]);
+            value = C::of(value, line[column]);
         }
         running[column] = value;
         column += 1;

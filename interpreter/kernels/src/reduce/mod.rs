@@ -1,4 +1,4 @@
-//! Reductions along the rows of a dense matrix, with the bits of the reference order.
+//! Reductions along the rows or down the columns of a matrix, with the bits of the reference order.
 
 mod columns;
 mod sums;
@@ -7,7 +7,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
 pub use columns::ColumnReducer;
 use scalar::{Binary, Scalar};
 
-use crate::math::Element;
+use crate::math::Native;
 use crate::parallel;
 use crate::scratch::Scratch;
 use crate::simd::{Level, multiversion};
@@ -108,24 +108,8 @@ impl RowReducer {
     }
 }
 
-trait Integer: Pod + Ord + Element {
-    const SCALAR: Scalar;
-}
-
-impl Integer for i8 {
-    const SCALAR: Scalar = Scalar::I8;
-}
-
-impl Integer for i32 {
-    const SCALAR: Scalar = Scalar::I32;
-}
-
-impl Integer for i64 {
-    const SCALAR: Scalar = Scalar::I64;
-}
-
 trait Real: Pod + PartialEq + std::ops::Add<Output = Self> {
-    type Key: Integer;
+    type Key: Native + Ord;
     const NAN: Self;
     /// The only value that adds nothing, even to a negative zero.
     const NOTHING: Self;
@@ -179,7 +163,10 @@ real!(f64, i64);
 trait Combine {
     const OP: Binary;
 
-    fn of<T: Integer>(a: T, b: T) -> T;
+    #[inline(always)]
+    fn of<T: Native>(a: T, b: T) -> T {
+        T::binary(Self::OP, 8 * size_of::<T>() as u32, a, b)
+    }
 }
 
 struct Sum;
@@ -188,33 +175,18 @@ struct Least;
 
 impl Combine for Sum {
     const OP: Binary = Binary::Add;
-
-    #[inline(always)]
-    fn of<T: Integer>(a: T, b: T) -> T {
-        T::binary(Binary::Add, T::SCALAR, a, b)
-    }
 }
 
 impl Combine for Greatest {
     const OP: Binary = Binary::Maximum;
-
-    #[inline(always)]
-    fn of<T: Integer>(a: T, b: T) -> T {
-        a.max(b)
-    }
 }
 
 impl Combine for Least {
     const OP: Binary = Binary::Minimum;
-
-    #[inline(always)]
-    fn of<T: Integer>(a: T, b: T) -> T {
-        a.min(b)
-    }
 }
 
 multiversion! {
-    fn exact<T: Integer, C: Combine>(rows: &[u8], length: usize, init: &[u8], out: &mut [u8]) {
+    fn exact<T: Native, C: Combine>(rows: &[u8], length: usize, init: &[u8], out: &mut [u8]) {
         for (row, out) in cast_slice::<u8, T>(rows).chunks_exact(length).zip(cast_slice_mut::<u8, T>(out)) {
             let mut result = pod_read_unaligned(init);
             for &element in row {
