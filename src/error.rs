@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use dialect::diagnostic::{Diagnostic as Finding, Kind};
+use ir::diagnostic::{Diagnostic as Finding, Kind};
 
 use crate::{Diagnostic, Severity, Source};
 

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir::{self, OpId};
 use dialect::ops::function::function_type;
 use dialect::suggest::did_you_mean;
+use ir::OpId;
+use ir::diagnostic::Diagnostic as Finding;
 use spec::rule;
 
 use crate::{Error, Module, Type};

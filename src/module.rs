@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use dialect::content::Content;
-use dialect::diagnostic::{Diagnostic as Finding, Kind};
-use dialect::ir::{self, OpId, Span};
 use dialect::verify::{self, VerifiedModule};
+use ir::diagnostic::{Diagnostic as Finding, Kind};
+use ir::{OpId, Span};
 use spec::rule;
 
 use crate::sources::Sources;

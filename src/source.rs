@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use dialect::content::Content;
-use dialect::diagnostic::Diagnostic as Finding;
 use dialect::mapping::Mapping;
+use ir::diagnostic::Diagnostic as Finding;
 use spec::rule;
 
 use crate::Error;

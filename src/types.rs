@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use dialect::ir;
 use scalar::Scalar;
 
 macro_rules! element_types {

@@ -1,10 +1,10 @@
 //! The readers of `.npy`, `.npz` and `.safetensors`: each array whole, and as a stack of infeed entries.
 #![no_main]
 
-use dialect::ir::{Shape, TensorType};
+use arrays::{Array, Container, Queue, write_npy};
 use dialect::mapping::Mapping;
-use interpreter::data::{Array, Container, Queue, write_npy};
 use interpreter::{Infeed, Tensor};
+use ir::{Shape, TensorType};
 use libfuzzer_sys::fuzz_target;
 use scalar::Scalar;
 

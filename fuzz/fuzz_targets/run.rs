@@ -4,13 +4,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dialect::diagnostic::{Diagnostic, Kind};
-use dialect::ir::{self, OpId, TensorType, Type};
 use dialect::ops::function::function_type;
 use dialect::verify::{self, VerifiedModule};
-use interpreter::data::Random;
+use interpreter::Random;
 use interpreter::{Engine, Executable, Feeds, Infeed, Layout, Result, Settings};
 use interpreter::{Tensor, Value, Values};
+use ir::diagnostic::{Diagnostic, Kind};
+use ir::{OpId, TensorType, Type};
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
 use scalar::Number;
 
@@ -25,7 +25,7 @@ fuzz_target!(|program: &[u8]| -> Corpus {
     let module = executable.module();
     for function in module.walk(module.root()).filter(|&op| module[op].name == "func.func").take(4)
     {
-        if executable.obstacles(function, &Settings::default()).is_empty() {
+        if executable.unsupported(function, &Settings::default()).is_empty() {
             let outcome = |engine| run(&executable, function, engine, program.len() as u64);
             match (outcome(Engine::Reference), outcome(Engine::Fast)) {
                 (Err(fault), _) | (_, Err(fault)) if fault.kind == Kind::CannotJudge => {}
@@ -121,5 +121,5 @@ impl Infeed for Inputs {
 }
 
 fn no_input() -> Diagnostic {
-    dialect::limits::Limit::Elements.diagnostic()
+    ir::limits::Limit::Elements.diagnostic()
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use interpreter::data::Random;
+use interpreter::Random;
 
 /// Words that can stand for one another.
 const KINDS: &[&str] = &[

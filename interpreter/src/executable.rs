@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::OpId;
 use dialect::verify::VerifiedModule;
+use ir::OpId;
+use ir::diagnostic::Diagnostic;
 
 use crate::grid::{GridSize, Launch, Origin};
-use crate::process::{Process, Run};
 use crate::reference::Lifetimes;
+use crate::runtime::process::{Process, Run};
 use crate::{Feeds, Result, Settings, Values};
 
 pub struct Executable {
@@ -80,7 +80,7 @@ impl Executable {
     }
 
     /// Everything that a run of `function` could reach and could not run, each as "cannot judge".
-    pub fn obstacles(&self, function: OpId, settings: &Settings) -> Vec<Diagnostic> {
-        crate::obstacles::find(&self.module, function, &settings.custom_calls)
+    pub fn unsupported(&self, function: OpId, settings: &Settings) -> Vec<Diagnostic> {
+        crate::unsupported::find(&self.module, function, &settings.custom_calls)
     }
 }

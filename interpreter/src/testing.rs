@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use dialect::ir::{Module, OpId, TensorType};
 use dialect::verify::{Options, verify};
+use ir::{Module, OpId, TensorType};
 use scalar::Scalar;
 
 use crate::{Executable, Feeds, Infeed, Result, Settings, Tensor, Values};

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-use dialect::diagnostic::Kind;
+use ir::diagnostic::Kind;
 
 use super::format::{self, Format};
 use crate::{Diagnostic, ErrorKind};

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir::Span;
+use ir::Span;
+use ir::diagnostic::Diagnostic as Finding;
 use regex_lite::Regex;
 use spec::rule;
 
@@ -53,7 +53,7 @@ pub(super) fn mismatches(source: &Source, found: Vec<Diagnostic>) -> Vec<Diagnos
             unexpected.rule = rule::file::expectation;
             // That we cannot judge is no fault of the test.
             if !unexpected.kind.is_error() {
-                unexpected.kind = dialect::diagnostic::Kind::Invalid;
+                unexpected.kind = ir::diagnostic::Kind::Invalid;
             }
             findings.push(unexpected);
         }

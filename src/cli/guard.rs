@@ -35,7 +35,7 @@ fn end(code: i32, message: fmt::Arguments) -> ! {
         #[cfg(feature = "interpreter")]
         {
             crate::conform::leftovers::remove_all();
-            interpreter::data::discard_unfinished_files();
+            arrays::discard_unfinished_files();
         }
         let _ = std::io::stderr().write_fmt(message);
     } else {

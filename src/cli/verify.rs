@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use clap_complete::Shell;
-use dialect::diagnostic::Kind;
+use ir::diagnostic::Kind;
 use rayon::prelude::*;
 
 use super::console::Console;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use dialect::diagnostic::Diagnostic as Finding;
 use interpreter::Settings;
+use ir::diagnostic::Diagnostic as Finding;
 
 use super::oracle::{Oracle, Program};
 use super::suite::{self, Case, Description};

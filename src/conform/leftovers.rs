@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::Duration;
 use std::{fs, io};
 
-use interpreter::data::AtomicFile;
+use arrays::AtomicFile;
 use tempfile::TempDir;
 
 use super::Result;

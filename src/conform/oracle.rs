@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir::{OpId, TensorType};
-use interpreter::compare::{Judge, Mismatch, Tolerance};
-use interpreter::data::{Argument, Arguments, Array, Container, Entries, Queue};
+use arrays::{Argument, Arguments, Array, Container, Entries, Queue};
 use interpreter::{Executable, Feeds, Infeed, Settings, Tensor, Value, Values};
+use ir::diagnostic::Diagnostic as Finding;
+use ir::{OpId, TensorType};
+use judge::{Judge, Mismatch, Tolerance};
 
 use super::Result;
 use super::suite::{Arrays, Case};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use dialect::ir::OpId;
+use ir::OpId;
 
 use super::Result;
 use super::backend::{Backend, Worker};

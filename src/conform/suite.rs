@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use dialect::diagnostic::Diagnostic as Finding;
+use arrays::{AtomicFile, save_npy};
 use interpreter::Tensor;
-use interpreter::data::{AtomicFile, save_npy};
+use ir::diagnostic::Diagnostic as Finding;
 use serde_json::{Map, Value, json};
 use spec::rule;
 
@@ -249,7 +249,7 @@ fn malformed(path: &Path, flaw: impl Display) -> Finding {
 
 #[cfg(test)]
 mod tests {
-    use dialect::diagnostic::Kind;
+    use ir::diagnostic::Kind;
     use scalar::Scalar;
 
     use super::*;

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use dialect::diagnostic::{Diagnostic as Finding, counted};
 use interpreter::Tensor;
-use interpreter::compare::{Mismatch, Tolerance};
+use ir::diagnostic::{Diagnostic as Finding, counted};
+use judge::{Mismatch, Tolerance};
 use spec::rule;
 
 use super::Result;

@@ -7,8 +7,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use dialect::content::Content;
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir;
+use ir::diagnostic::Diagnostic as Finding;
 
 use excerpt::{Excerpt, Mark};
 #[cfg(feature = "commands")]
@@ -163,7 +162,7 @@ impl Diagnostic {
 
     #[cfg(feature = "interpreter")]
     pub(crate) fn into_invalid(mut self) -> Diagnostic {
-        Arc::make_mut(&mut self.0).finding.kind = dialect::diagnostic::Kind::Invalid;
+        Arc::make_mut(&mut self.0).finding.kind = ir::diagnostic::Kind::Invalid;
         self
     }
 

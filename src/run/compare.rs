@@ -1,10 +1,10 @@
 //! Judging what another back end gave.
 
-use dialect::diagnostic::{Diagnostic as Finding, counted};
-use dialect::ir::OpId;
-use interpreter::compare::{self, Judge, Rerun};
-use interpreter::data::{Entries, conform};
+use arrays::{Entries, conform};
 use interpreter::{Executable, Feeds, GridSize, Settings, Value, Values};
+use ir::OpId;
+use ir::diagnostic::{Diagnostic as Finding, counted};
+use judge::{Judge, Rerun};
 use spec::rule;
 
 use super::{Inputs, Outputs, RunOptions, Tensor};
@@ -29,13 +29,13 @@ pub enum Tolerance {
 }
 
 impl Tolerance {
-    fn stated(self) -> interpreter::Result<Option<compare::Tolerance>> {
+    fn stated(self) -> interpreter::Result<Option<judge::Tolerance>> {
         match self {
             Tolerance::Derived => Ok(None),
             Tolerance::Stated { atol, rtol, ulp }
                 if [atol, rtol].iter().all(|x| (0.0..f64::INFINITY).contains(x)) =>
             {
-                Ok(Some(compare::Tolerance { atol, rtol, ulp }))
+                Ok(Some(judge::Tolerance { atol, rtol, ulp }))
             }
             Tolerance::Stated { .. } => Err(Finding::bad_data(
                 rule::data::arguments,
@@ -184,10 +184,10 @@ impl Module {
         };
         let found = Judge { executable, settings, tolerance, rerun }
             .mismatches(&baseline.expected, &theirs)?;
-        let describe = |(position, found): (usize, compare::Mismatch)| {
+        let describe = |(position, found): (usize, judge::Mismatch)| {
             let tensor = output_name(position, baseline.results);
             let diagnostic = self.diagnostic(found.diagnostic(&tensor));
-            let compare::Mismatch { count, total, index, difference, allowed, .. } = found;
+            let judge::Mismatch { count, total, index, difference, allowed, .. } = found;
             diagnostic.with_mismatch(Mismatch { tensor, count, total, index, difference, allowed })
         };
         let mut diagnostics: Vec<_> = found.into_iter().map(describe).collect();

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use dialect::diagnostic::{Diagnostic as Finding, counted};
-use dialect::ir::{self, NamedAttribute};
-use dialect::limits::with_stack;
-use interpreter::data::conform;
+use arrays::conform;
 use interpreter::{Layout, Value, Values};
+use ir::NamedAttribute;
+use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::limits::with_stack;
 use spec::rule;
 
 use crate::{Tensor, Type};

@@ -7,10 +7,10 @@ mod tensor;
 
 use std::fmt;
 
-use dialect::diagnostic::{Diagnostic as Finding, Kind, counted};
-use dialect::ir::OpId;
-use interpreter::data::{Argument, Arguments, Entries, result_tensors};
+use arrays::{Argument, Arguments, Entries, result_tensors};
 use interpreter::{Executable, Feeds, GridSize, Settings, Values};
+use ir::OpId;
+use ir::diagnostic::{Diagnostic as Finding, Kind, counted};
 use spec::rule;
 
 pub use compare::{Candidate, Mismatch, Tolerance};
@@ -192,7 +192,7 @@ impl Module {
             self.warnings().iter().filter(|warning| warning.finding().kind == Kind::Unrunnable);
         let mut faults: Vec<_> = meaningless.cloned().map(Diagnostic::into_invalid).collect();
         if faults.is_empty() {
-            let obstacles = executable.obstacles(function, settings);
+            let obstacles = executable.unsupported(function, settings);
             faults.extend(obstacles.into_iter().map(|obstacle| self.diagnostic(obstacle)));
         }
         if faults.is_empty() { Ok(()) } else { Err(Error::new(faults)) }

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir::TensorType;
-use dialect::limits::{Limit, MAX_RANK};
-use dialect::print::Literal;
+use arrays::{conform, from_raw};
 use interpreter::Layout;
-use interpreter::data::{conform, from_raw};
+use ir::TensorType;
+use ir::diagnostic::Diagnostic as Finding;
+use ir::display::Literal;
+use ir::limits::{Limit, MAX_RANK};
 use ndarray::{Array, ArrayD, ArrayView, ArrayViewD, Dimension};
 use num_complex::Complex;
 use scalar::Scalar;

@@ -74,7 +74,7 @@ fn weights_are_matched_to_the_names_in_locations() {
 #[cfg(target_os = "linux")]
 #[test]
 fn weights_are_held_once_wherever_they_start_in_their_file() {
-    use interpreter::data::Container;
+    use arrays::Container;
 
     const COUNT: usize = 1 << 20;
     let elements: Vec<u8> = (0..COUNT as i32).flat_map(i32::to_le_bytes).collect();
@@ -89,10 +89,7 @@ fn weights_are_held_once_wherever_they_start_in_their_file() {
             [&(header_length as u64).to_le_bytes(), header.as_bytes(), &elements].concat(),
         );
         let weights = Container::open(&scratch.path("w")).unwrap();
-        let ty = dialect::ir::TensorType::new(
-            dialect::ir::Shape::of_sizes(&[COUNT]),
-            scalar::Scalar::I32,
-        );
+        let ty = ir::TensorType::new(ir::Shape::of_sizes(&[COUNT]), scalar::Scalar::I32);
         let tensor = weights.arrays[0].1.read(&ty).unwrap();
         assert!(tensor.bytes() == elements);
 

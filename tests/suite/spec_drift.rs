@@ -45,7 +45,7 @@ fn every_page_has_the_sections_of_the_format() {
 
 #[test]
 fn every_rule_has_a_check() {
-    let code = read_all(&["src", "interpreter/src"], "rs").replace("r#", "");
+    let code = read_all(&["crates", "src", "interpreter/src"], "rs").replace("r#", "");
     let named: HashSet<&str> = code
         .split("rule::")
         .filter_map(|rest| {

@@ -2,9 +2,8 @@
 
 use std::fs;
 
-use dialect::ir;
+use arrays::{Container, save_npy};
 use interpreter::Tensor;
-use interpreter::data::{Container, save_npy};
 use spec::{PAGES, Page};
 
 use crate::support::{INTERP, assert_none, run_in};

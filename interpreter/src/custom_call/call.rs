@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use dialect::diagnostic::{Diagnostic, counted};
-use dialect::ir::{Attribute, NamedAttribute, Shape, TensorType, Type};
 use dialect::ops::control::CustomCall;
 use dialect::ops::function::function_type;
+use ir::diagnostic::{Diagnostic, counted};
+use ir::{Attribute, NamedAttribute, Shape, TensorType, Type};
 use spec::rule;
 
 use crate::reference::Step;
@@ -191,9 +191,8 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
 
 /// `declared` with the sizes that `shape` lists, if it allows them.
 fn with_shape(declared: &Type, shape: &Tensor) -> Option<Type> {
-    let is_list = shape.rank() == 1
-        && shape.scalar().is_integer()
-        && shape.len() <= dialect::limits::MAX_RANK;
+    let is_list =
+        shape.rank() == 1 && shape.scalar().is_integer() && shape.len() <= ir::limits::MAX_RANK;
     let sizes =
         is_list.then(|| shape.integers()).filter(|sizes| sizes.iter().all(|&size| size >= 0))?;
     let ty: Type = TensorType::new(

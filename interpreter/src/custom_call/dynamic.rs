@@ -1,15 +1,15 @@
 //! Targets that stand for an op whose sizes are known only at run time, and the top-k family.
 
-use dialect::ir::Shape;
 use dialect::ops::random::RngAlgorithm;
 use dialect::ops::reduction::{Slide, Window};
+use ir::Shape;
 use ndarray::{Axis, Slice};
 use scalar::Scalar;
 
 use super::{BuiltIn, Call};
 use crate::reference::random::rng_bit_generator;
 use crate::reference::reduction::{reduce_window, sort, top_k};
-use crate::tensor::by_width;
+use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Sizes, Tensor, Value, Values};
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {

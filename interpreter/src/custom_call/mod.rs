@@ -2,7 +2,7 @@
 
 mod call;
 mod dynamic;
-pub(crate) mod lapack;
+pub mod lapack;
 mod simple;
 mod sparse;
 #[cfg(test)]
@@ -10,8 +10,8 @@ mod tests;
 
 use std::sync::Arc;
 
-use dialect::diagnostic::Diagnostic;
 use dialect::ops::control::CustomCall;
+use ir::diagnostic::Diagnostic;
 use rustc_hash::FxHashMap;
 use spec::rule;
 

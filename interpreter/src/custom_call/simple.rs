@@ -1,8 +1,8 @@
 //! Targets that need little or no computing: markers, buffers, assertions and checks.
 
-use dialect::diagnostic::Diagnostic;
 use dialect::ops::check::Closeness;
 use dialect::ops::control::BufferTarget;
+use ir::diagnostic::Diagnostic;
 use scalar::{Number, Scalar, Unary};
 use spec::rule;
 
@@ -10,7 +10,7 @@ use super::{BuiltIn, Call};
 use crate::reference::check::require_close;
 use crate::reference::collective::zeros;
 use crate::reference::elementwise::unary;
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
 
 /// Advice to a compiler about where or how a value is kept.

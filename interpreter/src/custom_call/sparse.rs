@@ -4,7 +4,7 @@ use scalar::Binary;
 
 use super::{BuiltIn, Call};
 use crate::reference::elementwise::binary;
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {

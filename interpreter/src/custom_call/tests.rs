@@ -1,8 +1,8 @@
-use dialect::diagnostic::Kind;
+use ir::diagnostic::Kind;
 use scalar::Scalar;
 
+use crate::runtime::value::one;
 use crate::testing::{integer, load, run, run_with};
-use crate::value::one;
 use crate::{Call, Settings, Tensor, Value};
 
 /// A `@main` that returns the result of `call`, which sees `%no`, `%seven` and the shape `%shape`.
@@ -100,19 +100,16 @@ fn all_obstacles_that_a_run_can_reach_are_listed() {
              return
            }"#,
     );
-    let obstacles = executable.obstacles(main, &with_fill());
-    assert_eq!(obstacles.len(), 4, "{obstacles:?}");
-    for (obstacle, cause) in obstacles.iter().zip(["@declared", "@mystery", "elided", "other.op"]) {
-        assert!(
-            obstacle.kind == Kind::CannotJudge && obstacle.message.contains(cause),
-            "{obstacle:?}"
-        );
+    let unsupported = executable.unsupported(main, &with_fill());
+    assert_eq!(unsupported.len(), 4, "{unsupported:?}");
+    for (reason, cause) in unsupported.iter().zip(["@declared", "@mystery", "elided", "other.op"]) {
+        assert!(reason.kind == Kind::CannotJudge && reason.message.contains(cause), "{reason:?}");
     }
 }
 
 #[test]
 fn the_library_of_another_platform_is_no_obstacle() {
-    let obstacles = |constant: &str, after: &str| {
+    let unsupported = |constant: &str, after: &str| {
         let (executable, main) = load(&format!(
             r#"func.func private @on_gpu() {{
                  stablehlo.custom_call @cusolver() : () -> ()
@@ -133,9 +130,9 @@ fn the_library_of_another_platform_is_no_obstacle() {
                  return
                }}"#
         ));
-        executable.obstacles(main, &Settings::default()).len()
+        executable.unsupported(main, &Settings::default()).len()
     };
-    assert_eq!(obstacles("_platform_index", ""), 0);
-    assert_eq!(obstacles("_platform_index", "call @on_gpu() : () -> ()"), 1);
-    assert_eq!(obstacles("batch", ""), 1);
+    assert_eq!(unsupported("_platform_index", ""), 0);
+    assert_eq!(unsupported("_platform_index", "call @on_gpu() : () -> ()"), 1);
+    assert_eq!(unsupported("batch", ""), 1);
 }

@@ -1,11 +1,11 @@
 //! Walks a function into a plan: inlines its calls, plans its regions, and has each other op lowered.
 
-use dialect::ir::{Block, OpId, RegionId, Type, ValueId};
-use dialect::limits::with_stack;
 use dialect::ops::Op;
 use dialect::ops::control::ControlOp;
 use dialect::ops::function::FunctionOp;
 use dialect::verify::VerifiedModule;
+use ir::limits::with_stack;
+use ir::{Block, OpId, RegionId, Type, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

@@ -22,7 +22,7 @@ pub(super) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
             result_types: step.result_types,
         },
     );
-    let is_large = |ty: &&dialect::ir::Type| {
+    let is_large = |ty: &&ir::Type| {
         builder::plain_layout(ty).is_some_and(|layout| layout.count() >= LEAST_PLANNED)
     };
     if (step.sanitizing() && can_be_open(module, step.id, op))

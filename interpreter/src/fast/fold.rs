@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use dialect::ir::{RegionId, ValueId};
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::verify::VerifiedModule;
+use ir::{RegionId, ValueId};
 use kernels::parallel;
 use kernels::reduce::{ColumnReducer, RUN};
 use kernels::tile::{Reader, repeat_each};

@@ -1,7 +1,7 @@
 //! Runs a plan. Results come from the read-write pool, and return to it when their last user has run.
 
-use dialect::ir::OpId;
-use dialect::limits::with_stack;
+use ir::OpId;
+use ir::limits::with_stack;
 use kernels::copy::to_dense;
 use kernels::simd::Level;
 use kernels::view::View;
@@ -11,8 +11,8 @@ use super::movement::Movement;
 use super::operand::{Operand, Var};
 use super::plan::{Carry, Node, Plan, Routine, Work};
 use super::{dynamic, heavy};
-use crate::process::Process;
 use crate::reference::{self, Regions, Step};
+use crate::runtime::process::Process;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 /// Whatever fills a larger tensor takes long enough that a look at the clock and the budget costs nothing.

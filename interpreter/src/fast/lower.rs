@@ -1,11 +1,11 @@
 //! From elementwise and layout ops to views and nodes.
 
-use dialect::ir::{Element, Elements, OpId, Type};
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::layout::LayoutOp;
 use dialect::ops::reduction::ReductionOp;
 use dialect::verify::VerifiedModule;
+use ir::{Element, Elements, OpId, Type};
 use scalar::{Binary, Scalar};
 use smallvec::smallvec;
 

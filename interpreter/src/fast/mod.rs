@@ -23,12 +23,12 @@ mod tile_program;
 
 use std::sync::{Arc, OnceLock};
 
-use dialect::ir::RegionId;
-use dialect::limits::MAX_CALL_DEPTH;
 use dialect::verify::VerifiedModule;
+use ir::RegionId;
+use ir::limits::MAX_CALL_DEPTH;
 
-use crate::process::Process;
-use crate::tensor::Pool;
+use crate::runtime::process::Process;
+use crate::runtime::tensor::Pool;
 use crate::{Result, Values, reference};
 use plan::Plan;
 

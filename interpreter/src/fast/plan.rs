@@ -1,6 +1,6 @@
 //! What the builder makes and a frame runs.
 
-use dialect::ir::OpId;
+use ir::OpId;
 use kernels::reduce::RowReducer;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;

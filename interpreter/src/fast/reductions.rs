@@ -1,9 +1,9 @@
 //! From `reduce` to nodes: a row kernel for the usual bodies along trailing dimensions, else a fold.
 
-use dialect::ir::{OpId, RegionId, ValueId};
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::verify::VerifiedModule;
+use ir::{OpId, RegionId, ValueId};
 use kernels::reduce::{ColumnReducer, RowReducer};
 use kernels::simd::Level;
 use scalar::{Binary, Direction, Number, Scalar};

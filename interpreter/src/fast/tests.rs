@@ -3,15 +3,16 @@
 
 use std::sync::Arc;
 
-use dialect::ir::{Module, OpId};
 use dialect::verify::{Options, VerifiedModule, verify};
+use ir::{Module, OpId};
 use kernels::parallel::with_eager_threads;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use scalar::Scalar;
 
-use crate::data::{Queue, Random};
-use crate::value::one;
+use crate::Random;
+use crate::runtime::value::one;
+use crate::testing::Entries;
 use crate::{Engine, Executable, Feeds, Layout, Settings, Value, Values};
 
 /// Fixed, so that work is shared out on a machine with one core too.
@@ -256,7 +257,7 @@ fn verified(source: &str) -> (VerifiedModule, OpId) {
 
 fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
     let (module, function) = verified(source);
-    let feeds = Feeds { infeed: &mut Queue::new([]), outfeed: &mut Vec::new() };
+    let feeds = Feeds { infeed: &mut Entries::default(), outfeed: &mut Vec::new() };
     Executable::new(Arc::new(module))
         .run(
             function,

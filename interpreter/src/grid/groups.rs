@@ -1,8 +1,8 @@
 //! From the ids that an op lists to the processes that they mean.
 
-use dialect::diagnostic::{Diagnostic, Kind};
 use dialect::ops::collective::{Groups, IdSpace, Rows};
 use dialect::ops::sharding::AxisPart;
+use ir::diagnostic::{Diagnostic, Kind};
 use spec::Rule;
 
 use super::{GridSize, Member, Origin};

@@ -8,12 +8,12 @@ mod turns;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::TensorType;
-use dialect::limits::{Limit, MAX_PROCESSES};
+use ir::TensorType;
+use ir::diagnostic::Diagnostic;
+use ir::limits::{Limit, MAX_PROCESSES};
 use spec::rule;
 
-use crate::process::{Process, Run};
+use crate::runtime::process::{Process, Run};
 use crate::{Feeds, Infeed, Outfeed, Result, Tensor, Values};
 use turns::Turns;
 pub(crate) use turns::{Channel, Offers};

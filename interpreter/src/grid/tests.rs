@@ -1,8 +1,8 @@
-use dialect::diagnostic::Kind;
-use dialect::limits::MAX_PROCESSES;
+use ir::diagnostic::Kind;
+use ir::limits::MAX_PROCESSES;
 
+use crate::runtime::value::one;
 use crate::testing::{Entries, integer, load, run};
-use crate::value::one;
 use crate::{Feeds, GridSize, Settings};
 
 const SUM_OF_TWO: &str = r#""stablehlo.cross-replica-sum"(%x)

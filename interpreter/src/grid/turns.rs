@@ -6,9 +6,9 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::{Name, OpId};
 use dialect::verify::VerifiedModule;
+use ir::diagnostic::Diagnostic;
+use ir::{Name, OpId};
 use rustc_hash::FxHashMap;
 use spec::rule;
 

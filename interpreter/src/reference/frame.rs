@@ -1,11 +1,11 @@
 //! Runs a region op by op, with its values in a map.
 
-use dialect::ir::{OpId, RegionId, ValueId};
 use dialect::verify::VerifiedModule;
+use ir::{OpId, RegionId, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::{Regions, execute};
-use crate::process::Process;
+use crate::runtime::process::Process;
 use crate::{Result, Value, Values};
 
 /// The values of one call of a function.

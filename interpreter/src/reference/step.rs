@@ -1,17 +1,17 @@
 //! One op about to be evaluated, with all that its evaluation may ask for.
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::{Element, OpId, Type};
-use dialect::limits::with_stack;
 use dialect::verify::{RunTimeOperand, VerifiedModule};
+use ir::diagnostic::Diagnostic;
+use ir::limits::with_stack;
+use ir::{Element, OpId, Type};
 use smallvec::SmallVec;
 use spec::rule;
 
-use crate::process::Process;
+use crate::runtime::process::Process;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 /// No tensor that describes a shape, a padding or a window has more elements.
-const MAX_SHAPE_OPERAND: usize = 4 * dialect::limits::MAX_RANK;
+const MAX_SHAPE_OPERAND: usize = 4 * ir::limits::MAX_RANK;
 
 /// How the engine in charge runs the regions of an op, in the scope around it.
 pub(crate) trait Regions {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use dialect::diagnostic::counted;
+use ir::diagnostic::counted;
 use rayon::prelude::*;
 use scalar::Scalar;
 use serde_json::json;

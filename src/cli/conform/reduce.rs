@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use arrays::AtomicFile;
 use clap::Args;
-use dialect::diagnostic::counted;
 use indicatif::ProgressBar;
-use interpreter::data::AtomicFile;
+use ir::diagnostic::counted;
 
 use super::backend;
 use crate::cli::console::Console;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use arrays::AtomicFile;
 use clap::Args;
-use dialect::diagnostic::{Kind, counted};
-use interpreter::data::AtomicFile;
+use ir::diagnostic::{Kind, counted};
 
 use crate::cli::console::Console;
 use crate::conform::Result;

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dialect::diagnostic::{Diagnostic as Finding, counted};
-use dialect::ir::TensorType;
-use interpreter::compare::Mismatch;
-use interpreter::data::{Array, Container};
+use arrays::{Array, Container};
 use interpreter::{Result, Tensor};
+use ir::TensorType;
+use ir::diagnostic::{Diagnostic as Finding, counted};
+use judge::Mismatch;
 use serde_json::{Value, json};
 use spec::rule;
 

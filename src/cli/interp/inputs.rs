@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir::{self, OpId};
+use arrays::{Argument, Arguments, Array, Container, ContainerKind};
 use dialect::verify::VerifiedModule;
-use interpreter::data::{Argument, Arguments, Array, Container, ContainerKind};
 use interpreter::{Result, Tensor, Values};
+use ir::OpId;
+use ir::diagnostic::Diagnostic as Finding;
 use spec::rule;
 
 use super::options::Options;

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use dialect::diagnostic::{Diagnostic as Finding, counted};
-use dialect::ir::OpId;
-use interpreter::data::{Queue, result_tensors};
+use arrays::{Queue, result_tensors};
 use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings, Value, Values};
+use ir::OpId;
+use ir::diagnostic::{Diagnostic as Finding, counted};
 
 use super::expect::{Expected, refuse_overwriting};
 use super::inputs::Inputs;

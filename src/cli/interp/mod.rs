@@ -12,7 +12,7 @@ use std::ffi::OsString;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use dialect::diagnostic::Kind;
+use ir::diagnostic::Kind;
 
 use super::console::Console;
 use super::{guard, memory};

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dialect::diagnostic::{Diagnostic as Finding, counted};
-use dialect::ir::TensorType;
-use interpreter::data::{AtomicFile, OutfeedFile, save_npy};
+use arrays::{AtomicFile, OutfeedFile, save_npy};
 use interpreter::{Outfeed, Result, Tensor};
+use ir::TensorType;
+use ir::diagnostic::{Diagnostic as Finding, counted};
 use spec::rule;
 
 use super::inputs::{for_process, is_shared, process_folder};
@@ -16,7 +16,7 @@ const MAX_PRINTED_ENTRIES: usize = 1000;
 
 pub(super) fn literal(tensor: &Tensor, declared: &TensorType) -> String {
     let ty = TensorType::new(tensor.ty().shape, declared.element.clone());
-    dialect::print::Literal { ty: &ty, bytes: tensor.bytes(), shortened: true }.to_string()
+    ir::display::Literal { ty: &ty, bytes: tensor.bytes(), shortened: true }.to_string()
 }
 
 pub(super) struct Outputs {

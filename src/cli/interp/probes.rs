@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir::TensorType;
-use interpreter::data::{AtomicFile, Container, save_npy};
+use arrays::{AtomicFile, Container, save_npy};
 use interpreter::{Observer, Result, Tensor};
+use ir::TensorType;
+use ir::diagnostic::Diagnostic as Finding;
 use spec::rule;
 
 use super::lock;

@@ -1,7 +1,7 @@
 //! `--expect`: holds what a job gave against what was expected, and says what may explain a difference.
 
-use interpreter::compare::{Judge, Tolerance};
 use interpreter::{Executable, Result, Settings, Tensor, Value};
+use judge::{Judge, Tolerance};
 
 use super::expect::{self, Expected};
 use super::inputs::Inputs;

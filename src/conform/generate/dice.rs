@@ -1,6 +1,6 @@
 //! Seeded choices, the same on every machine.
 
-use interpreter::data::Random;
+use interpreter::Random;
 
 #[derive(Clone)]
 pub(super) struct Dice(Random);

@@ -11,8 +11,8 @@ mod text;
 
 use std::collections::BTreeSet;
 
-use dialect::diagnostic::Diagnostic as Finding;
 use dialect::suggest::did_you_mean;
+use ir::diagnostic::Diagnostic as Finding;
 use scalar::Scalar;
 use spec::rule;
 

@@ -1,8 +1,8 @@
 //! One op, run on its own: that gives its result shapes and values, and shows any open behaviour.
 
-use dialect::ir::{Shape, TensorType};
-use interpreter::data::Entries;
+use arrays::Entries;
 use interpreter::{Executable, Feeds, Settings, Tensor, Value};
+use ir::{Shape, TensorType};
 use scalar::Scalar;
 
 use super::domain::{Domain, is_portable_result};

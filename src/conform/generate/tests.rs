@@ -53,8 +53,7 @@ fn every_op_has_a_case_that_holds_it() {
         let tests_it = |contents: &&Contents| contents.description.ops == [recipe.name];
         let module = parsed(CASES.iter().map(|(_, it)| it).find(tests_it).expect(recipe.name));
         let module = module.verified();
-        let is_it =
-            |op: dialect::ir::OpId| module[op].name.trim_start_matches("stablehlo.") == recipe.name;
+        let is_it = |op: ir::OpId| module[op].name.trim_start_matches("stablehlo.") == recipe.name;
         assert!(module.walk(module.root()).any(is_it), "{}", recipe.name);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use dialect::print::Literal;
 use interpreter::Tensor;
+use ir::display::Literal;
 use scalar::Scalar;
 
 pub(super) fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {

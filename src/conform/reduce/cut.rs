@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use dialect::ir::{Block, BlockId, Module, OpId, Region, ValueId};
-use dialect::limits::with_stack;
 use interpreter::Tensor;
+use ir::limits::with_stack;
+use ir::{Block, BlockId, Module, OpId, Region, ValueId};
 
 use super::draft::Draft;
 

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use dialect::ir::{self, Attribute, BlockId, FunctionType, OpId, Operand, Span, Type, ValueId};
-use dialect::limits::with_stack;
 use interpreter::{Tensor, Value};
+use ir::limits::with_stack;
+use ir::{Attribute, BlockId, FunctionType, OpId, Operand, Span, Type, ValueId};
 
 use crate::conform::oracle::{Oracle, tensors};
 

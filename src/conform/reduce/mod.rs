@@ -6,8 +6,8 @@ mod shrink;
 mod trial;
 mod write_up;
 
-use dialect::diagnostic::Diagnostic as Finding;
-use dialect::ir::OpId;
+use ir::OpId;
+use ir::diagnostic::Diagnostic as Finding;
 use spec::rule;
 
 use super::Result;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use dialect::ir::{Attribute, Bytes, Elements, Payload, Shape, TensorType, Type};
-use dialect::limits::with_stack;
 use interpreter::{Tensor, Value};
+use ir::limits::with_stack;
+use ir::{Attribute, Bytes, Elements, Payload, Shape, TensorType, Type};
 
 use super::draft::Draft;
 
@@ -109,7 +109,7 @@ impl Shrink {
             Type::Tuple(parts) => Type::Tuple(each(parts).into()),
             Type::Function(function) => {
                 let (inputs, results) = (each(&function.inputs), each(&function.results));
-                Type::Function(Arc::new(dialect::ir::FunctionType { inputs, results }))
+                Type::Function(Arc::new(ir::FunctionType { inputs, results }))
             }
             _ => ty.clone(),
         }

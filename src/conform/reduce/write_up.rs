@@ -1,9 +1,9 @@
 //! A reduced case as Markdown, to be pasted into a bug report.
 
-use dialect::diagnostic::{Diagnostic as Finding, counted};
-use dialect::ir::OpId;
-use dialect::print::Literal;
 use interpreter::Tensor;
+use ir::OpId;
+use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::display::Literal;
 use spec::rule;
 
 use super::counted_ops;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
-use dialect::diagnostic::counted;
+use ir::diagnostic::counted;
 use scalar::Scalar;
 
 use super::{KnownFailures, Record, Report, escaped};

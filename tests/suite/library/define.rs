@@ -84,7 +84,8 @@ fn each_warning_is_kept_once_and_options_hold() {
 
 #[test]
 fn a_portable_artifact_can_be_added_and_added_to() {
-    let artifact = crate::support::root().join("src/dialect/tests/artifacts/classic.1.17.0.mlirbc");
+    let artifact =
+        crate::support::root().join("crates/dialect/tests/artifacts/classic.1.17.0.mlirbc");
     let alone = Module::parse(Source::open(&artifact).unwrap()).unwrap().functions();
     let mut unit = Module::parse(FAILING).unwrap();
     assert_eq!(unit.define(Source::open(&artifact).unwrap()).unwrap(), alone);

@@ -7,7 +7,7 @@ use scalar::Scalar;
 
 use super::field::Field;
 use super::matrix::Matrix;
-use crate::tensor::Tensor;
+use crate::runtime::tensor::Tensor;
 
 pub(super) struct Problem<'a> {
     pub operands: &'a [Tensor],

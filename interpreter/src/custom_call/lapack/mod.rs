@@ -56,7 +56,7 @@ pub(crate) fn find(target: &str) -> Option<BuiltIn> {
 }
 
 /// Which of a call's `count` results may all be negated, and are still right.
-pub(crate) fn results_of_any_sign(target: &str, count: usize) -> Range<usize> {
+pub fn results_of_any_sign(target: &str, count: usize) -> Range<usize> {
     match (parse(target), count) {
         (Some((_, "syevd")), 1..) => 0..1,
         (Some((_, "gees")), 2..) => 1..2,
@@ -165,4 +165,8 @@ fn has_matrices_by_columns(call: &Call, role: &str, values: &[Layout], batch_ran
         }
         given == minor_to_major
     })
+}
+
+pub fn is_routine(target: &str) -> bool {
+    find(target).is_some()
 }

@@ -4,10 +4,10 @@
 //! the real and the complex type of that precision, `I` for `i32`. The other letters name the sizes that follow the
 //! batch dimensions. A letter stands for one size throughout; `k` is the lesser of `m` and `n`, and `e` is `n - 1`.
 
-use dialect::diagnostic::counted;
+use ir::diagnostic::counted;
 use scalar::Scalar;
 
-use crate::tensor::Layout;
+use crate::runtime::tensor::Layout;
 
 pub(super) struct Sizes<'a> {
     element: Scalar,

@@ -1,9 +1,9 @@
 //! Recognises the region bodies that kernels can stand in for.
 
-use dialect::ir::{RegionId, ValueId};
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::verify::VerifiedModule;
+use ir::{RegionId, ValueId};
 use kernels::sort::FloatOrder;
 use scalar::{Binary, Comparison, Direction, Number, Scalar};
 

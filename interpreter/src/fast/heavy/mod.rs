@@ -5,12 +5,12 @@ mod products;
 #[cfg(test)]
 mod tests;
 
-use dialect::ir::{OpId, Type};
 use dialect::ops::Op;
 use dialect::ops::indexing::{IndexingOp, Windows};
 use dialect::ops::linalg::LinalgOp;
 use dialect::ops::reduction::{self, ReductionOp};
 use dialect::verify::VerifiedModule;
+use ir::{OpId, Type};
 use kernels::copy;
 use kernels::elementwise::{self, BinaryKernel};
 use kernels::indexing::{Indexing, Indices};

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use dialect::ir::Module;
 use dialect::text;
 use dialect::verify::{Options, verify};
+use ir::Module;
 use kernels::view::row_major;
 use scalar::Number;
 
 use super::*;
-use crate::data::{Queue, Random};
+use crate::Random;
+use crate::testing::Entries;
 use crate::{Engine, Executable, Feeds, Settings, Tensor};
 
 const FLOATS: &[&str] = &["f32", "f64", "bf16", "f16"];
@@ -75,7 +76,7 @@ impl Case<'_> {
                 let operands: Vec<_> =
                     layouts.map(|layout| sample(&mut random, &layout, seed % 2 == 1)).collect();
                 let actual = run(&kernel, &operands)?;
-                let feeds = Feeds { infeed: &mut Queue::new([]), outfeed: &mut Vec::new() };
+                let feeds = Feeds { infeed: &mut Entries::default(), outfeed: &mut Vec::new() };
                 let settings = Settings { engine: Engine::Reference, ..Settings::default() };
                 let arguments = operands.into_iter().map(Into::into).collect();
                 let expected =

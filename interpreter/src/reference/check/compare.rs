@@ -1,7 +1,7 @@
 //! Compares two tensors for a check, and words its failure.
 
-use dialect::diagnostic::{Diagnostic, counted};
 use dialect::ops::check::Closeness;
+use ir::diagnostic::{Diagnostic, counted};
 use scalar::{FloatFormat, Number, Scalar};
 use spec::rule;
 

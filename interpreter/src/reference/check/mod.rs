@@ -7,9 +7,9 @@ mod tests;
 
 pub(crate) use compare::require_close;
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::TensorType;
 use dialect::ops::check::{CheckOp, Expect, Expected};
+use ir::TensorType;
+use ir::diagnostic::Diagnostic;
 use spec::rule;
 
 use super::Step;

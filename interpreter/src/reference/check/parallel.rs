@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::TensorType;
 use dialect::ops::check::RunParallel;
+use ir::TensorType;
+use ir::diagnostic::Diagnostic;
 use spec::rule;
 
 use crate::grid::{GridSize, Launch, Origin};
-use crate::process::Process;
 use crate::reference::Step;
+use crate::runtime::process::Process;
 use crate::{Feeds, Infeed, Result, Tensor, Value, Values};
 
 pub(super) fn run(op: &RunParallel, step: &mut Step) -> Result<Values> {

@@ -5,7 +5,7 @@ use dialect::ops::chlo::{Broadcast, ChloOp};
 use super::layout::broadcast_in_dim;
 use super::quantized::in_floats;
 use super::{Step, elementwise};
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Values};
 
 pub(super) fn evaluate(op: &ChloOp, step: &mut Step) -> Result<Values> {

@@ -1,9 +1,9 @@
 //! Folds one tensor from each member of a group with the op's region.
 
-use dialect::ir::ValueId;
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::sharding::ShardingOp;
+use ir::ValueId;
 use scalar::Binary;
 use smallvec::smallvec;
 

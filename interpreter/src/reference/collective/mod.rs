@@ -4,9 +4,9 @@ mod combine;
 pub(super) mod parts;
 mod transfer;
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::Type;
 use dialect::ops::collective::{CollectiveOp, Groups, Pattern};
+use ir::Type;
+use ir::diagnostic::Diagnostic;
 use scalar::{Number, Scalar};
 use spec::{Rule, rule};
 
@@ -14,7 +14,7 @@ use super::Step;
 use super::elementwise::binary;
 use super::quantized::{dequantize, quantize};
 use crate::grid::Offers;
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Value, Values};
 use combine::combine;
 use parts::{join, part};

@@ -3,7 +3,7 @@
 use ndarray::{Axis, Slice};
 
 use crate::reference::Step;
-use crate::tensor::by_width;
+use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Sizes, Tensor};
 
 /// Part `index` of `count`, which divides the size of `dimension`.

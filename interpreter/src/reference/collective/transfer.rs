@@ -1,13 +1,13 @@
 //! `send`, `recv` and `collective_permute`.
 
-use dialect::diagnostic::Diagnostic;
 use dialect::ops::collective::{IdSpace, Transfer};
+use ir::diagnostic::Diagnostic;
 use spec::rule;
 
 use super::{meet, types, zeros};
 use crate::grid::{Channel, Origin};
 use crate::reference::{Step, control};
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Result, Value, Values};
 
 pub(super) fn send(op: &Transfer, step: &mut Step) -> Result<Values> {

@@ -1,13 +1,13 @@
 //! Feeds, branches, loops, tuples and calls.
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::{Block, TensorType, ValueId};
 use dialect::ops::control::ControlOp;
 use dialect::verify::VerifiedModule;
+use ir::diagnostic::Diagnostic;
+use ir::{Block, TensorType, ValueId};
 use spec::rule;
 
 use super::Step;
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Result, Value, Values, custom_call};
 
 pub(super) fn evaluate(op: &ControlOp, step: &mut Step) -> Result<Values> {

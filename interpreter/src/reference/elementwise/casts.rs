@@ -3,7 +3,7 @@
 use kernels::math::Element;
 use scalar::{Number, Scalar};
 
-use crate::tensor::by_storage;
+use crate::runtime::tensor::by_storage;
 use crate::{Layout, Tensor};
 
 pub(crate) fn convert(operand: &Tensor, to: Scalar) -> Tensor {

@@ -6,7 +6,7 @@ use ndarray::{ArrayView1, ArrayViewMut1, Ix1, Zip};
 use scalar::{Binary, Comparison, Predicate, Scalar, Unary};
 
 use crate::Tensor;
-use crate::tensor::{by_storage, by_width};
+use crate::runtime::tensor::{by_storage, by_width};
 
 /// The elements in one row: an elementwise op does not care for the shape.
 fn row<T: Pod>(tensor: &Tensor) -> ArrayView1<'_, T> {

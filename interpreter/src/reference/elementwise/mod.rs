@@ -4,9 +4,9 @@ mod casts;
 mod maps;
 mod sanitize;
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::Elements;
 use dialect::ops::elementwise::{ElementwiseOp, Unary};
+use ir::Elements;
+use ir::diagnostic::Diagnostic;
 use ndarray::{ArrayView1, Axis};
 use scalar::Number;
 use spec::rule;
@@ -16,8 +16,8 @@ pub(crate) use maps::{binary, compare, select, unary};
 
 use super::Step;
 use super::quantized::in_floats;
-use crate::tensor::by_width;
-use crate::value::one;
+use crate::runtime::tensor::by_width;
+use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Values};
 
 pub(super) fn evaluate(op: &ElementwiseOp, step: &mut Step) -> Result<Values> {

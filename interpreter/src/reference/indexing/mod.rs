@@ -7,7 +7,7 @@ mod scatter;
 use dialect::ops::indexing::IndexingOp;
 
 use super::Step;
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Result, Values};
 
 pub(super) fn evaluate(op: &IndexingOp, step: &mut Step) -> Result<Values> {

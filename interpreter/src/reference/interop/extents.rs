@@ -1,6 +1,6 @@
 //! Shapes as values: vectors of `index`.
 
-use dialect::diagnostic::Diagnostic;
+use ir::diagnostic::Diagnostic;
 use scalar::{Number, Scalar};
 use spec::rule;
 

@@ -2,15 +2,15 @@
 
 mod extents;
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::Type;
 use dialect::ops::interop::InteropOp;
+use ir::Type;
+use ir::diagnostic::Diagnostic;
 use scalar::{Binary, Comparison, Number, Scalar};
 use spec::rule;
 
 use super::Step;
 use super::elementwise::{binary, compare, constant, select};
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &InteropOp, step: &mut Step) -> Result<Values> {

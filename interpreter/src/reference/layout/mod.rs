@@ -10,8 +10,8 @@ use scalar::Number;
 use super::Step;
 use super::elementwise::iota;
 use super::quantized::in_floats;
-use crate::tensor::by_width;
-use crate::value::one;
+use crate::runtime::tensor::by_width;
+use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
 
 pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {

@@ -7,7 +7,7 @@ use super::summation::{Summation, products};
 use super::{allocate, grouped, ungrouped};
 use crate::reference::Step;
 use crate::reference::reduction::covered;
-use crate::tensor::by_width;
+use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &Convolution, step: &mut Step, result: &Layout) -> Result<Tensor> {

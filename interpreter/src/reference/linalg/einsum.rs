@@ -5,7 +5,7 @@ use scalar::{Number, Scalar};
 use super::summation::Summation;
 use super::{allocate, ungrouped};
 use crate::reference::Step;
-use crate::tensor::by_width;
+use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &Einsum, step: &mut Step, result: &Layout) -> Result<Tensor> {

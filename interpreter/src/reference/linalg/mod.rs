@@ -17,8 +17,8 @@ use scalar::Scalar;
 use super::Step;
 use super::elementwise::convert;
 use super::quantized::in_floats;
-use crate::tensor::by_width;
-use crate::value::one;
+use crate::runtime::tensor::by_width;
+use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Values};
 
 pub(super) fn evaluate(op: &LinalgOp, step: &mut Step) -> Result<Values> {

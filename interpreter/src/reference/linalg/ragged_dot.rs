@@ -5,7 +5,7 @@ use super::dot::{self, matrices};
 use super::summation::{Summation, products};
 use super::{allocate, grouped};
 use crate::reference::Step;
-use crate::tensor::by_width;
+use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &RaggedDot, step: &mut Step, result: &Layout) -> Result<Tensor> {

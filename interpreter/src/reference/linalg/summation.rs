@@ -6,9 +6,9 @@ use num_complex::Complex;
 use scalar::Scalar;
 
 use super::{allocate, widened};
-use crate::process::Process;
 use crate::reference::Step;
 use crate::reference::elementwise::convert;
+use crate::runtime::process::Process;
 use crate::{Result, Tensor};
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Quantized tensors: to floats and back, and any op computed on those floats.
 
-use dialect::diagnostic::Diagnostic;
-use dialect::ir::{Element, Quantized, TensorType, Type};
+use ir::diagnostic::Diagnostic;
+use ir::{Element, Quantized, TensorType, Type};
 use scalar::{FloatFormat, Number};
 use spec::rule;
 

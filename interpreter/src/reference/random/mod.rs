@@ -11,7 +11,7 @@ pub(crate) use bits::rng_bit_generator;
 
 use super::Step;
 use super::elementwise::convert;
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Result, Values};
 
 pub(super) fn evaluate(op: &RandomOp, step: &mut Step) -> Result<Values> {

@@ -5,15 +5,15 @@ mod scan;
 mod select_and_scatter;
 mod sort;
 
-use dialect::ir::{Block, Element, Type};
 use dialect::ops::reduction::ReductionOp;
+use ir::{Block, Element, Type};
 
 pub(crate) use reduce::{covered, reduce_window};
 pub(crate) use sort::{sort, top_k};
 
 use super::Step;
 use super::quantized::{in_floats, promote};
-use crate::value::one;
+use crate::runtime::value::one;
 use crate::{Result, Tensor, Value, Values};
 
 /// A region, or a function that stands in for one.

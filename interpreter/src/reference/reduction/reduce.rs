@@ -172,7 +172,7 @@ mod tests {
     use scalar::Number;
 
     use super::*;
-    use crate::value::one;
+    use crate::runtime::value::one;
 
     /// The order as the spec words it, level by level.
     fn by_levels(init: i64, elements: &[i64], combine: fn(i64, i64) -> i64) -> i64 {

@@ -1,12 +1,12 @@
-use dialect::diagnostic::Diagnostic;
 use dialect::ops::reduction::Scan;
+use ir::diagnostic::Diagnostic;
 use ndarray::Axis;
 use spec::rule;
 
 use super::parameter_types;
 use crate::reference::Step;
 use crate::reference::linalg::allocate;
-use crate::tensor::by_width;
+use crate::runtime::tensor::by_width;
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &Scan, step: &mut Step) -> Result<Values> {

@@ -6,7 +6,7 @@ use scalar::{Comparison, Direction, Number, Scalar};
 
 use super::{Body, as_results, elements_at};
 use crate::reference::Step;
-use crate::tensor::by_storage;
+use crate::runtime::tensor::by_storage;
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &Sort, step: &mut Step) -> Result<Values> {

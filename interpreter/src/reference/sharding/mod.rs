@@ -1,8 +1,8 @@
 //! Shardy's ops. Only a manual computation does anything.
 
-use dialect::diagnostic::Diagnostic;
 use dialect::ops::collective::IdSpace;
 use dialect::ops::sharding::{AxisPart, Cuts, Manual, ShardingOp};
+use ir::diagnostic::Diagnostic;
 use spec::rule;
 
 use super::Step;
@@ -10,7 +10,7 @@ use super::collective::meet;
 use super::collective::parts::{join, part};
 use super::control::require_types;
 use crate::grid::{GridSize, Launch, Origin};
-use crate::process::Process;
+use crate::runtime::process::Process;
 use crate::{Feeds, Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &ShardingOp, step: &mut Step) -> Result<Values> {

@@ -1,0 +1,233 @@
+//! Matches inputs to a function's arguments: tuples are flattened, and tokens need none.
+
+use dialect::ops::Op;
+use dialect::ops::function::FunctionOp;
+use dialect::verify::VerifiedModule;
+use ir::diagnostic::{Diagnostic, counted};
+use ir::{Module, OpId, Shape, Span, TensorType, Type, ValueId};
+use rustc_hash::FxHashMap;
+use spec::rule;
+
+use super::{Array, conform};
+use interpreter::Random;
+use interpreter::{Layout, Result, Tensor, Value, Values};
+
+/// One input, not yet held against a type.
+pub enum Argument {
+    Stored(Array),
+    /// With a name for messages.
+    Given(String, Tensor),
+}
+
+/// The tensors that a function takes, and what has been found for each so far.
+pub struct Arguments<'m> {
+    module: &'m Module,
+    function: OpId,
+    types: Vec<&'m Type>,
+    slots: Vec<Slot<'m>>,
+}
+
+struct Slot<'m> {
+    ty: &'m Type,
+    span: Span,
+    /// From the argument's location.
+    name: Option<&'m str>,
+    tensor: Option<Tensor>,
+}
+
+impl<'m> Arguments<'m> {
+    pub fn of(module: &'m VerifiedModule, function: OpId) -> Arguments<'m> {
+        let (values, passed_on) =
+            (parameters(module, function), names_in_callees(module, function));
+        let slots = values.iter().flat_map(|&value| {
+            let ty = module.type_of(value);
+            let name = name_of(module, value)
+                .or_else(|| passed_on.get(&value).copied())
+                .filter(|_| !matches!(ty, Type::Tuple(_)));
+            let span = module[value].type_span;
+            ty.leaves().filter(|leaf| !leaf.is_token()).map(move |ty| Slot {
+                ty,
+                span,
+                name,
+                tensor: None,
+            })
+        });
+        Arguments {
+            module,
+            function,
+            types: values.iter().map(|&value| module.type_of(value)).collect(),
+            slots: slots.collect(),
+        }
+    }
+
+    /// Fills each open argument whose location names one of `arrays`. Arrays that none names are ignored.
+    pub fn bind_by_name(&mut self, arrays: &[(String, Array)]) -> Result<()> {
+        let exact: FxHashMap<&str, &Array> =
+            arrays.iter().map(|(key, array)| (key.as_str(), array)).collect();
+        let mut by_path: FxHashMap<Vec<&str>, Option<&Array>> = FxHashMap::default();
+        for (key, array) in arrays {
+            by_path
+                .entry(path_of(key))
+                .and_modify(|ambiguous| *ambiguous = None)
+                .or_insert(Some(array));
+        }
+        for slot in self.slots.iter_mut().filter(|slot| slot.tensor.is_none()) {
+            let Some((name, path)) = slot.name.map(|name| (name, path_of(name))) else { continue };
+            let within_the_parameter = || *by_path.get(path.get(1..)?)?;
+            if let Some(array) = exact
+                .get(name)
+                .copied()
+                .or_else(|| *by_path.get(&path)?)
+                .or_else(within_the_parameter)
+            {
+                slot.fill(Argument::Stored(array.clone()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the open arguments from the first on.
+    pub fn bind_in_order(&mut self, inputs: Vec<Argument>) -> Result<()> {
+        let open = self.open().count();
+        if inputs.len() > open {
+            return Err(self.wrong_count(self.slots.len() - open + inputs.len()));
+        }
+        self.open().zip(inputs).try_for_each(|(slot, input)| slot.fill(input))
+    }
+
+    /// Makes up the open arguments, and returns each with its position among the inputs.
+    pub fn make_up(&mut self, seed: u64) -> Result<Vec<(usize, Tensor)>> {
+        let (mut seeds, mut made) = (Random::new(seed), Vec::new());
+        for (position, slot) in self.slots.iter_mut().enumerate() {
+            // Each has its own stream, so that giving one input changes no other.
+            let mut random = Random::new(seeds.word());
+            if slot.tensor.is_none() {
+                if !slot.ty.is_static() {
+                    let message = format!(
+                        "cannot make up an input of type `{}`, whose shape is not static",
+                        slot.ty
+                    );
+                    return Err(Diagnostic::bad_data(rule::data::arguments, message).at(slot.span));
+                }
+                made.push((
+                    position,
+                    slot.tensor.insert(random.tensor(&Layout::of(slot.ty)?)).clone(),
+                ));
+            }
+        }
+        Ok(made)
+    }
+
+    pub fn finish(mut self) -> Result<Values> {
+        if let Some(first_open) = self.slots.iter().find(|slot| slot.tensor.is_none()) {
+            let label = first_open
+                .name
+                .map_or("no input for this".to_owned(), |name| format!("no input for `{name}`"));
+            return Err(self
+                .wrong_count(self.slots.iter().filter(|slot| slot.tensor.is_some()).count())
+                .label(first_open.span, label));
+        }
+        let mut tensors = self.slots.iter_mut().filter_map(|slot| slot.tensor.take());
+        let mut leaf = |ty: &Type| {
+            Ok(if ty.is_token() {
+                Value::Token
+            } else {
+                tensors.next().map_or(Value::Token, Value::Tensor)
+            })
+        };
+        self.types.iter().map(|ty| Value::assemble(ty, &mut leaf)).collect()
+    }
+
+    fn open(&mut self) -> impl Iterator<Item = &mut Slot<'m>> {
+        self.slots.iter_mut().filter(|slot| slot.tensor.is_none())
+    }
+
+    fn wrong_count(&self, given: usize) -> Diagnostic {
+        let name = self.module[self.function].symbol_name().unwrap_or_default();
+        let message =
+            format!("`@{name}` takes {}, but got {given}", counted(self.slots.len(), "input"));
+        Diagnostic::bad_data(rule::data::arguments, message).in_op(self.module, self.function)
+    }
+}
+
+impl Slot<'_> {
+    fn fill(&mut self, input: Argument) -> Result<()> {
+        let rank = match &input {
+            Argument::Stored(array) => array.shape().len(),
+            Argument::Given(_, tensor) => tensor.rank(),
+        };
+        let wanted = tensor_type(self.ty, rank).map_err(|fault| fault.at(self.span))?;
+        let tensor = match input {
+            Argument::Stored(array) => array.read(&wanted),
+            Argument::Given(name, tensor) => conform(&name, tensor, &wanted),
+        };
+        self.tensor = Some(tensor.map_err(|fault| fault.at(self.span))?);
+        Ok(())
+    }
+}
+
+fn parameters(module: &Module, function: OpId) -> &[ValueId] {
+    module.entry_block(module[function].regions[0]).map_or(&[], |block| &block.arguments)
+}
+
+fn name_of(module: &Module, value: ValueId) -> Option<&str> {
+    module.location_name(module[value].location?)
+}
+
+/// What the functions that `function` calls name its values. With symbolic shapes, JAX's entry only checks the sizes and
+/// calls the function that has the names.
+fn names_in_callees(module: &VerifiedModule, function: OpId) -> FxHashMap<ValueId, &str> {
+    let mut names = FxHashMap::default();
+    for op in module.children(function) {
+        if let Op::Function(FunctionOp::Call { callee }) = module.op(op) {
+            let pairs = module[op].operand_values().zip(parameters(module, *callee));
+            names
+                .extend(pairs.filter_map(|(value, &inner)| Some((value, name_of(module, inner)?))));
+        }
+    }
+    names
+}
+
+/// The tensor type that holds a value of `ty`; `rank` serves where the type has none.
+fn tensor_type(ty: &Type, rank: usize) -> Result<TensorType> {
+    match ty {
+        Type::Tensor(tensor) => Ok(tensor.clone()),
+        Type::Unranked(element) => {
+            Ok(TensorType::new((0..rank).map(|_| None).collect(), element.clone()))
+        }
+        Type::Element(element) => Ok(TensorType::new(Shape::default(), element.clone())),
+        Type::Buffer(buffer) => Ok(TensorType::new(buffer.shape.clone(), buffer.element.clone())),
+        _ => Err(no_array_holds(ty)),
+    }
+}
+
+/// The words of a key, so that `params['h'][0]['w']` is `params.h.0.w`.
+fn path_of(key: &str) -> Vec<&str> {
+    key.split(['.', '/', '[', ']', '\'', '"', '\\']).filter(|word| !word.is_empty()).collect()
+}
+
+/// The tensors among a function's results, flattened as its arguments are, each with its declared type.
+pub fn result_tensors(
+    module: &Module,
+    function: OpId,
+    results: &[Value],
+) -> Result<Vec<(Tensor, TensorType)>> {
+    let types = dialect::ops::function::function_type(&module[function])
+        .into_iter()
+        .flat_map(|ty| &ty.results);
+    let leaves = results.iter().flat_map(Value::leaves).zip(types.flat_map(Type::leaves));
+    let tensor = |(value, ty): (&Value, &Type)| match value {
+        Value::Tensor(tensor) => {
+            Ok((tensor.clone(), tensor_type(ty, tensor.rank()).unwrap_or_else(|_| tensor.ty())))
+        }
+        _ => Err(no_array_holds(ty)),
+    };
+    leaves.filter(|(value, _)| **value != Value::Token).map(tensor).collect()
+}
+
+fn no_array_holds(ty: &Type) -> Diagnostic {
+    Diagnostic::cannot_judge(
+        rule::run::unsupported,
+        format!("no array can hold a value of type `{ty}`"),
+    )
+}

@@ -1,0 +1,190 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::*;
+use crate::verify::{Options, verify};
+use crate::{print, text};
+use ir::diagnostic::Kind;
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/artifacts")
+}
+
+fn artifact(name: &str) -> Vec<u8> {
+    fs::read(folder().join(format!("{name}.mlirbc"))).unwrap()
+}
+
+fn fault(file: &[u8]) -> (Kind, String) {
+    let diagnostic = read(file, &mut Module::default()).unwrap_err();
+    (diagnostic.kind, diagnostic.message.clone())
+}
+
+/// The program as text, with its attributes in order and without locations or spacing.
+fn canonical(mut module: Module, root: OpId) -> String {
+    for op in module.walk(root).collect::<Vec<_>>() {
+        module[op].attributes.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+    print::op(&module, root).replace(' ', "")
+}
+
+#[test]
+fn every_artifact_is_its_program() {
+    let mut compared = 0;
+    for entry in fs::read_dir(folder()).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let Some(name) = name.strip_suffix(".mlirbc") else { continue };
+        let source = fs::read_to_string(
+            folder().join(name.split('.').next().unwrap()).with_extension("mlir"),
+        )
+        .unwrap();
+        let (mut written, mut stored, mut diagnostics) =
+            (Module::default(), Module::default(), Vec::new());
+        let written_root =
+            text::read(&source, 0..source.len(), &mut written, &mut diagnostics).unwrap();
+        let root = read(&artifact(name), &mut stored).unwrap();
+        assert!(
+            verify(stored.clone(), root, Options::default(), &mut diagnostics).is_ok(),
+            "{name}: {diagnostics:?}"
+        );
+        assert_eq!(canonical(stored, root), canonical(written, written_root), "{name}");
+        compared += 1;
+    }
+    assert!(compared > 0);
+}
+
+#[test]
+fn locations_are_kept() {
+    for name in ["classic.0.9.0", "classic.1.17.0"] {
+        let mut module = Module::default();
+        let root = read(&artifact(name), &mut module).unwrap();
+        let convolution = module
+            .walk(root)
+            .map(|op| &module[op])
+            .find(|op| op.name == "stablehlo.convolution")
+            .unwrap();
+        assert_eq!(
+            module.describe_location(convolution.location.unwrap()).unwrap(),
+            "conv at model.py:12:8"
+        );
+        assert_eq!(
+            module.location_name(module[convolution.operands[0].value].location.unwrap()),
+            Some("image")
+        );
+    }
+}
+
+#[test]
+fn resources_are_read() {
+    let mut module = Module::default();
+    let root = read(&artifact("weights.plain5"), &mut module).unwrap();
+    let literal =
+        module.walk(root).find_map(|op| module[op].attribute("value")?.as_elements()).unwrap();
+    assert_eq!(
+        literal.numbers().unwrap().map(|number| number.parts().0).collect::<Vec<_>>(),
+        [1.0, -2.0]
+    );
+}
+
+#[test]
+fn a_newer_version_cannot_be_judged() {
+    let (kind, message) = fault(b"ML\xEFR\x0DStableHLO_v1.21.0\0");
+    assert!(kind == Kind::CannotJudge && message.contains("1.21.0"), "{message}");
+    let (kind, message) = fault(b"ML\xEFR\x0FMLIR99\0");
+    assert!(kind == Kind::CannotJudge && message.contains("bytecode version 7"), "{message}");
+}
+
+#[test]
+fn every_truncation_is_damage() {
+    let file = artifact("recent.1.17.0");
+    for length in 0..file.len() {
+        assert_eq!(fault(&file[..length]).0, Kind::Invalid, "{length}");
+    }
+}
+
+#[test]
+fn a_changed_byte_gives_a_verdict() {
+    let mut refused = 0;
+    for name in ["recent.1.17.0", "sharded.1.17.0", "weights.plain5"] {
+        let whole = artifact(name);
+        for at in 0..whole.len() {
+            let (mut file, mut module) = (whole.clone(), Module::default());
+            file[at] ^= [0x01, 0x02, 0x04, 0xFF][at % 4];
+            let root = read(&file, &mut module).ok();
+            let verified = root
+                .and_then(|root| verify(module, root, Options::default(), &mut Vec::new()).ok());
+            refused += usize::from(verified.is_none());
+        }
+    }
+    assert!(refused > 1000, "{refused}");
+}
+
+/// Each number in the longest form of a varint.
+fn numbers(values: impl IntoIterator<Item = usize>) -> Vec<u8> {
+    values
+        .into_iter()
+        .flat_map(|value| [0].into_iter().chain((value as u64).to_le_bytes()))
+        .collect()
+}
+
+/// A file of version 0 with `depth` modules inside each other. Its builtin attributes are lists of numbers: an
+/// unknown location, the string `a`, the dictionary of every module, which holds the next, and then `attributes`.
+fn file(attributes: &[Vec<usize>], depth: usize) -> Vec<u8> {
+    let fixed = [vec![15], vec![2, 2], vec![1, 1, 1, 3]];
+    let entries: Vec<_> =
+        fixed.iter().chain(attributes).map(|entry| numbers(entry.clone())).collect();
+    let sizes = [entries.len(), 0, 0, entries.len()]
+        .into_iter()
+        .chain(entries.iter().map(|entry| entry.len() * 2 + 1));
+    let module = [numbers([2, 0]), vec![0x11], numbers([0, 2, 3, 1, 0])].concat();
+    let sections = [
+        [numbers([3, 2, 7, 8]), b"builtin\0module\0a\0".to_vec()].concat(),
+        numbers([1, 0, 0, 1, 1]),
+        entries.concat(),
+        numbers(sizes),
+        [module.repeat(depth), numbers([0])].concat(),
+    ];
+    let mut file = b"ML\xEFR\x01test\0".to_vec();
+    for (id, section) in (0..).zip(sections) {
+        file.extend([vec![id], numbers([section.len()]), section].concat());
+    }
+    file
+}
+
+/// Arrays that each hold the next one `width` times.
+fn nested_arrays(depth: usize, width: usize) -> Vec<Vec<usize>> {
+    (0..depth)
+        .map(|level| [vec![0, width], vec![level + 4; width]].concat())
+        .chain([vec![7]])
+        .collect()
+}
+
+#[test]
+fn nesting_within_the_limit_is_read() {
+    let mut module = Module::default();
+    let root = read(&file(&nested_arrays(250, 1), 250), &mut module).unwrap();
+    assert_eq!(module.walk(root).count(), 250);
+}
+
+#[test]
+fn depth_and_expansion_have_limits() {
+    for file in [
+        file(&nested_arrays(5000, 1), 1),
+        file(&nested_arrays(100, 2), 1),
+        file(&nested_arrays(0, 0), 5000),
+    ] {
+        let (kind, message) = fault(&file);
+        assert!(kind == Kind::CannotJudge && message.contains("limit"), "{message}");
+    }
+}
+
+#[test]
+fn cycles_and_false_lengths_are_damage() {
+    for (attribute, cause) in [
+        (vec![0, 1, 3], "contains itself"),
+        (vec![0, 1 << 30], "longer than its data"),
+        (vec![0, 1, 9], "no attribute"),
+    ] {
+        let (kind, message) = fault(&file(&[attribute], 1));
+        assert!(kind == Kind::Invalid && message.contains(cause), "{message}");
+    }
+}

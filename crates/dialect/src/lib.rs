@@ -1,0 +1,10 @@
+//! StableHLO's readers, printer and verifier.
+
+pub mod bytecode;
+pub mod content;
+pub mod mapping;
+pub mod ops;
+pub mod print;
+pub mod suggest;
+pub mod text;
+pub mod verify;

@@ -1,0 +1,58 @@
+//! From generic IR to a verified module of typed ops.
+//!
+//! `structure` walks the module. For each op it checks the op's `Definition` in shared code, then calls the op's own
+//! verifier with a `RawOp` and a `Report`. Engines call the same verifier again on run-time shapes.
+
+mod attribute_kind;
+mod axes;
+mod compatibility;
+mod definition;
+mod raw_op;
+mod report;
+mod signature;
+mod structure;
+mod symbols;
+mod type_class;
+mod unregistered;
+mod verified;
+
+pub use attribute_kind::AttributeKind;
+pub use axes::{AxisFlaw, distinct_axes, permutation};
+pub use compatibility::{elements_compatible, shapes_compatible, types_compatible};
+pub use definition::{Definition, Field, Slot};
+pub use raw_op::{Attr, Integers, RawOp, RawRegion, TensorValue, Typed};
+pub use report::{Draft, Report, Reported};
+pub use symbols::Callee;
+pub(crate) use type_class::axis_flaw;
+pub use type_class::{TypeClass, elements};
+pub use unregistered::unregistered_op;
+pub use verified::{Refined, RunTimeOperand, VerifiedModule};
+
+use ir::diagnostic::Diagnostic;
+use ir::{Module, OpId};
+
+/// What an op's verifier returns.
+pub type Verdict = Result<crate::ops::Op, Reported>;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Accept ops of other dialects without checking them.
+    pub allow_unregistered: bool,
+}
+
+/// Verifies the `builtin.module` op `root`, and adds what it finds to `diagnostics`, which may hold a reader's.
+///
+/// # Errors
+/// Gives the module back when `diagnostics` ends up with an error.
+pub fn verify(
+    module: Module,
+    root: OpId,
+    options: Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<VerifiedModule, Box<Module>> {
+    let (ops, facts) = structure::verify(&module, root, options, diagnostics);
+    if diagnostics.iter().any(|diagnostic| diagnostic.kind.is_error()) {
+        return Err(Box::new(module));
+    }
+    Ok(VerifiedModule::new(module, root, ops, facts))
+}

@@ -1,0 +1,220 @@
+//! The walk over a module: scopes, dominance and terminators, and each op's own verifier in turn.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spec::rule;
+
+use super::raw_op::{typed_definition, typed_operands};
+use super::symbols::{SymbolTable, symbol_table};
+use super::{Definition, Options, RawOp, Report, Typed, signature, unregistered_op};
+use crate::ops::{self, Op};
+use ir::diagnostic::Diagnostic;
+use ir::limits::with_stack;
+use ir::{BlockId, Module, OpId, Operation, RegionId, Type, ValueId};
+
+/// What the arenas do not record, and verifiers ask for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Facts {
+    pub(super) parents: Vec<Option<OpId>>,
+    pub(super) definers: Vec<Option<OpId>>,
+    pub(super) symbols: FxHashMap<OpId, SymbolTable>,
+}
+
+impl Facts {
+    pub(super) fn symbols_seen_by(&self, op: OpId) -> Option<&SymbolTable> {
+        let parent = |op: &OpId| self.parents[op.index()];
+        std::iter::successors(parent(&op), parent).find_map(|ancestor| self.symbols.get(&ancestor))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visibility {
+    Hidden,
+    /// Defined inside this many isolated ops.
+    Visible(u16),
+    /// Defined in an earlier block that is not the entry: only the graph of branches could tell.
+    Undecided,
+}
+
+struct Walk<'a> {
+    module: &'a Module,
+    facts: &'a Facts,
+    options: Options,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    visibility: Vec<Visibility>,
+    isolation: u16,
+    ops: Vec<Op>,
+}
+
+pub(super) fn verify(
+    module: &Module,
+    root: OpId,
+    options: Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Vec<Op>, Facts) {
+    let facts = gather_facts(module, root, diagnostics);
+    let ops = vec![Op::Unverified; module.op_count()];
+    let visibility = vec![Visibility::Hidden; module.value_count()];
+    let mut walk =
+        Walk { module, facts: &facts, options, diagnostics, visibility, isolation: 0, ops };
+    walk.op(root, true);
+    (walk.ops, facts)
+}
+
+fn gather_facts(module: &Module, root: OpId, diagnostics: &mut Vec<Diagnostic>) -> Facts {
+    let mut facts = Facts {
+        parents: vec![None; module.op_count()],
+        definers: vec![None; module.value_count()],
+        ..Facts::default()
+    };
+    for op in module.walk(root) {
+        module.children(op).for_each(|child| facts.parents[child.index()] = Some(op));
+        module[op].results.iter().for_each(|result| facts.definers[result.index()] = Some(op));
+        if module[op].name == "builtin.module" {
+            facts.symbols.insert(op, symbol_table(module, op, diagnostics));
+        }
+    }
+    facts
+}
+
+impl Walk<'_> {
+    fn op(&mut self, id: OpId, is_last: bool) {
+        let op = &self.module[id];
+        let definition = ops::definition(&op.name);
+        if !op.damaged {
+            self.uses(id);
+            match definition {
+                Some(definition) => self.rules(id, definition, is_last),
+                None => {
+                    let found = unregistered_op(&op.name, self.options.allow_unregistered);
+                    self.diagnostics
+                        .extend(found.map(|diagnostic| diagnostic.in_op(self.module, id)));
+                }
+            }
+        }
+        let isolated = u16::from(definition.is_some_and(|definition| definition.isolated));
+        // A module is a graph, in which order means nothing; an op that we do not know may be one too.
+        let is_graph = definition.is_none() || op.name == "builtin.module";
+        self.isolation += isolated;
+        op.regions.iter().for_each(|&region| with_stack(|| self.region(region, is_graph)));
+        self.isolation -= isolated;
+    }
+
+    fn region(&mut self, id: RegionId, is_graph: bool) {
+        let (module, visible) = (self.module, Visibility::Visible(self.isolation));
+        let blocks = &module[id].blocks;
+        blocks.iter().skip(1).for_each(|&block| self.set_block(block, Visibility::Undecided));
+        for (position, &block) in blocks.iter().enumerate() {
+            self.set_block(block, if is_graph { visible } else { Visibility::Hidden });
+            self.set(&module[block].arguments, visible);
+            let ops = &module[block].ops;
+            for (index, &op) in ops.iter().enumerate() {
+                self.op(op, ops[index + 1..].first().is_none_or(|&next| module[next].damaged));
+                self.set(&module[op].results, visible);
+            }
+            if position > 0 {
+                self.set_block(block, Visibility::Undecided);
+            }
+        }
+        blocks.iter().for_each(|&block| self.set_block(block, Visibility::Hidden));
+    }
+
+    fn set_block(&mut self, block: BlockId, visibility: Visibility) {
+        let module = self.module;
+        self.set(&module[block].arguments, visibility);
+        module[block].ops.iter().for_each(|&op| self.set(&module[op].results, visibility));
+    }
+
+    fn set(&mut self, values: &[ValueId], visibility: Visibility) {
+        values.iter().for_each(|value| self.visibility[value.index()] = visibility);
+    }
+
+    fn uses(&mut self, id: OpId) {
+        let module = self.module;
+        for operand in &module[id].operands {
+            let diagnostic = match self.visibility[operand.value.index()] {
+                Visibility::Visible(isolation) if isolation == self.isolation => continue,
+                _ if matches!(module.type_of(operand.value), Type::Invalid) => continue,
+                Visibility::Visible(_) => Diagnostic::invalid(
+                    rule::structure::isolation,
+                    "this value is defined outside an isolated region",
+                )
+                .help("pass it in as an argument"),
+                Visibility::Hidden => Diagnostic::invalid(
+                    rule::structure::dominance,
+                    "this value is used where it is not yet, or no longer, defined",
+                )
+                .help(
+                    "define a value before its first use, in the same region or an enclosing one",
+                ),
+                Visibility::Undecided => Diagnostic::cannot_judge(
+                    rule::structure::branches,
+                    "cannot judge a value that passes between blocks",
+                ),
+            };
+            let diagnostic =
+                diagnostic.at(operand.span).label(module[operand.value].span, "defined here");
+            self.diagnostics.push(diagnostic.in_op(module, id));
+        }
+    }
+
+    fn rules(&mut self, id: OpId, definition: &'static Definition, is_last: bool) {
+        let (module, operation) = (self.module, &self.module[id]);
+        let operands: SmallVec<[Typed; 4]> = typed_operands(module, operation).collect();
+        let results: SmallVec<[Typed; 2]> = operation
+            .results
+            .iter()
+            .map(|&result| typed_definition(module, result, operation.span))
+            .collect();
+        if operands.iter().chain(&results).any(|value| matches!(value.ty, Type::Invalid))
+            || (!definition.free_regions && has_damaged_region(module, operation))
+        {
+            return;
+        }
+        let mut report = Report::default();
+        if definition.is_terminator && !is_last {
+            let message = format!("`{}` must be the last op of its block", definition.name);
+            report.error(rule::structure::terminator, operation.span, message).emit();
+        }
+        let blocks = operation.regions.iter().flat_map(|&region| &module[region].blocks);
+        let arguments = blocks.flat_map(|&block| &module[block].arguments);
+        let arguments =
+            arguments.map(|&argument| typed_definition(module, argument, operation.span));
+        results
+            .iter()
+            .copied()
+            .chain(arguments)
+            .for_each(|value| signature::verify_bounds(value, &mut report));
+
+        let op = RawOp {
+            module,
+            facts: self.facts,
+            id,
+            definition,
+            operands: &operands,
+            results: &results,
+            run_time: None,
+        };
+        if let Ok(typed) =
+            signature::verify(&op, &mut report).and_then(|()| (definition.verify)(&op, &mut report))
+        {
+            self.ops[id.index()] = typed;
+        }
+        self.diagnostics
+            .extend(report.diagnostics.into_iter().map(|diagnostic| diagnostic.in_op(module, id)));
+    }
+}
+
+/// The arguments or results of one of the op's regions could not be read.
+fn has_damaged_region(module: &Module, op: &Operation) -> bool {
+    op.regions.iter().filter_map(|&region| module.entry_block(region)).any(|block| {
+        let last = block.ops.last().map(|&last| &module[last]);
+        let mut values = block
+            .arguments
+            .iter()
+            .copied()
+            .chain(last.into_iter().flat_map(Operation::operand_values));
+        last.is_some_and(|last| last.damaged)
+            || values.any(|value| matches!(module.type_of(value), Type::Invalid))
+    })
+}

@@ -1,0 +1,67 @@
+//! What a caller chooses about a run.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use ir::TensorType;
+
+use crate::{CustomCalls, Result, Tensor};
+
+/// Both give the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    #[default]
+    Fast,
+    Reference,
+}
+
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub engine: Engine,
+    /// Zero is one for each core.
+    pub threads: usize,
+    /// Notes each op that meets behaviour which the spec leaves open. Ops that could are not given kernels.
+    pub sanitize: bool,
+    /// Checked between ops and between the trips of any region.
+    pub timeout: Option<Duration>,
+    /// No op may make results larger than this.
+    pub max_memory: Option<usize>,
+    pub custom_calls: CustomCalls,
+    pub interrupt: Interrupt,
+    pub statistics: Option<Arc<crate::Statistics>>,
+    pub observer: Option<Arc<dyn Observer>>,
+}
+
+/// Lets another thread stop a run.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Receives what the `interpreter` dialect shows. The library itself never prints or writes.
+pub trait Observer: Send + Sync {
+    /// `interpreter.print`
+    fn print(&self, tensor: &Tensor, ty: &TensorType) -> Result<()>;
+
+    /// `interpreter.probe`
+    fn probe(&self, id: &str, tensor: &Tensor, ty: &TensorType) -> Result<()>;
+
+    /// What an earlier run probed as `id` for the `iteration`th time, from 0: for `check.expect_serialized_eq`.
+    fn probed(&self, id: &str, iteration: usize, ty: &TensorType) -> Result<Tensor>;
+}
+
+impl Settings {
+    /// For a further run of the same program, of which nothing is to show.
+    pub fn unobserved(&self) -> Settings {
+        Settings { observer: None, statistics: None, ..self.clone() }
+    }
+}

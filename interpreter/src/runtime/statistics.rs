@@ -1,0 +1,75 @@
+//! Where the time and the memory of a run go.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use dialect::ops::Op;
+use dialect::ops::elementwise::ElementwiseOp;
+use ir::{Name, OpId};
+
+use crate::{Executable, Value};
+
+/// Adds up over the runs whose settings hold it, and displays as a table.
+#[derive(Default)]
+pub struct Statistics(Mutex<Totals>);
+
+#[derive(Default)]
+struct Totals {
+    /// By the op's name, and whether others were fused into it: how often it ran, and for how long.
+    ops: BTreeMap<(Name, bool), (usize, Duration)>,
+    read_only: usize,
+    read_write: usize,
+}
+
+impl Statistics {
+    /// `time` leaves out that of the ops in the op's regions and callees.
+    pub(crate) fn record(&self, executable: &Executable, op: OpId, is_fused: bool, time: Duration) {
+        let mut totals = self.totals();
+        let (count, total) =
+            totals.ops.entry((executable.module()[op].name.clone(), is_fused)).or_default();
+        (*count, *total) = (*count + 1, *total + time);
+        totals.read_write = executable.fast.pool.peak();
+    }
+
+    pub(crate) fn record_inputs<'a>(
+        &self,
+        executable: &Executable,
+        arguments: impl Iterator<Item = &'a Value>,
+    ) {
+        let module = executable.module();
+        let constants = module.walk(module.root()).filter_map(|op| match module.op(op) {
+            Op::Elementwise(ElementwiseOp::Constant(elements)) => Some(elements.bytes()?.len()),
+            _ => None,
+        });
+        let inputs = arguments
+            .flat_map(Value::leaves)
+            .filter_map(Value::as_tensor)
+            .map(|tensor| tensor.bytes().len());
+        self.totals().read_only = constants.chain(inputs).sum();
+    }
+
+    fn totals(&self) -> MutexGuard<'_, Totals> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Display for Statistics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let totals = self.totals();
+        let all: Duration = totals.ops.values().map(|&(_, time)| time).sum();
+        let mut rows: Vec<_> = totals.ops.iter().collect();
+        rows.sort_by_key(|(_, (_, time))| Reverse(*time));
+        writeln!(f, "{:44}{:>10}{:>12}{:>8}", "op", "runs", "ms", "share")?;
+        for ((name, is_fused), (count, time)) in rows {
+            let label = format!("{name}{}", if *is_fused { " (fusion)" } else { "" });
+            let share = 100.0 * time.div_duration_f64(all.max(Duration::from_nanos(1)));
+            writeln!(f, "{label:44}{count:10}{:12.3}{share:7.1}%", time.as_secs_f64() * 1e3)?;
+        }
+        let mebibytes = |bytes: usize| bytes as f64 / f64::from(1 << 20);
+        writeln!(f, "read-only pool (constants, inputs): {:.1} MiB", mebibytes(totals.read_only))?;
+        write!(f, "read-write pool, at its peak: {:.1} MiB", mebibytes(totals.read_write))
+    }
+}
