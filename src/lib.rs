@@ -34,32 +34,29 @@
 #[cfg(feature = "commands")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(all(feature = "commands", feature = "interpreter"))]
-mod conform;
-mod diagnostic;
-mod error;
 mod function;
 mod module;
 #[cfg(feature = "interpreter")]
 mod run;
-mod source;
-mod sources;
+#[cfg(all(feature = "commands", feature = "interpreter"))]
+#[doc(hidden)]
+mod suite;
 mod types;
 
 pub use miette;
 #[cfg(feature = "interpreter")]
 pub use {ndarray, num_complex};
 
-pub use diagnostic::{Diagnostic, Label, Position, Severity};
-pub use error::{Error, ErrorKind};
 pub use function::Function;
-pub use module::{Module, VerifyOptions, verify, verify_with};
+pub use module::{Module, verify, verify_with};
+#[cfg(feature = "interpreter")]
+pub use program::Mismatch;
+pub use program::{Diagnostic, Error, ErrorKind, Label, Position, Severity, Source, VerifyOptions};
 #[cfg(feature = "interpreter")]
 pub use run::{
-    Attribute, Call, Candidate, Element, Engine, HandlerError, Inputs, Interrupt, Mismatch,
-    Outputs, RunOptions, Tensor, Tolerance,
+    Attribute, Call, Candidate, Element, Engine, HandlerError, Inputs, Interrupt, Outputs,
+    RunOptions, Tensor, Tolerance,
 };
-pub use source::Source;
 pub use types::{ElementType, Type};
 
 /// The Rust in the manual is tested.

@@ -1,42 +1,15 @@
 //! From a source to a verified module.
 
-use std::borrow::Cow;
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
-use dialect::content::Content;
-use dialect::verify::{self, VerifiedModule};
-use ir::diagnostic::{Diagnostic as Finding, Kind};
-use ir::{OpId, Span};
-use spec::rule;
+use dialect::verify::VerifiedModule;
+use ir::OpId;
+#[cfg(feature = "interpreter")]
+use ir::diagnostic::Diagnostic as Finding;
+use program::Program;
 
-use crate::sources::Sources;
-use crate::{Diagnostic, Error, Function, Source};
-
-/// How strictly to verify. The default gives the official verifier's verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct VerifyOptions {
-    /// What only the spec forbids is an error too, not a warning.
-    pub strict: bool,
-    /// Ops of other dialects are accepted without being checked.
-    pub allow_unregistered_dialects: bool,
-}
-
-impl VerifyOptions {
-    /// Sets [`strict`](#structfield.strict).
-    #[must_use]
-    pub fn strict(self, strict: bool) -> VerifyOptions {
-        VerifyOptions { strict, ..self }
-    }
-
-    /// Sets [`allow_unregistered_dialects`](#structfield.allow_unregistered_dialects).
-    #[must_use]
-    pub fn allow_unregistered_dialects(self, allow: bool) -> VerifyOptions {
-        VerifyOptions { allow_unregistered_dialects: allow, ..self }
-    }
-}
+use crate::{Diagnostic, Error, Function, Source, VerifyOptions};
 
 /// Every error and warning of a program, in the order of its text. A program without an error is valid.
 pub fn verify(source: impl Into<Source>) -> Vec<Diagnostic> {
@@ -56,14 +29,7 @@ pub fn verify_with(source: impl Into<Source>, options: VerifyOptions) -> Vec<Dia
 /// It is cheap to clone, and threads may share it. It keeps what the engines work out about it, so load it once and
 /// run it often. The default is a module with nothing in it.
 #[derive(Clone)]
-pub struct Module {
-    sources: Arc<Sources>,
-    options: VerifyOptions,
-    verified: Arc<VerifiedModule>,
-    warnings: Arc<[Diagnostic]>,
-    #[cfg(feature = "interpreter")]
-    executable: Arc<std::sync::OnceLock<interpreter::Executable>>,
-}
+pub struct Module(pub(crate) Program);
 
 impl Module {
     /// Reads and verifies a program.
@@ -79,8 +45,7 @@ impl Module {
     /// # Errors
     /// Every independent fault of the program.
     pub fn parse_with(source: impl Into<Source>, options: VerifyOptions) -> Result<Module, Error> {
-        let source = source.into();
-        Module::parse_section(&source, 0..source.text().len(), options)
+        Program::parse_with(source, options).map(Module)
     }
 
     /// Adds the ops of `source`, which may call the functions that are there already, and returns the functions that
@@ -89,137 +54,41 @@ impl Module {
     /// # Errors
     /// Every independent fault of `source`, such as a name that is taken. The module then stays as it was.
     pub fn define(&mut self, source: impl Into<Source>) -> Result<Vec<Function>, Error> {
-        let (mut module, root) = (ir::Module::clone(&self.verified), self.verified.root());
-        let (source, first_op) = (source.into(), module.op_count());
-        let section = 0..source.text().len();
-        let sources = self.sources.and(source, &module);
-        let (addition, findings) = read(&sources, section, &mut module);
-        let merged = addition.map(|addition| {
-            let ops: Vec<OpId> = module.children(addition).collect();
-            let body = module[module[root].regions[0]].blocks[0];
-            module[body].ops.extend(ops);
-            root
-        });
-        *self = Module::verify(sources, module, merged, self.options, findings, &self.warnings)?;
-        let new = self.function_ops().into_iter().filter(|(_, op)| op.index() >= first_op);
-        Ok(new.map(|(_, op)| self.function_at(op)).collect())
+        let defined = self.0.define(source)?;
+        Ok(defined.into_iter().map(|op| self.function_at(op)).collect())
     }
 
     /// What the spec forbids and the official verifier accepts, and what is odd about the file.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        self.0.warnings()
     }
 
-    pub(crate) fn parse_section(
-        source: &Source,
-        section: Range<usize>,
-        options: VerifyOptions,
-    ) -> Result<Module, Error> {
-        let (sources, mut module) = (Sources::new(source.clone()), ir::Module::default());
-        let (root, findings) = read(&sources, section, &mut module);
-        Module::verify(sources, module, root, options, findings, &[])
-    }
-
-    /// `findings` are the reader's on the last source, and `earlier` the warnings on those before it.
-    fn verify(
-        sources: Sources,
-        module: ir::Module,
-        root: Option<OpId>,
-        options: VerifyOptions,
-        mut findings: Vec<Finding>,
-        earlier: &[Diagnostic],
-    ) -> Result<Module, Error> {
-        let allow_unregistered = options.allow_unregistered_dialects;
-        let verdict = match root {
-            Some(root) => {
-                verify::verify(module, root, verify::Options { allow_unregistered }, &mut findings)
-            }
-            None => Err(Box::new(module)),
-        };
-        findings.retain(|finding| finding.kind.is_error() || sources.last_holds(finding));
-        findings.sort_by_key(|finding| finding.span.map(|span| span.start));
-        for finding in findings.iter_mut().filter(|finding| {
-            options.strict && matches!(finding.kind, Kind::Warning | Kind::Unrunnable)
-        }) {
-            finding.kind = Kind::Invalid;
-        }
-        let is_valid = !findings.iter().any(|finding| finding.kind.is_error());
-        let module = verdict.as_deref().unwrap_or_else(|module| module);
-        let diagnostics: Vec<Diagnostic> =
-            findings.into_iter().map(|finding| sources.diagnostic(finding, module)).collect();
-        match verdict {
-            Ok(verified) if is_valid => Ok(Module {
-                sources: Arc::new(sources),
-                options,
-                verified: Arc::new(verified),
-                warnings: earlier.iter().cloned().chain(diagnostics).collect(),
-                #[cfg(feature = "interpreter")]
-                executable: Arc::default(),
-            }),
-            _ => Err(Error::new(diagnostics)),
-        }
+    pub(crate) fn program(&self) -> &Program {
+        &self.0
     }
 
     pub(crate) fn verified(&self) -> &Arc<VerifiedModule> {
-        &self.verified
+        self.0.verified()
     }
 
-    #[cfg(feature = "interpreter")]
-    pub(crate) fn executable(&self) -> &interpreter::Executable {
-        self.executable.get_or_init(|| interpreter::Executable::new(self.verified.clone()))
-    }
-
-    pub(crate) fn diagnostic(&self, finding: Finding) -> Diagnostic {
-        self.sources.diagnostic(finding, &self.verified)
-    }
-
-    pub(crate) fn error(&self, finding: Finding) -> Error {
-        Error::new(vec![self.diagnostic(finding)])
+    pub(crate) fn entry(&self, name: Option<&str>) -> Result<OpId, Error> {
+        self.0.entry(name)
     }
 }
 
-/// Reads a section of the last source into `module`. Without a root, one of the findings is an error.
-fn read(
-    sources: &Sources,
-    section: Range<usize>,
-    module: &mut ir::Module,
-) -> (Option<OpId>, Vec<Finding>) {
-    let (source, start) = sources.last();
-    let shifted = |range: Range<usize>| start + range.start..start + range.end;
-    let mut findings = Vec::from_iter(source.finding().filter(|_| section.start == 0).cloned());
-    for finding in &mut findings {
-        finding.span = finding.span.map(|span| Span::new(shifted(span.range())));
+#[cfg(feature = "interpreter")]
+impl Module {
+    pub(crate) fn executable(&self) -> &interpreter::Executable {
+        self.0.executable()
     }
-    let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.kind.is_error());
-    let root = match source.content() {
-        _ if has_error(&findings) => None,
-        Content::Refused => None,
-        Content::Bytecode(bytes) => {
-            dialect::bytecode::read(bytes, module).map_err(|fault| findings.push(fault)).ok()
-        }
-        Content::Text(text) => {
-            let is_whole_file = section.len() == text.len();
-            // A reader's spans are offsets in the text that it is given.
-            let placed: Cow<str> = if start == 0 {
-                Cow::Borrowed(text)
-            } else {
-                (" ".repeat(start - 1) + "\n" + text).into()
-            };
-            let root = dialect::text::read(&placed, shifted(section), module, &mut findings);
-            // A module that the text does not spell has no span.
-            let has_no_ops = root.is_some_and(|root| {
-                !module[root].span.is_known() && module.children(root).next().is_none()
-            });
-            if is_whole_file && has_no_ops && !has_error(&findings) {
-                findings.push(
-                    Finding::notice(rule::file::empty, "the file is empty: it has no ops")
-                        .at(Span::new(shifted(0..1))),
-                );
-            }
-            root
-        }
-    };
-    (root, findings)
+
+    pub(crate) fn diagnostic(&self, finding: Finding) -> Diagnostic {
+        self.0.diagnostic(finding)
+    }
+
+    pub(crate) fn error(&self, finding: Finding) -> Error {
+        self.0.error(finding)
+    }
 }
 
 impl Default for Module {
@@ -230,12 +99,12 @@ impl Default for Module {
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&dialect::print::module(&self.verified, self.verified.root()))
+        fmt::Display::fmt(&self.0, f)
     }
 }
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Module").field(&Vec::from_iter(self.sources.names())).finish()
+        fmt::Debug::fmt(&self.0, f)
     }
 }

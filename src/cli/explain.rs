@@ -3,7 +3,7 @@
 use dialect::suggest::did_you_mean;
 use spec::{PAGES, Page, Rule};
 
-use crate::diagnostic::printable;
+use program::printable;
 
 pub(super) fn explain(code: &str) -> Result<String, String> {
     let code = code.strip_prefix("stablehlo.").unwrap_or(code);

@@ -34,7 +34,7 @@ fn end(code: i32, message: fmt::Arguments) -> ! {
     if !ENDING.swap(true, Ordering::Relaxed) {
         #[cfg(feature = "interpreter")]
         {
-            crate::conform::leftovers::remove_all();
+            conform::leftovers::remove_all();
             arrays::discard_unfinished_files();
         }
         let _ = std::io::stderr().write_fmt(message);
@@ -64,7 +64,7 @@ pub(super) fn take_over() {
         cannot_judge(format_args!(
             "internal error: {}{trace}\nThis is a bug in stablehlo-oracle {}, and no verdict on your program.\nPlease report it \
              in the project's issue tracker, with the command, its input files and this message.",
-            crate::diagnostic::printable(&panic.to_string()),
+            program::printable(&panic.to_string()),
             env!("CARGO_PKG_VERSION"),
         ))
     }));

@@ -27,7 +27,7 @@ pub use format::human;
 pub use memory::Allocator;
 
 #[cfg(feature = "interpreter")]
-pub use crate::conform::hosted::{CaseSummary, LoadedCase};
+pub use crate::suite::{CaseSummary, LoadedCase};
 use crate::{Error, ErrorKind, Source};
 
 /// The contract's exit code for a verdict.
@@ -36,7 +36,7 @@ fn exit_code(verdict: Option<ErrorKind>) -> u8 {
         None => 0,
         Some(ErrorKind::Invalid) => 1,
         Some(ErrorKind::BadData) => 2,
-        Some(ErrorKind::CannotJudge) => 3,
+        Some(_) => 3,
     }
 }
 

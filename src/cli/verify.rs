@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::console::Console;
 use super::format::Format;
 use super::{expectations, explain};
-use crate::{Diagnostic, Module, VerifyOptions};
+use crate::{Diagnostic, VerifyOptions};
 
 /// Checks StableHLO programs, and reports every error in one run.
 #[derive(Parser)]
@@ -94,13 +94,12 @@ fn check_file(path: &Path, options: &Options) -> Outcome {
             return Outcome { diagnostics: error.diagnostics().to_vec(), ..Outcome::default() };
         }
     };
-    let verify_options = VerifyOptions {
-        strict: options.strict,
-        allow_unregistered_dialects: options.allow_unregistered_dialect,
-    };
+    let verify_options = VerifyOptions::default()
+        .strict(options.strict)
+        .allow_unregistered_dialects(options.allow_unregistered_dialect);
     let mut outcome = Outcome::default();
     for section in super::sections(&source, options.split_input_file) {
-        match Module::parse_section(&source, section, verify_options) {
+        match program::Program::parse_section(&source, section, verify_options) {
             Ok(module) => {
                 outcome.diagnostics.extend_from_slice(module.warnings());
                 outcome.printed.extend(options.print.then(|| module.to_string()));

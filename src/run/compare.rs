@@ -1,14 +1,14 @@
 //! Judging what another back end gave.
 
-use arrays::{Entries, conform};
-use interpreter::{Executable, Feeds, GridSize, Settings, Value, Values};
+use arrays::conform;
+use interpreter::{Executable, GridSize, Settings, Value, Values};
 use ir::OpId;
 use ir::diagnostic::{Diagnostic as Finding, counted};
-use judge::{Judge, Rerun};
+use judge::{Judge, Rerun, open_behaviour, output_name, replay};
 use spec::rule;
 
 use super::{Inputs, Outputs, RunOptions, Tensor};
-use crate::{Diagnostic, Error, Module};
+use crate::{Diagnostic, Error, Mismatch, Module};
 
 /// How far a float may be from ours. Integers and booleans are always exact, and NaN equals NaN.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -102,24 +102,6 @@ impl Candidate {
     }
 }
 
-/// How one tensor of a [`Candidate`] differs from ours.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Mismatch {
-    /// Such as `result_0` or `outfeed_2`.
-    pub tensor: String,
-    /// How many elements differ by more than is allowed.
-    pub count: usize,
-    /// How many elements there are.
-    pub total: usize,
-    /// The element that is furthest past what is allowed for it.
-    pub index: Vec<usize>,
-    /// How far that element is from ours.
-    pub difference: f64,
-    /// How far it may be.
-    pub allowed: f64,
-}
-
 impl Module {
     /// Runs the program, and holds what another back end gave on the same inputs against it.
     ///
@@ -188,7 +170,10 @@ impl Module {
             let tensor = output_name(position, baseline.results);
             let diagnostic = self.diagnostic(found.diagnostic(&tensor));
             let judge::Mismatch { count, total, index, difference, allowed, .. } = found;
-            diagnostic.with_mismatch(Mismatch { tensor, count, total, index, difference, allowed })
+            let mut figures = Mismatch::default();
+            (figures.tensor, figures.count, figures.total) = (tensor, count, total);
+            (figures.index, figures.difference, figures.allowed) = (index, difference, allowed);
+            diagnostic.with_mismatch(figures)
         };
         let mut diagnostics: Vec<_> = found.into_iter().map(describe).collect();
         if !diagnostics.is_empty() {
@@ -196,7 +181,7 @@ impl Module {
                 (Settings { sanitize: true, ..settings.clone() }, Vec::new());
             // The verdict stands even if this slower run does not finish.
             let _ = baseline.rerun(executable, &sanitized, &Value::clone, &mut notices);
-            diagnostics.extend(excuses(notices).map(|notice| self.diagnostic(notice)));
+            diagnostics.extend(open_behaviour(notices).map(|notice| self.diagnostic(notice)));
         }
         Ok(diagnostics)
     }
@@ -213,20 +198,6 @@ pub(crate) struct Baseline {
     pub(crate) results: usize,
 }
 
-/// Runs a function again on the entries that it took before, and returns the tensors that are judged.
-pub(crate) fn replay(
-    executable: &Executable,
-    function: OpId,
-    (arguments, infeed): (Values, &[interpreter::Tensor]),
-    settings: &Settings,
-    notices: &mut Vec<Finding>,
-) -> interpreter::Result<Vec<interpreter::Tensor>> {
-    let (mut infeed, mut outfeed) = (Entries::new(infeed.iter().cloned().map(Ok)), Vec::new());
-    let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
-    let results = executable.run(function, arguments, feeds, settings, notices)?;
-    Ok(outputs_in_order(&results, outfeed))
-}
-
 impl Baseline {
     fn rerun(
         &self,
@@ -238,33 +209,4 @@ impl Baseline {
         let inputs = (self.arguments.iter().map(prepare).collect(), &self.infeed[..]);
         replay(executable, self.function, inputs, settings, notices)
     }
-}
-
-/// The tensors that are judged: the results, then the outfeed.
-pub(crate) fn outputs_in_order(
-    results: &[Value],
-    outfeed: Vec<interpreter::Tensor>,
-) -> Vec<interpreter::Tensor> {
-    results
-        .iter()
-        .flat_map(Value::leaves)
-        .filter_map(Value::as_tensor)
-        .cloned()
-        .chain(outfeed)
-        .collect()
-}
-
-/// What the tensor at `position` among them is called.
-pub(crate) fn output_name(position: usize, results: usize) -> String {
-    position
-        .checked_sub(results)
-        .map_or(format!("result_{position}"), |entry| format!("outfeed_{entry}"))
-}
-
-/// The notices of a sanitized run that may explain a mismatch.
-pub(crate) fn excuses(notices: Vec<Finding>) -> impl Iterator<Item = Finding> {
-    let open = notices.into_iter().filter(|notice| notice.rule == rule::run::open_behaviour);
-    open.map(|notice| {
-        notice.help("the spec leaves this open, so a back end may rightly differ from here on")
-    })
 }

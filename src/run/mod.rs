@@ -10,10 +10,10 @@ use std::fmt;
 use arrays::{Argument, Arguments, Entries, result_tensors};
 use interpreter::{Executable, Feeds, GridSize, Settings, Values};
 use ir::OpId;
-use ir::diagnostic::{Diagnostic as Finding, Kind, counted};
+use ir::diagnostic::{Diagnostic as Finding, counted};
 use spec::rule;
 
-pub use compare::{Candidate, Mismatch, Tolerance};
+pub use compare::{Candidate, Tolerance};
 pub use custom_call::{Attribute, Call, HandlerError};
 pub use options::{Engine, Interrupt, RunOptions};
 pub use tensor::{Element, Tensor};
@@ -178,24 +178,7 @@ impl Module {
 
     fn runnable_entry(&self, options: &RunOptions) -> Result<OpId, Error> {
         let function = self.entry(options.entry.as_deref())?;
-        self.check_runnable(self.executable(), function, &options.settings).map(|()| function)
-    }
-
-    /// Lists at once all that stands in the way of running `function`.
-    pub(crate) fn check_runnable(
-        &self,
-        executable: &Executable,
-        function: OpId,
-        settings: &Settings,
-    ) -> Result<(), Error> {
-        let meaningless =
-            self.warnings().iter().filter(|warning| warning.finding().kind == Kind::Unrunnable);
-        let mut faults: Vec<_> = meaningless.cloned().map(Diagnostic::into_invalid).collect();
-        if faults.is_empty() {
-            let obstacles = executable.unsupported(function, settings);
-            faults.extend(obstacles.into_iter().map(|obstacle| self.diagnostic(obstacle)));
-        }
-        if faults.is_empty() { Ok(()) } else { Err(Error::new(faults)) }
+        self.program().check_runnable(function, &options.settings).map(|()| function)
     }
 }
 

@@ -4,6 +4,7 @@ mod flip;
 mod mismatch;
 mod narrow_sums;
 mod perturb;
+mod replay;
 mod rewrite;
 mod spread;
 mod widen;
@@ -13,6 +14,7 @@ use scalar::Scalar;
 
 pub use mismatch::Mismatch;
 use mismatch::{Allowance, compare};
+pub use replay::{open_behaviour, output_name, outputs_in_order, replay};
 use spread::Spread;
 
 use interpreter::{Executable, Result, Settings, Tensor, Value};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::cli::interp::parse_seconds;
-use crate::conform::backend::Backend;
+use conform::backend::Backend;
 
 #[derive(Args)]
 #[group(skip)]

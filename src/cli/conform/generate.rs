@@ -9,8 +9,8 @@ use scalar::Scalar;
 use serde_json::json;
 
 use crate::cli::console::Console;
-use crate::conform::generate::{Filter, Generator, Kind};
-use crate::conform::{Result, suite};
+use conform::generate::{Filter, Generator, Kind};
+use conform::{Result, suite};
 
 /// Writes a suite of valid programs with inputs and expected results
 #[derive(Args)]

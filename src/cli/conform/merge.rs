@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::reports;
 use crate::cli::console::Console;
-use crate::conform::Result;
-use crate::conform::report::Report;
+use conform::Result;
+use conform::report::Report;
 
 /// Joins the reports of all the shards of a run
 #[derive(Args)]

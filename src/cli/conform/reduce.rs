@@ -11,10 +11,10 @@ use ir::diagnostic::counted;
 
 use super::backend;
 use crate::cli::console::Console;
-use crate::conform::Result;
-use crate::conform::reduce::reduce;
-use crate::conform::suite::{Case, create_empty_folder};
-use crate::diagnostic::printable;
+use conform::Result;
+use conform::reduce::reduce;
+use conform::suite::{Case, create_empty_folder};
+use program::printable;
 
 /// Finds the first op at which a back end diverges, and a small program that still shows it
 #[derive(Args)]

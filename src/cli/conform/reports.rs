@@ -7,10 +7,10 @@ use clap::Args;
 use ir::diagnostic::{Kind, counted};
 
 use crate::cli::console::Console;
-use crate::conform::Result;
-use crate::conform::report::{KnownFailures, Record, Report};
-use crate::conform::verdict::Status;
-use crate::diagnostic::printable;
+use conform::Result;
+use conform::report::{KnownFailures, Record, Report};
+use conform::verdict::Status;
+use program::printable;
 
 /// Of each status. The files have them all.
 const MAX_LISTED: usize = 50;
@@ -75,7 +75,7 @@ fn summarise(report: &Report, known: &KnownFailures, console: &mut Console) {
         report.records.iter().filter(|record| test(record)).collect()
     };
     for status in Status::ALL.into_iter().filter(|&status| status != Status::Pass) {
-        let news = select(&|record| record.status == status && !known.excuses(record));
+        let news = select(&|record| record.status == status && !known.open_behaviour(record));
         list(status.name(), &news, console);
         if !news.is_empty() {
             console.fail(if status.is_fault() { Kind::Invalid } else { Kind::CannotJudge });
@@ -83,7 +83,7 @@ fn summarise(report: &Report, known: &KnownFailures, console: &mut Console) {
     }
     list("now passes", &select(&|record| known.is_mended(record)), console);
     let counts = Status::ALL.map(|status| format!("{} {status}", report.count(status))).join(", ");
-    let excused = match select(&|record| known.excuses(record)).len() {
+    let excused = match select(&|record| known.open_behaviour(record)).len() {
         0 => String::new(),
         count => format!(" ({})", counted(count, "known failure")),
     };

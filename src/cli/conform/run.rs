@@ -9,8 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{backend, reports};
 use crate::cli::console::Console;
-use crate::conform::report::{Record, Report};
-use crate::conform::{self, Result, suite};
+use conform::report::{Record, Report};
+use conform::{self, Result, suite};
 
 /// Runs a suite on a back end, and judges each case
 #[derive(Args)]
@@ -58,7 +58,7 @@ pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
         ProgressBar::new(cases.len() as u64).with_style(style.expect("the template is valid"));
     let faults = AtomicUsize::new(0);
     let progress = |record: &Record| {
-        if record.status.is_fault() && !known.excuses(record) {
+        if record.status.is_fault() && !known.open_behaviour(record) {
             bar.set_message(format!(", {} failed", faults.fetch_add(1, Relaxed) + 1));
         }
         bar.inc(1);

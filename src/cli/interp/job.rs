@@ -24,7 +24,7 @@ pub(super) struct Job<'a> {
     pub(super) module: &'a Module,
     pub(super) options: &'a Options,
     pub(super) console: &'a Arc<Mutex<Console>>,
-    pub(super) executable: Executable,
+    pub(super) executable: &'a Executable,
     pub(super) settings: Settings,
     function: OpId,
     grid: GridSize,
@@ -57,8 +57,8 @@ impl<'a> Job<'a> {
             max_memory: options.max_memory,
             ..Settings::default()
         };
-        let executable = Executable::new(module.verified().clone());
-        module.check_runnable(&executable, function, &settings)?;
+        let executable = module.executable();
+        module.program().check_runnable(function, &settings)?;
         let grid =
             GridSize { replicas: options.replicas.get(), partitions: options.partitions.get() };
         Ok(Job { module, options, console, executable, function, grid, settings })
@@ -106,7 +106,7 @@ impl<'a> Job<'a> {
             ..self.settings.clone()
         };
         let Run { results, mut notices, time } =
-            self.run_once(&self.executable, &settings, inputs, &Value::clone, outputs);
+            self.run_once(self.executable, &settings, inputs, &Value::clone, outputs);
         times.push(time);
 
         let given = results.and_then(|results| self.finish(&results, outputs, &mut notices));
@@ -144,7 +144,7 @@ impl<'a> Job<'a> {
     fn rehearse(&self, inputs: &[Inputs]) -> Vec<Duration> {
         let mut outfeeds: Vec<Discard> = inputs.iter().map(|_| Discard).collect();
         let runs = (1..self.options.repeat.map_or(1, usize::from)).map(|_| {
-            self.run_once(&self.executable, &self.settings, inputs, &Value::clone, &mut outfeeds)
+            self.run_once(self.executable, &self.settings, inputs, &Value::clone, &mut outfeeds)
         });
         runs.map_while(|run| run.results.is_ok().then_some(run.time)).collect()
     }

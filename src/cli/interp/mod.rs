@@ -63,7 +63,8 @@ fn run_section(
     options: &Options,
     console: &Arc<Mutex<Console>>,
 ) -> Result<(), Error> {
-    let module = Module::parse_section(source, section, VerifyOptions::default())?;
+    let module =
+        Module(program::Program::parse_section(source, section, VerifyOptions::default())?);
     // An op without a meaning comes back as an error before the run.
     let warnings: Vec<_> = module
         .warnings()
@@ -73,10 +74,11 @@ fn run_section(
         .collect();
     lock(console).report(&warnings);
     lock(console).flush();
-    if options.split_input_file && module.function_ops().is_empty() {
+    if options.split_input_file && module.program().function_ops().is_empty() {
         return Ok(());
     }
-    let mut entries = if options.entry.is_none() { module.self_tests() } else { Vec::new() };
+    let mut entries =
+        if options.entry.is_none() { module.program().self_tests() } else { Vec::new() };
     if entries.is_empty() {
         entries.push(module.entry(options.entry.as_deref())?);
     }

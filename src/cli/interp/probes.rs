@@ -12,7 +12,7 @@ use spec::rule;
 use super::lock;
 use super::outputs::{create_folder, literal};
 use crate::cli::console::Console;
-use crate::diagnostic::printable;
+use program::printable;
 
 /// One line for each probe: its id, its type, and its file.
 const INDEX: &str = "index.csv";

@@ -7,7 +7,7 @@ use super::expect::{self, Expected};
 use super::inputs::Inputs;
 use super::job::{Job, Run};
 use super::lock;
-use crate::run::compare::{excuses, output_name, outputs_in_order};
+use judge::{open_behaviour, output_name, outputs_in_order};
 
 /// What one process gave: its results, then its outfeed.
 pub(super) struct Given {
@@ -43,7 +43,7 @@ impl Job<'_> {
                 Ok(outputs_in_order(&results, outfeeds.swap_remove(process)))
             };
             let mut judge = Judge {
-                executable: &self.executable,
+                executable: self.executable,
                 settings: &self.settings,
                 tolerance: is_stated.then_some(tolerance),
                 rerun: &mut rerun,
@@ -63,13 +63,13 @@ impl Job<'_> {
         if !all_pass && !options.sanitize {
             let settings = Settings { sanitize: true, ..self.settings.unobserved() };
             let Run { notices, .. } = self.run_once(
-                &self.executable,
+                self.executable,
                 &settings,
                 inputs,
                 &Value::clone,
                 &mut vec![Vec::new(); inputs.len()],
             );
-            self.report(excuses(notices));
+            self.report(open_behaviour(notices));
         }
         Ok(())
     }

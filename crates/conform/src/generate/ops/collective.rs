@@ -1,0 +1,50 @@
+//! Collectives, on the one process that a case has.
+
+use scalar::Scalar;
+
+use super::reduction::Reducer;
+use super::{Recipe, any, computable};
+use crate::generate::domain::Domain;
+use crate::generate::graph::Graph;
+use crate::generate::step::{Step, Var};
+
+pub(super) const RECIPES: &[Recipe] = &[
+    Recipe::new("replica_id", |scalar| scalar == Scalar::U32, id).rare(),
+    Recipe::new("partition_id", |scalar| scalar == Scalar::U32, id).rare(),
+    Recipe::new("all_gather", any, collective).rare(),
+    Recipe::new("all_reduce", computable, collective).rare(),
+    Recipe::new("all_to_all", any, collective).rare(),
+    Recipe::new("collective_broadcast", any, collective).rare(),
+    Recipe::new("collective_permute", any, collective).rare(),
+    Recipe::new("reduce_scatter", computable, collective).rare(),
+];
+
+fn id(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    graph.emit(Step::new(name, []).giving(scalar, &[]))
+}
+
+fn collective(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let shape = graph.nonempty_shape(1..=3)?;
+    let mut step =
+        Step::new(name, [graph.operand(scalar, &shape, Domain::ANY)?]).with(match name {
+            "collective_permute" => "source_target_pairs = dense<0> : tensor<1x2xi64>",
+            _ => "replica_groups = dense<0> : tensor<1x1xi64>",
+        });
+    let axes: &[&str] = match name {
+        "all_gather" => &["all_gather_dim"],
+        "all_to_all" => &["split_dimension", "concat_dimension"],
+        "reduce_scatter" => &["scatter_dimension"],
+        _ => &[],
+    };
+    for axis in axes {
+        step = step.integer(axis, graph.dice.size(0, shape.len() - 1));
+    }
+    step = match name {
+        "all_to_all" => step.integer("split_count", 1),
+        "all_reduce" | "reduce_scatter" => {
+            step.region(Reducer::region(&[&Reducer::draw(graph, scalar, 1)?]))
+        }
+        _ => step,
+    };
+    graph.emit(step.giving(scalar, &shape))
+}

@@ -1,0 +1,174 @@
+//! Ops that make tensors, or move elements without changing them.
+
+use scalar::Scalar;
+
+use super::{ANY_RANK, Recipe, SOME_RANK, any, number, select};
+use crate::generate::domain::Domain;
+use crate::generate::graph::Graph;
+use crate::generate::step::{Step, Var};
+
+pub(super) const RECIPES: &[Recipe] = &[
+    Recipe::new("constant", any, constant),
+    Recipe::new("iota", number, iota),
+    Recipe::new("dynamic_iota", number, iota).rare(),
+    Recipe::new("broadcast", any, broadcast).rare(),
+    Recipe::new("broadcast_in_dim", any, broadcast_in_dim),
+    Recipe::new("dynamic_broadcast_in_dim", any, broadcast_in_dim).rare(),
+    Recipe::new("reshape", any, reshape),
+    Recipe::new("dynamic_reshape", any, reshape).rare(),
+    Recipe::new("transpose", any, transpose),
+    Recipe::new("reverse", any, reverse),
+    Recipe::new("concatenate", any, concatenate),
+    Recipe::new("pad", any, pad),
+    Recipe::new("dynamic_pad", any, pad).rare(),
+    Recipe::new("slice", any, slice),
+    Recipe::new("real_dynamic_slice", any, slice).rare(),
+    Recipe::new("get_dimension_size", any, get_dimension_size).rare(),
+    Recipe::new("optimization_barrier", any, optimization_barrier),
+];
+
+fn constant(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
+    let shape = graph.shape(ANY_RANK)?;
+    let tensor = Domain::ANY.draw(&mut graph.dice, scalar, &shape, graph.edges)?;
+    let var = graph.constant(tensor).var;
+    graph.scope.pool.push(var.clone());
+    Some(var)
+}
+
+fn iota(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let shape = graph.shape(SOME_RANK)?;
+    let axis = graph.dice.size(0, shape.len() - 1);
+    let operands = Vec::from_iter((name != "iota").then(|| graph.sizes(&shape)));
+    let step = Step::new(name, operands).integer("iota_dimension", axis);
+    let result = graph.emit(step.giving(scalar, &shape))?;
+    // The spec does not say what becomes of an index that the type cannot hold.
+    let stride: usize = shape[axis + 1..].iter().product();
+    let mut numbers = result.tensor.numbers().enumerate();
+    let counts = numbers.all(|(at, number)| number.parts().0 == (at / stride % shape[axis]) as f64);
+    drop(numbers);
+    counts.then_some(result)
+}
+
+fn broadcast(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, 0..=3, Domain::ANY)?;
+    let added = graph.dice.size(0, 2);
+    let sizes = graph.dice.sizes(added, 1, 4);
+    let step = Step::new(name, [operand]).array("broadcast_sizes", &sizes);
+    graph.emit(step.giving_rank(scalar, added + shape.len()))
+}
+
+fn broadcast_in_dim(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, 0..=3, Domain::ANY)?;
+    let rank = shape.len() + graph.dice.size(0, 2);
+    let mut result = graph.dice.sizes(rank, 1, 4);
+    let mut axes = graph.dice.permutation(rank);
+    axes.truncate(shape.len());
+    if graph.dice.percent(70) {
+        axes.sort_unstable();
+    }
+    axes.iter()
+        .zip(&shape)
+        .filter(|(_, size)| **size != 1)
+        .for_each(|(&to, &size)| result[to] = size);
+    let mut operands = vec![operand];
+    operands.extend((name != "broadcast_in_dim").then(|| graph.sizes(&result)));
+    graph.emit(
+        Step::new(name, operands).array("broadcast_dimensions", &axes).giving(scalar, &result),
+    )
+}
+
+fn reshape(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
+    let (mut left, mut result) = (shape.iter().product::<usize>(), Vec::new());
+    for _ in 0..graph.dice.size(0, 3) {
+        let size = graph.dice.divisor(left);
+        left /= size;
+        result.push(size);
+    }
+    result.extend((left != 1).then_some(left));
+    let result = graph.dice.shuffled(result);
+    let mut operands = vec![operand];
+    operands.extend((name != "reshape").then(|| graph.sizes(&result)));
+    graph.emit(Step::new(name, operands).giving(scalar, &result))
+}
+
+fn transpose(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, SOME_RANK, Domain::ANY)?;
+    let permutation = graph.dice.permutation(shape.len());
+    let step = Step::new(name, [operand]).array("permutation", &permutation);
+    graph.emit(step.giving(scalar, &select(&shape, &permutation)))
+}
+
+fn reverse(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
+    let axes = graph.dice.axes(shape.len());
+    graph.emit(Step::new(name, [operand]).array("dimensions", &axes).giving(scalar, &shape))
+}
+
+fn concatenate(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (first, mut shape) = graph.any_operand(scalar, SOME_RANK, Domain::ANY)?;
+    let (axis, mut inputs) = (graph.dice.size(0, shape.len() - 1), vec![first]);
+    for _ in 0..graph.dice.pick(&[0, 1, 1, 1, 2, 3])? {
+        if graph.dice.percent(60) {
+            shape[axis] = graph.dice.size(usize::from(!graph.edges), 4);
+        }
+        inputs.push(graph.operand(scalar, &shape, Domain::ANY)?);
+    }
+    graph.emit(Step::new(name, inputs).integer("dimension", axis).giving_rank(scalar, shape.len()))
+}
+
+fn pad(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, 1..=4, Domain::ANY)?;
+    let mut operands = vec![operand, graph.operand(scalar, &[], Domain::ANY)?];
+    let mut amounts = |least: fn(i128) -> i128, greatest| -> Vec<i128> {
+        shape.iter().map(|&size| graph.dice.between(least(size as i128), greatest)).collect()
+    };
+    let crop = |size: i128| -((size - 1) / 2).min(2);
+    let [low, high, interior] = [amounts(crop, 2), amounts(crop, 2), amounts(|_| 0, 1)];
+    let step = if name == "pad" {
+        Step::new(name, operands)
+            .array("edge_padding_low", &low)
+            .array("edge_padding_high", &high)
+            .array("interior_padding", &interior)
+    } else {
+        operands.extend([low, high, interior].map(|values| graph.integers(&[shape.len()], values)));
+        Step::new(name, operands)
+    };
+    graph.emit(step.giving_rank(scalar, shape.len()))
+}
+
+fn slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, SOME_RANK, Domain::ANY)?;
+    let least = usize::from(!(graph.edges && graph.dice.percent(20)));
+    let (mut starts, mut limits, mut strides) = (Vec::new(), Vec::new(), Vec::new());
+    for &size in &shape {
+        let length = graph.dice.size(least.min(size), size);
+        let start = graph.dice.size(0, size - length);
+        starts.push(start);
+        limits.push(start + length);
+        strides.push(graph.dice.pick(&[1, 1, 2, 3])?);
+    }
+    let step = if name == "slice" {
+        Step::new(name, [operand])
+            .array("start_indices", &starts)
+            .array("limit_indices", &limits)
+            .array("strides", &strides)
+    } else {
+        Step::new(
+            name,
+            [operand, graph.sizes(&starts), graph.sizes(&limits), graph.sizes(&strides)],
+        )
+    };
+    graph.emit(step.giving_rank(scalar, shape.len()))
+}
+
+fn get_dimension_size(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, SOME_RANK, Domain::ANY)?;
+    let axis = graph.dice.size(0, shape.len() - 1);
+    graph.emit(Step::new(name, [operand]).integer("dimension", axis).giving(Scalar::I32, &[]))
+}
+
+fn optimization_barrier(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (operand, shape) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
+    graph.emit(Step::new(name, [operand]).giving(scalar, &shape))
+}

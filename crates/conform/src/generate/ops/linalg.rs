@@ -1,0 +1,246 @@
+//! Products, factorisations, transforms and normalisation, all on well-conditioned operands.
+
+use interpreter::Tensor;
+use scalar::{Number, Scalar};
+
+use super::{Recipe, precise, precise_or_complex, select, summable};
+use crate::generate::domain::Domain;
+use crate::generate::graph::Graph;
+use crate::generate::step::{Operand, Step, Var};
+use crate::generate::text;
+
+pub(super) const RECIPES: &[Recipe] = &[
+    Recipe::new("dot", summable, dot),
+    Recipe::new("einsum", summable, dot).rare(),
+    Recipe::new("dot_general", summable, dot_general),
+    Recipe::new("convolution", summable, convolution),
+    Recipe::new("dynamic_conv", summable, convolution).rare(),
+    Recipe::new("cholesky", precise_or_complex, cholesky).rare(),
+    Recipe::new("triangular_solve", precise_or_complex, triangular_solve).rare(),
+    Recipe::new("fft", precise_or_complex, fft).rare(),
+    Recipe::new("batch_norm_inference", precise, batch_norm).rare(),
+    Recipe::new("batch_norm_training", precise, batch_norm).rare(),
+    Recipe::new("batch_norm_grad", precise, batch_norm).rare(),
+];
+
+/// At the default precision a back end may round the operands to a narrower type.
+const HIGHEST: &str =
+    "precision_config = [#stablehlo<precision HIGHEST>, #stablehlo<precision HIGHEST>]";
+
+/// Back ends take a variance as a difference of two means, which leaves only rounding error of a smaller one.
+const LEAST_VARIANCE: f64 = 1.0 / 64.0;
+
+/// The operands of sums of `terms` products.
+fn factors(
+    graph: &mut Graph,
+    scalar: Scalar,
+    shapes: [&[usize]; 2],
+    terms: usize,
+) -> Option<Vec<Operand>> {
+    graph.calm(scalar);
+    let domain = Domain::for_accumulation(scalar, terms, 2);
+    shapes.iter().map(|shape| graph.operand(scalar, shape, domain)).collect()
+}
+
+fn dot(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let lhs = graph.shape(1..=2)?;
+    let terms = *lhs.last()?;
+    let mut rhs = vec![terms];
+    rhs.extend(graph.dice.percent(70).then(|| graph.dice.size(1, 6)));
+    let step = Step::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?);
+    let (row, column) = (&"i"[..lhs.len() - 1], &"k"[..rhs.len() - 1]);
+    let step = match name {
+        "dot" => step.with(HIGHEST),
+        _ => step.with(format!("einsum_config = \"{row}j,j{column}->{row}{column}\"")),
+    };
+    graph.emit(step.rounding(true).giving(scalar, &[&lhs[..lhs.len() - 1], &rhs[1..]].concat()))
+}
+
+fn dot_general(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let lhs = graph.shape(1..=4)?;
+    let shared = graph.dice.axes(lhs.len());
+    let batch_rank = graph.dice.size(0, shared.len()).min(graph.dice.size(0, shared.len()));
+    let free_rank = graph.dice.size(0, 2);
+    let (mut rhs, places) = {
+        let rank = shared.len() + free_rank;
+        (graph.dice.sizes(rank, 1, 4), graph.dice.permutation(rank))
+    };
+    places.iter().zip(&shared).for_each(|(&place, &axis)| rhs[place] = lhs[axis]);
+    let (lhs_batching, lhs_contracting) = shared.split_at(batch_rank);
+    let (rhs_batching, rhs_contracting) = places[..shared.len()].split_at(batch_rank);
+    let terms = select(&lhs, lhs_contracting).iter().product();
+    let wider = if scalar.is_signed() { Scalar::I32 } else { Scalar::F32 };
+    let widens =
+        scalar.bits() < 32 && !scalar.is_unsigned() && graph.palette.types.contains(&wider);
+    let result = if widens && graph.dice.percent(30) { wider } else { scalar };
+    let step = Step::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?).with(HIGHEST).with(format!(
+        "dot_dimension_numbers = #stablehlo.dot<lhs_batching_dimensions = {lhs_batching:?}, \
+         rhs_batching_dimensions = {rhs_batching:?}, lhs_contracting_dimensions = {lhs_contracting:?}, \
+         rhs_contracting_dimensions = {rhs_contracting:?}>"
+    ));
+    graph.emit(
+        step.rounding(true).giving_rank(result, lhs.len() - lhs_contracting.len() + free_rank),
+    )
+}
+
+/// The role of each axis of a convolution's tensor: 0 and 1 are the two that are not spatial.
+fn roles(graph: &mut Graph, rank: usize) -> Vec<usize> {
+    match graph.dice.percent(50) {
+        true => graph.dice.permutation(rank),
+        false => [0].into_iter().chain(2..rank).chain([1]).collect(),
+    }
+}
+
+fn spelled(roles: &[usize], letters: [&str; 2]) -> String {
+    let spell = |&role: &usize| {
+        letters.get(role).map_or_else(|| (role - 2).to_string(), |it| it.to_string())
+    };
+    format!("[{}]", text::list(roles.iter().map(spell)))
+}
+
+fn convolution(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let lhs = graph.nonempty_shape(3..=5)?;
+    let (rank, spatial_rank) = (lhs.len(), lhs.len() - 2);
+    let [input, kernel, output] = [(); 3].map(|()| roles(graph, rank));
+    let mut sizes = vec![0; rank];
+    input.iter().zip(&lhs).for_each(|(&role, &size)| sizes[role] = size);
+    let dice = &mut graph.dice;
+    let (batch_groups, feature_groups) = match dice.size(0, 5) {
+        0 => (dice.divisor(sizes[0]), 1),
+        1 | 2 => (1, dice.divisor(sizes[1])),
+        _ => (1, 1),
+    };
+    let mut weights =
+        vec![batch_groups * feature_groups * dice.size(1, 3), sizes[1] / feature_groups];
+    weights.extend(sizes[2..].iter().map(|&size| dice.size(1, size.min(3))));
+    let mut pad = |size: usize| dice.between(-i128::from(size > 4), 2);
+    let padding: Vec<_> = sizes[2..].iter().map(|&size| [pad(size), pad(size)]).collect();
+
+    let terms = weights[1..].iter().product();
+    let mut operands = factors(graph, scalar, [&lhs, &select(&weights, &kernel)], terms)?;
+    let mut step = if name == "convolution" {
+        Step::new(name, operands)
+            .with(format!("padding = dense<{padding:?}> : tensor<{spatial_rank}x2xi64>"))
+    } else {
+        operands.push(graph.integers(&[spatial_rank, 2], padding.concat()));
+        Step::new(name, operands)
+    };
+    for attribute in ["window_strides", "lhs_dilation", "rhs_dilation"] {
+        let greatest = if graph.dice.percent(30) { 2 } else { 1 };
+        step = step.array(attribute, &graph.dice.sizes(spatial_rank, 1, greatest));
+    }
+    if graph.palette.is_single && graph.dice.percent(15) {
+        let flags = text::list((0..spatial_rank).map(|_| graph.dice.percent(50)));
+        step = step.with(format!("window_reversal = array<i1: {flags}>"));
+    }
+    let (input, kernel, output) =
+        (spelled(&input, ["b", "f"]), spelled(&kernel, ["o", "i"]), spelled(&output, ["b", "f"]));
+    let step = step
+        .with(format!("dimension_numbers = #stablehlo.conv<{input}x{kernel}->{output}>"))
+        .integer("batch_group_count", batch_groups)
+        .integer("feature_group_count", feature_groups)
+        .with(HIGHEST);
+    let result = graph.emit(step.rounding(true).giving_rank(scalar, rank))?;
+    (!result.tensor.is_empty()).then_some(result)
+}
+
+/// Hermitian matrices in which `diagonal`, which is 1 at least, outweighs the rest of its row.
+fn dominant(
+    graph: &mut Graph,
+    scalar: Scalar,
+    batch: &[usize],
+    order: usize,
+    diagonal: f64,
+) -> Operand {
+    let mut numbers = Vec::new();
+    for _ in 0..batch.iter().product() {
+        let mut matrix = vec![Number::Float(diagonal); order * order];
+        for (row, column) in (0..order).flat_map(|row| (0..row).map(move |column| (row, column))) {
+            let [re, im] = [(); 2].map(|()| graph.dice.float() / (2 * order) as f64);
+            matrix[row * order + column] = Number::Complex(re, im);
+            matrix[column * order + row] = Number::Complex(re, -im);
+        }
+        numbers.append(&mut matrix);
+    }
+    graph.input(Tensor::from_numbers(scalar, &[batch, &[order, order]].concat(), numbers))
+}
+
+fn cholesky(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let (batch, order) = (graph.dice.pick(&[&[][..], &[2], &[2, 3]])?, graph.dice.size(1, 6));
+    let (diagonal, lower) = (2.0 + graph.dice.float(), graph.dice.percent(50));
+    let a = dominant(graph, scalar, batch, order, diagonal);
+    let shape = a.var.tensor.shape().to_vec();
+    let step = Step::new(name, [a]).with(format!("lower = {lower}"));
+    let factor = graph.emit(step.rounding(true).giving(scalar, &shape))?;
+    // The other triangle is open, so it is masked.
+    let is_defined = |at: usize| {
+        let (row, column) = (at / order % order, at % order);
+        Number::Integer((row == column || (row > column) == lower).into())
+    };
+    let mask = graph.constant(Tensor::from_numbers(Scalar::I1, &shape, (0..).map(is_defined)));
+    let zeros = graph.constant(Tensor::zeros(scalar, &shape));
+    graph.scope.pool.pop();
+    graph.emit(Step::new("select", [mask, factor.into(), zeros]).giving(scalar, &shape))
+}
+
+fn triangular_solve(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    graph.calm(scalar);
+    let (b, shape) = graph.any_operand(scalar, 2..=4, Domain::MODERATE)?;
+    let [left_side, lower, unit_diagonal] = [50, 50, 25].map(|chance| graph.dice.percent(chance));
+    let (batch, matrix) = shape.split_at(shape.len() - 2);
+    let order = Some(matrix[usize::from(!left_side)]).filter(|&order| order < 20)?;
+    let diagonal = if unit_diagonal { 1.0 } else { 2.0 + graph.dice.float() };
+    let a = dominant(graph, scalar, batch, order, diagonal);
+    let transpose = graph.dice.pick(&["NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"])?;
+    let step = Step::new(name, [a, b]).with(format!(
+        "left_side = {left_side}, lower = {lower}, unit_diagonal = {unit_diagonal}, \
+         transpose_a = #stablehlo<transpose {transpose}>"
+    ));
+    graph.emit(step.rounding(true).giving(scalar, &shape))
+}
+
+fn fft(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    graph.calm(scalar);
+    let shape = graph.nonempty_shape(1..=4)?;
+    let operand = graph.operand(scalar, &shape, Domain::MODERATE)?;
+    let length = &shape[shape.len() - graph.dice.size(1, shape.len().min(3))..];
+    let transform = |operand: Operand, kind: &str, result: Scalar| {
+        Step::new(name, [operand])
+            .with(format!("fft_type = #stablehlo<fft_type {kind}>"))
+            .array("fft_length", length)
+            .rounding(true)
+            .giving_rank(result, shape.len())
+    };
+    let inverse = graph.dice.percent(40);
+    if scalar.is_complex() {
+        return graph.emit(transform(operand, if inverse { "IFFT" } else { "FFT" }, scalar));
+    }
+    // Only the spectrum of a real signal has a real inverse.
+    let spectrum = graph.emit(transform(operand, "RFFT", scalar.complex()?))?;
+    if inverse { graph.emit(transform(spectrum.into(), "IRFFT", scalar)) } else { Some(spectrum) }
+}
+
+fn batch_norm(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    graph.calm(scalar);
+    let shape = graph.nonempty_shape(1..=4)?;
+    let axis = graph.dice.size(0, shape.len() - 1);
+    let (whole, feature) =
+        ((&shape[..], Domain::MODERATE), (&shape[axis..=axis], Domain::MODERATE));
+    let variance = (feature.0, Domain::POSITIVE);
+    let (operands, results) = match name {
+        "batch_norm_inference" => (vec![whole, feature, feature, feature, variance], 1),
+        "batch_norm_training" => (vec![whole, feature, feature], 3),
+        _ => (vec![whole, feature, feature, variance, whole], 3),
+    };
+    let operands = operands.into_iter().map(|(shape, domain)| graph.operand(scalar, shape, domain));
+    // A large epsilon keeps a variance near zero from magnifying its own rounding.
+    let step = Step::new(name, operands.collect::<Option<Vec<_>>>()?)
+        .with(format!("epsilon = {} : f32", graph.dice.pick(&["0.125", "0.5"])?))
+        .integer("feature_index", axis)
+        .rounding(true)
+        .giving(scalar, &shape);
+    let output = graph.emit((1..results).fold(step, |step, _| step.giving(scalar, feature.0)))?;
+    let variances = graph.scope.pool.last().filter(|_| name == "batch_norm_training");
+    let mut variances = variances.into_iter().flat_map(|last| last.tensor.numbers());
+    variances.all(|variance| variance.parts().0 >= LEAST_VARIANCE).then_some(output)
+}

@@ -1,0 +1,152 @@
+//! Our own side of a case: a program with its data, and what it gives.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use arrays::{Argument, Arguments, Array, Container, Entries, Queue};
+use interpreter::{Executable, Feeds, Infeed, Settings, Tensor, Value, Values};
+use ir::diagnostic::Diagnostic as Finding;
+use ir::{OpId, TensorType};
+use judge::{Judge, Mismatch, Tolerance};
+
+use super::Result;
+use super::suite::{Arrays, Case};
+use judge::{open_behaviour, outputs_in_order, replay};
+use program::{Error, Source};
+
+/// A back end's time limit says nothing of how long we need, but an endless case must still end.
+const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A verified program and the function that a run starts in.
+pub struct Program {
+    pub module: program::Program,
+    pub entry: OpId,
+}
+
+/// A program, the data that it read, and what it gave.
+pub struct Oracle {
+    pub program: Program,
+    pub arguments: Values,
+    /// The infeed has one tensor for each entry that was taken.
+    pub arrays: Arrays<Tensor>,
+    pub settings: Settings,
+}
+
+impl Program {
+    pub fn of_case(case: &Case) -> Result<Program> {
+        Program::parse(Source::open(&case.program).map_err(first_fault)?)
+    }
+
+    pub fn parse(source: Source) -> Result<Program> {
+        let module = program::Program::parse(source).map_err(first_fault)?;
+        Ok(Program { entry: module.entry(None).map_err(first_fault)?, module })
+    }
+}
+
+fn first_fault(error: Error) -> Finding {
+    let findings = error.diagnostics().iter().map(|diagnostic| diagnostic.finding());
+    let fault = findings.into_iter().find(|finding| finding.kind.is_error());
+    fault.expect("an error has a diagnostic that is one").clone()
+}
+
+pub fn open_arrays(paths: &[PathBuf]) -> Result<Vec<Array>> {
+    let containers = paths.iter().map(|path| Container::open(path)).collect::<Result<Vec<_>>>()?;
+    Ok(containers.into_iter().flat_map(|file| file.arrays).map(|(_, array)| array).collect())
+}
+
+impl Oracle {
+    pub fn of_case(program: Program, case: &Case, timeout: Duration) -> Result<Oracle> {
+        let inputs = open_arrays(&case.arrays.inputs)?.into_iter().map(Argument::Stored).collect();
+        Oracle::run(program, inputs, &mut Queue::new(open_arrays(&case.arrays.infeed)?), timeout)
+    }
+
+    pub fn of_tensors(
+        program: Program,
+        inputs: &[Tensor],
+        infeed: &[Tensor],
+        timeout: Duration,
+    ) -> Result<Oracle> {
+        let given = |tensor: &Tensor| Argument::Given("input".to_owned(), tensor.clone());
+        Oracle::run(program, inputs.iter().map(given).collect(), &mut entries(infeed), timeout)
+    }
+
+    fn run(
+        program: Program,
+        inputs: Vec<Argument>,
+        infeed: &mut dyn Infeed,
+        timeout: Duration,
+    ) -> Result<Oracle> {
+        let Program { module, entry } = &program;
+        let executable = module.executable();
+        let timeout = Some(timeout.max(LEAST_TIMEOUT));
+        let settings = Settings { threads: 1, timeout, ..Settings::default() };
+        module.check_runnable(*entry, &settings).map_err(first_fault)?;
+        let mut arguments = Arguments::of(module.verified(), *entry);
+        arguments.bind_in_order(inputs)?;
+        let arguments = arguments.finish()?;
+
+        let (mut infeed, mut outfeed) = (Recorder { infeed, taken: Vec::new() }, Vec::new());
+        let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
+        let results =
+            executable.run(*entry, arguments.clone(), feeds, &settings, &mut Vec::new())?;
+        let (inputs, results) = (tensors(&arguments), tensors(&results));
+        let arrays = Arrays { inputs, infeed: infeed.taken, results, outfeed };
+        Ok(Oracle { program, arguments, arrays, settings })
+    }
+
+    /// The results, then the outfeed.
+    fn rerun(
+        &self,
+        executable: &Executable,
+        settings: &Settings,
+        prepare: &dyn Fn(&Value) -> Value,
+        notices: &mut Vec<Finding>,
+    ) -> Result<Vec<Tensor>> {
+        let inputs = (self.arguments.iter().map(prepare).collect(), &self.arrays.infeed[..]);
+        replay(executable, self.program.entry, inputs, settings, notices)
+    }
+
+    /// Both lists are the results, then the outfeed.
+    pub fn mismatches(
+        &self,
+        expected: &[Tensor],
+        given: &[Tensor],
+        tolerance: Option<Tolerance>,
+    ) -> Result<Vec<(usize, Mismatch)>> {
+        let mut rerun =
+            |executable: &Executable, settings: &Settings, prepare: &dyn Fn(&Value) -> Value| {
+                self.rerun(executable, settings, prepare, &mut Vec::new())
+            };
+        let (executable, settings) = (self.program.module.executable(), &self.settings);
+        Judge { executable, settings, tolerance, rerun: &mut rerun }.mismatches(expected, given)
+    }
+
+    /// Where the run met behaviour that the spec leaves open.
+    pub fn open_behaviour(&self) -> Vec<String> {
+        let (settings, mut notices) =
+            (Settings { sanitize: true, ..self.settings.clone() }, vec![]);
+        // The same run has succeeded, so this one can only run out of time, and keeps what it saw until then.
+        let _ =
+            self.rerun(self.program.module.executable(), &settings, &Value::clone, &mut notices);
+        open_behaviour(notices).map(|notice| notice.message.clone()).collect()
+    }
+}
+
+pub fn tensors(values: &[Value]) -> Vec<Tensor> {
+    outputs_in_order(values, Vec::new())
+}
+
+fn entries(tensors: &[Tensor]) -> impl Infeed {
+    Entries::new(tensors.iter().cloned().map(Ok))
+}
+
+struct Recorder<'a> {
+    infeed: &'a mut dyn Infeed,
+    taken: Vec<Tensor>,
+}
+
+impl Infeed for Recorder<'_> {
+    fn take(&mut self, wanted: &[&TensorType]) -> Result<Vec<Tensor>> {
+        self.infeed.take(wanted).inspect(|entries| self.taken.extend_from_slice(entries))
+    }
+}

@@ -1,0 +1,76 @@
+//! A reduced case as Markdown, to be pasted into a bug report.
+
+use interpreter::Tensor;
+use ir::OpId;
+use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::display::Literal;
+use spec::rule;
+
+use super::counted_ops;
+use super::trial::Witness;
+use crate::backend::Backend;
+use crate::oracle::Program;
+use crate::suite::{Arrays, Case};
+use judge::output_name;
+use program::printable;
+
+const MAX_LOG_LINES: usize = 20;
+
+pub(super) fn markdown(
+    case: &Case,
+    original: &Program,
+    first_fault: Option<OpId>,
+    witness: &Witness,
+    backend: &Backend,
+) -> String {
+    let Witness { contents, verdict, oracle } = witness;
+    let Arrays { inputs, infeed, results, outfeed } = &contents.arrays;
+    let (before, after) = (counted_ops(original).count(), counted_ops(&oracle.program).count());
+    let mut summary = vec![
+        format!("case: {}, reduced from {} to {after}", case.name, counted(before, "op")),
+        format!("back end: {}", backend.words.join(" ")),
+    ];
+    summary.extend(first_fault.map(|op| format!("first op to diverge: {}", place(original, op))));
+    summary.extend(format!("{}: {}", verdict.status, verdict.reason).lines().map(str::to_owned));
+
+    let numbered = |stem: &str, tensors: &[Tensor]| literals(tensors, &|at| format!("{stem}_{at}"));
+    let output = |position| output_name(position, results.len());
+    let lines = |text: &str, most| text.lines().take(most).map(str::to_owned).collect();
+    let sections = [
+        ("Summary", "text", summary),
+        ("Program", "mlir", lines(&contents.program, usize::MAX)),
+        ("Inputs", "mlir", [numbered("input", inputs), numbered("infeed", infeed)].concat()),
+        ("Expected", "mlir", literals(&[&results[..], outfeed].concat(), &output)),
+        ("The back end gave", "mlir", literals(&verdict.given, &output)),
+        ("The back end said", "text", lines(&verdict.answer.log, MAX_LOG_LINES)),
+    ];
+    let sections = sections.iter().filter(|(.., lines)| !lines.is_empty());
+    let sections: Vec<_> = sections
+        .map(|(title, language, lines)| format!("### {title}\n\n{}", fenced(language, lines)))
+        .collect();
+    sections.join("\n")
+}
+
+fn place(program: &Program, op: OpId) -> String {
+    let module = program.module.verified();
+    let finding = Finding::notice(rule::conform::failing, "").in_op(module, op);
+    let position = program.module.diagnostic(finding).position();
+    let line = position.map_or(String::new(), |position| format!(" at line {}", position.line));
+    format!("{}{line}", module[op].name)
+}
+
+fn literals(tensors: &[Tensor], name: &dyn Fn(usize) -> String) -> Vec<String> {
+    let line = |(position, tensor): (usize, &Tensor)| {
+        let literal = Literal { ty: &tensor.ty(), bytes: tensor.bytes(), shortened: true };
+        format!("{} = {literal}", name(position))
+    };
+    tensors.iter().enumerate().map(line).collect()
+}
+
+/// The fence is longer than any run of backticks inside it.
+fn fenced(language: &str, lines: &[String]) -> String {
+    let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{text}{fence}\n")
+}
