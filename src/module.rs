@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dialect::verify::VerifiedModule;
 use ir::OpId;
 #[cfg(feature = "interpreter")]
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use program::Program;
 
 use crate::{Diagnostic, Error, Function, Source, VerifyOptions};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use interpreter::Settings;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 
 use crate::run::compare::Baseline;
 use crate::{Candidate, Error, Module, Tensor, Tolerance};

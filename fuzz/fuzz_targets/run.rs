@@ -9,7 +9,7 @@ use dialect::verify::{self, VerifiedModule};
 use interpreter::Random;
 use interpreter::{Engine, Executable, Feeds, Infeed, Layout, Result, Settings};
 use interpreter::{Tensor, Value, Values};
-use ir::diagnostic::{Diagnostic, Kind};
+use ir::diagnostic::{Finding, Kind};
 use ir::{OpId, TensorType, Type};
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
 use scalar::Number;
@@ -47,7 +47,7 @@ fn verified(text: &str) -> Option<VerifiedModule> {
     let root = dialect::text::read(text, 0..text.len(), &mut module, &mut findings)?;
     let options = verify::Options { allow_unregistered: false };
     let module = verify::verify(module, root, options, &mut findings).ok()?;
-    let may_run = |finding: &Diagnostic| matches!(finding.kind, Kind::Notice | Kind::Warning);
+    let may_run = |finding: &Finding| matches!(finding.kind, Kind::Notice | Kind::Warning);
     findings.iter().all(may_run).then_some(module)
 }
 
@@ -120,6 +120,6 @@ impl Infeed for Inputs {
     }
 }
 
-fn no_input() -> Diagnostic {
+fn no_input() -> Finding {
     ir::limits::Limit::Elements.diagnostic()
 }

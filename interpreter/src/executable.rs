@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use dialect::verify::VerifiedModule;
 use ir::OpId;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 
 use crate::grid::{GridSize, Launch, Origin};
 use crate::reference::Lifetimes;
@@ -37,7 +37,7 @@ impl Executable {
         arguments: Values,
         feeds: Feeds,
         settings: &Settings,
-        notices: &mut Vec<Diagnostic>,
+        notices: &mut Vec<Finding>,
     ) -> Result<Values> {
         let run = Run::new(self, settings);
         settings
@@ -63,7 +63,7 @@ impl Executable {
         size: GridSize,
         processes: Vec<(Values, Feeds)>,
         settings: &Settings,
-        notices: &mut Vec<Diagnostic>,
+        notices: &mut Vec<Finding>,
     ) -> Result<Vec<Values>> {
         assert_eq!(processes.len(), size.processes()?, "each process has arguments and feeds");
         let run = Run::new(self, settings);
@@ -80,7 +80,7 @@ impl Executable {
     }
 
     /// Everything that a run of `function` could reach and could not run, each as "cannot judge".
-    pub fn unsupported(&self, function: OpId, settings: &Settings) -> Vec<Diagnostic> {
+    pub fn unsupported(&self, function: OpId, settings: &Settings) -> Vec<Finding> {
         crate::unsupported::find(&self.module, function, &settings.custom_calls)
     }
 }

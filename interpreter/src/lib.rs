@@ -22,4 +22,4 @@ pub use runtime::tensor::{Layout, Sizes, Tensor};
 pub use runtime::value::{Value, Values};
 
 /// A run ends at its first fault. The diagnostic's kind keeps "invalid", "bad data" and "cannot judge" apart.
-pub type Result<T> = std::result::Result<T, ir::diagnostic::Diagnostic>;
+pub type Result<T> = std::result::Result<T, ir::diagnostic::Finding>;

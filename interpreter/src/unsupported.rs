@@ -7,7 +7,7 @@ use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::function::FunctionOp;
 use dialect::ops::sharding::ShardingOp;
 use dialect::verify::VerifiedModule;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Attribute, OpId, Operation, Payload, ValueId};
 use rustc_hash::FxHashSet;
 use spec::rule;
@@ -16,7 +16,7 @@ use crate::CustomCalls;
 use crate::custom_call::unknown_target;
 
 /// In the order of the source.
-pub(crate) fn find(module: &VerifiedModule, entry: OpId, targets: &CustomCalls) -> Vec<Diagnostic> {
+pub(crate) fn find(module: &VerifiedModule, entry: OpId, targets: &CustomCalls) -> Vec<Finding> {
     let switches = platform_switches(module);
     let mut reached = vec![false; module.op_count()];
     let (mut pending, mut found) = (vec![entry], Vec::new());
@@ -91,7 +91,7 @@ fn add_successors(module: &VerifiedModule, id: OpId, pending: &mut Vec<OpId>) {
     }
 }
 
-fn reason(module: &VerifiedModule, id: OpId, targets: &CustomCalls) -> Option<Diagnostic> {
+fn reason(module: &VerifiedModule, id: OpId, targets: &CustomCalls) -> Option<Finding> {
     let op = &module[id];
     let message = match module.op(id) {
         Op::Control(ControlOp::CustomCall(call)) => {
@@ -110,13 +110,13 @@ fn reason(module: &VerifiedModule, id: OpId, targets: &CustomCalls) -> Option<Di
         }
         _ => return None,
     };
-    Some(Diagnostic::cannot_judge(rule::run::unsupported, message))
+    Some(Finding::cannot_judge(rule::run::unsupported, message))
 }
 
-fn missing_data(op: &Operation) -> Option<Diagnostic> {
+fn missing_data(op: &Operation) -> Option<Finding> {
     let elements =
         op.attribute("value")?.as_elements().filter(|elements| elements.bytes().is_none())?;
-    let unsupported = |message| Diagnostic::cannot_judge(rule::run::unsupported, message);
+    let unsupported = |message| Finding::cannot_judge(rule::run::unsupported, message);
     Some(match &elements.payload {
         Payload::Resource(resource) if resource.bytes.get().is_some() => unsupported(format!(
             "the resource `{}` does not hold a `{}`",

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use ir::Span;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use regex_lite::Regex;
 use spec::rule;
 

@@ -3,7 +3,7 @@
 use arrays::conform;
 use interpreter::{Executable, GridSize, Settings, Value, Values};
 use ir::OpId;
-use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::diagnostic::{Finding, counted};
 use judge::{Judge, Rerun, open_behaviour, output_name, replay};
 use spec::rule;
 

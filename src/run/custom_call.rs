@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use arrays::conform;
 use interpreter::{Layout, Value, Values};
 use ir::NamedAttribute;
-use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::diagnostic::{Finding, counted};
 use ir::limits::with_stack;
 use spec::rule;
 

@@ -10,7 +10,7 @@ use std::fmt;
 use arrays::{Argument, Arguments, Entries, result_tensors};
 use interpreter::{Executable, Feeds, GridSize, Settings, Values};
 use ir::OpId;
-use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::diagnostic::{Finding, counted};
 use spec::rule;
 
 pub use compare::{Candidate, Tolerance};

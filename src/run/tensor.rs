@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrays::{conform, from_raw};
 use interpreter::Layout;
 use ir::TensorType;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use ir::display::Literal;
 use ir::limits::{Limit, MAX_RANK};
 use ndarray::{Array, ArrayD, ArrayView, ArrayViewD, Dimension};

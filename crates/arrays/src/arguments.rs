@@ -3,7 +3,7 @@
 use dialect::ops::Op;
 use dialect::ops::function::FunctionOp;
 use dialect::verify::VerifiedModule;
-use ir::diagnostic::{Diagnostic, counted};
+use ir::diagnostic::{Finding, counted};
 use ir::{Module, OpId, Shape, Span, TensorType, Type, ValueId};
 use rustc_hash::FxHashMap;
 use spec::rule;
@@ -107,7 +107,7 @@ impl<'m> Arguments<'m> {
                         "cannot make up an input of type `{}`, whose shape is not static",
                         slot.ty
                     );
-                    return Err(Diagnostic::bad_data(rule::data::arguments, message).at(slot.span));
+                    return Err(Finding::bad_data(rule::data::arguments, message).at(slot.span));
                 }
                 made.push((
                     position,
@@ -142,11 +142,11 @@ impl<'m> Arguments<'m> {
         self.slots.iter_mut().filter(|slot| slot.tensor.is_none())
     }
 
-    fn wrong_count(&self, given: usize) -> Diagnostic {
+    fn wrong_count(&self, given: usize) -> Finding {
         let name = self.module[self.function].symbol_name().unwrap_or_default();
         let message =
             format!("`@{name}` takes {}, but got {given}", counted(self.slots.len(), "input"));
-        Diagnostic::bad_data(rule::data::arguments, message).in_op(self.module, self.function)
+        Finding::bad_data(rule::data::arguments, message).in_op(self.module, self.function)
     }
 }
 
@@ -225,8 +225,8 @@ pub fn result_tensors(
     leaves.filter(|(value, _)| **value != Value::Token).map(tensor).collect()
 }
 
-fn no_array_holds(ty: &Type) -> Diagnostic {
-    Diagnostic::cannot_judge(
+fn no_array_holds(ty: &Type) -> Finding {
+    Finding::cannot_judge(
         rule::run::unsupported,
         format!("no array can hold a value of type `{ty}`"),
     )

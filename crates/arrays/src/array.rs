@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dialect::mapping::Mapping;
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::MAX_RANK;
 use ir::{Shape, TensorType};
 use scalar::Scalar;
@@ -179,7 +179,7 @@ impl Array {
         }
     }
 
-    fn damaged(&self, cause: &dyn std::fmt::Display) -> Diagnostic {
+    fn damaged(&self, cause: &dyn std::fmt::Display) -> Finding {
         unusable(&self.name, &format!("is damaged or cut off: {cause}"))
     }
 
@@ -208,8 +208,8 @@ impl Description {
     }
 }
 
-pub(super) fn unusable(name: &str, flaw: &str) -> Diagnostic {
-    Diagnostic::bad_data(rule::data::format, format!("`{name}` {flaw}"))
+pub(super) fn unusable(name: &str, flaw: &str) -> Finding {
+    Finding::bad_data(rule::data::format, format!("`{name}` {flaw}"))
 }
 
 type Stream = CrcReader<Box<dyn Read + Send>>;

@@ -1,7 +1,7 @@
 //! Holds data against the type that the program wants. Nothing is converted if a value would change.
 
 use dialect::verify::shapes_compatible;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Shape, TensorType};
 use scalar::{Number, Scalar};
 use spec::rule;
@@ -28,7 +28,7 @@ pub fn conform(name: &str, tensor: Tensor, wanted: &TensorType) -> Result<Tensor
                 "`{name}` holds `{from}` and `{to}` is wanted, which cannot hold its element {position}, {}",
                 show(number)
             );
-            return Err(Diagnostic::bad_data(rule::data::element_type, message)
+            return Err(Finding::bad_data(rule::data::element_type, message)
                 .help("convert the array yourself, as with `astype`, if the change is meant"));
         }
     }
@@ -47,7 +47,7 @@ pub(super) fn check_shape(
 ) -> Result<()> {
     match fits(shape, wanted) {
         true => Ok(()),
-        false => Err(Diagnostic::bad_data(
+        false => Err(Finding::bad_data(
             rule::data::shape,
             format!("`{name}` holds {held}, but `{wanted}` is wanted"),
         )),
@@ -58,7 +58,7 @@ pub(super) fn check_shape(
 pub fn from_raw(name: &str, raw: Tensor, wanted: &TensorType) -> Result<Tensor> {
     let (size, to, shape) = (raw.scalar().size(), storage(wanted)?, raw.shape().to_vec());
     let refusal = |why: &str| {
-        Diagnostic::bad_data(
+        Finding::bad_data(
             rule::data::element_type,
             format!("`{name}` holds raw {size}-byte elements, {why} `{to}`"),
         )
@@ -81,7 +81,7 @@ pub fn from_raw(name: &str, raw: Tensor, wanted: &TensorType) -> Result<Tensor> 
 
 fn storage(wanted: &TensorType) -> Result<Scalar> {
     wanted.element.storage().ok_or_else(|| {
-        Diagnostic::cannot_judge(
+        Finding::cannot_judge(
             rule::run::unsupported,
             format!("cannot make a value of type `{wanted}`"),
         )

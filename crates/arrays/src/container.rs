@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dialect::mapping::Mapping;
 use dialect::suggest::did_you_mean;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use safetensors::{Dtype, SafeTensors};
 use scalar::Scalar;
 use spec::rule;
@@ -43,7 +43,7 @@ impl Container {
         let (path, keyed) = (Container::file_of(argument), split_key(argument));
         let name = path.display().to_string();
         let file = Mapping::open(path).map_err(|error| {
-            Diagnostic::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}"))
+            Finding::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}"))
         })?;
         let container = Container::read(&name, file)?;
         match keyed {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use ir::TensorType;
-use ir::diagnostic::{Diagnostic, counted};
+use ir::diagnostic::{Finding, counted};
 use spec::rule;
 
 use super::array::{Array, Stack};
@@ -23,7 +23,7 @@ impl Queue {
     }
 
     /// A warning, if the run did not read everything.
-    pub fn left_over(&self) -> Option<Diagnostic> {
+    pub fn left_over(&self) -> Option<Finding> {
         let entries = self.open.iter().map(Stack::left).fold(0, usize::saturating_add);
         let parts = [(entries, "entry"), (self.waiting.len(), "array")];
         let parts: Vec<String> = parts
@@ -32,7 +32,7 @@ impl Queue {
             .map(|&(count, noun)| counted(count, noun))
             .collect();
         (!parts.is_empty()).then(|| {
-            Diagnostic::notice(
+            Finding::notice(
                 rule::data::infeed,
                 format!("the infeed queue has {} left over", parts.join(" and ")),
             )
@@ -71,12 +71,12 @@ fn is_stack_of(array: &Array, entry: &TensorType) -> bool {
     array.shape().split_first().is_some_and(|(_, rest)| fits(rest, entry))
 }
 
-fn ran_dry(taken: usize, wanted: &TensorType) -> Diagnostic {
+fn ran_dry(taken: usize, wanted: &TensorType) -> Finding {
     let message = format!(
         "the infeed queue is empty after {}, and a `{wanted}` is wanted",
         counted(taken, "entry")
     );
-    Diagnostic::bad_data(rule::data::infeed, message)
+    Finding::bad_data(rule::data::infeed, message)
         .help("give the queue more entries with `--infeed FILE`")
 }
 

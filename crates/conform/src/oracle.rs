@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arrays::{Argument, Arguments, Array, Container, Entries, Queue};
 use interpreter::{Executable, Feeds, Infeed, Settings, Tensor, Value, Values};
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use ir::{OpId, TensorType};
 use judge::{Judge, Mismatch, Tolerance};
 

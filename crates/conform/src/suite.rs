@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use arrays::{AtomicFile, save_npy};
 use interpreter::Tensor;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use serde_json::{Map, Value, json};
 use spec::rule;
 

@@ -8,7 +8,7 @@ use spec::rule;
 use crate::bytecode::MAGIC as BYTECODE_MAGIC;
 use crate::mapping::{MappedText, Mapping};
 use ir::Span;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};
 
 const SECTION_MARK: &str = "// -----";
@@ -23,7 +23,7 @@ pub enum Content {
 
 impl Content {
     /// Tells the kind of file by its content, and reports what is odd or wrong about it.
-    pub fn of(bytes: Mapping) -> (Content, Option<Diagnostic>) {
+    pub fn of(bytes: Mapping) -> (Content, Option<Finding>) {
         if bytes.len() >= MAX_SOURCE_BYTES {
             return (Content::Refused, Some(Limit::SourceSize.diagnostic()));
         }
@@ -49,14 +49,14 @@ impl Content {
     }
 }
 
-fn decode(bytes: Mapping) -> (MappedText, Option<Diagnostic>) {
+fn decode(bytes: Mapping) -> (MappedText, Option<Finding>) {
     let unmarked_utf16 = match bytes[..] {
         [1..=127, 0, 1..=127, 0, ..] => Some((UTF_16LE, 0)),
         [0, 1..=127, 0, 1..=127, ..] => Some((UTF_16BE, 0)),
         _ => None,
     };
     let warning = |message: String| {
-        Diagnostic::notice(rule::file::encoding, message).help("save the file as plain UTF-8")
+        Finding::notice(rule::file::encoding, message).help("save the file as plain UTF-8")
     };
     if let Some((encoding, mark)) = Encoding::for_bom(&bytes).or(unmarked_utf16) {
         let text = encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
@@ -81,12 +81,12 @@ fn decode(bytes: Mapping) -> (MappedText, Option<Diagnostic>) {
     }
 }
 
-fn not_a_program(what: &str, help: &str) -> Diagnostic {
-    Diagnostic::invalid(rule::file::kind, format!("this is {what}, not a StableHLO program"))
+fn not_a_program(what: &str, help: &str) -> Finding {
+    Finding::invalid(rule::file::kind, format!("this is {what}, not a StableHLO program"))
         .help(help)
 }
 
-fn other_binary_file(bytes: &[u8]) -> Option<Diagnostic> {
+fn other_binary_file(bytes: &[u8]) -> Option<Finding> {
     const AS_DATA: &str = "name the program first, and pass arrays with `--input` or `--infeed`";
     let head = &bytes[..bytes.len().min(256)];
     Some(match head {
@@ -108,7 +108,7 @@ fn other_binary_file(bytes: &[u8]) -> Option<Diagnostic> {
     })
 }
 
-fn other_text_file(text: &str) -> Option<Diagnostic> {
+fn other_text_file(text: &str) -> Option<Finding> {
     let start = text.trim_start();
     let refusal = if start.starts_with("HloModule ") {
         not_a_program(

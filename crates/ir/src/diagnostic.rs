@@ -58,12 +58,12 @@ pub struct Details {
     pub op: Option<Subject>,
 }
 
-/// Boxed, so that a `Result` that may hold one stays small.
+/// What is wrong or worth knowing, with no source to show yet. It is boxed, so that a `Result` that may hold one stays small.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-pub struct Diagnostic(Box<Details>);
+pub struct Finding(Box<Details>);
 
-impl Diagnostic {
+impl Finding {
     pub fn new(kind: Kind, rule: &'static Rule, message: impl Into<String>) -> Self {
         let message = message.into();
         Self(Box::new(Details {
@@ -135,7 +135,7 @@ impl Diagnostic {
     }
 }
 
-impl Deref for Diagnostic {
+impl Deref for Finding {
     type Target = Details;
 
     fn deref(&self) -> &Details {
@@ -143,7 +143,7 @@ impl Deref for Diagnostic {
     }
 }
 
-impl DerefMut for Diagnostic {
+impl DerefMut for Finding {
     fn deref_mut(&mut self) -> &mut Details {
         &mut self.0
     }
@@ -167,3 +167,5 @@ pub fn alternatives<T: AsRef<str>>(words: &[T]) -> String {
         _ => words.concat(),
     }
 }
+
+pub use Finding as Diagnostic;

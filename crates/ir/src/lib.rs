@@ -12,6 +12,7 @@ mod shape;
 mod types;
 
 pub use attribute::{Attribute, Float, NamedAttribute};
+pub use cranelift_entity::{EntitySet, SecondaryMap, packed_option::PackedOption};
 pub use elements::{Bytes, Elements, Payload, Resource};
 pub use location::Location;
 pub use module::{

@@ -3,7 +3,7 @@
 use spec::rule;
 
 use crate::Span;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Finding;
 
 /// How deep regions, types, attributes, literals or locations may nest.
 pub const MAX_NESTING: usize = 256;
@@ -33,11 +33,11 @@ pub enum Limit {
 }
 
 impl Limit {
-    pub fn at(self, span: Span) -> Diagnostic {
+    pub fn at(self, span: Span) -> Finding {
         self.diagnostic().at(span)
     }
 
-    pub fn diagnostic(self) -> Diagnostic {
+    pub fn diagnostic(self) -> Finding {
         let (rule, message) = match self {
             Limit::Nesting => {
                 (rule::limit::nesting, format!("this nests deeper than the limit of {MAX_NESTING}"))
@@ -66,7 +66,7 @@ impl Limit {
                 format!("the grid is past the limit of {MAX_PROCESSES} processes"),
             ),
         };
-        Diagnostic::cannot_judge(rule, message)
+        Finding::cannot_judge(rule, message)
     }
 }
 

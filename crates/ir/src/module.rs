@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -91,26 +92,26 @@ macro_rules! arenas {
         /// The entities of one program. Its root is a `builtin.module` op, which a reader returns.
         #[derive(Clone, Debug, Default)]
         pub struct Module {
-            $($field: Vec<$entity>,)*
-            types: Vec<Type>,
+            $($field: PrimaryMap<$id, $entity>,)*
+            types: PrimaryMap<TypeId, Type>,
             type_ids: FxHashMap<Type, TypeId>,
         }
 
         $(
             #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
             pub struct $id(u32);
+            entity_impl!($id);
 
             impl $id {
-                /// For tables that run parallel to the arena.
+                /// Ids count up from 0. A side table is a `SecondaryMap` or an `EntitySet`.
                 pub fn index(self) -> usize {
-                    self.0 as usize
+                    EntityRef::index(self)
                 }
             }
 
             impl Module {
                 pub fn $add(&mut self, entity: $entity) -> $id {
-                    self.$field.push(entity);
-                    $id(self.$field.len() as u32 - 1)
+                    self.$field.push(entity)
                 }
             }
 
@@ -118,13 +119,13 @@ macro_rules! arenas {
                 type Output = $entity;
 
                 fn index(&self, id: $id) -> &$entity {
-                    &self.$field[id.index()]
+                    &self.$field[id]
                 }
             }
 
             impl IndexMut<$id> for Module {
                 fn index_mut(&mut self, id: $id) -> &mut $entity {
-                    &mut self.$field[id.index()]
+                    &mut self.$field[id]
                 }
             }
         )*
@@ -142,12 +143,13 @@ arenas! {
 /// Equal types have equal ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypeId(u32);
+entity_impl!(TypeId);
 
 impl Index<TypeId> for Module {
     type Output = Type;
 
     fn index(&self, id: TypeId) -> &Type {
-        &self.types[id.0 as usize]
+        &self.types[id]
     }
 }
 
@@ -155,10 +157,7 @@ impl Module {
     pub fn intern(&mut self, ty: Type) -> Result<TypeId, Limit> {
         ty.check_limits()?;
         let types = &mut self.types;
-        Ok(*self.type_ids.entry(ty).or_insert_with_key(|ty| {
-            types.push(ty.clone());
-            TypeId(types.len() as u32 - 1)
-        }))
+        Ok(*self.type_ids.entry(ty).or_insert_with_key(|ty| types.push(ty.clone())))
     }
 
     pub fn type_of(&self, value: ValueId) -> &Type {

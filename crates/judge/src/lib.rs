@@ -9,7 +9,7 @@ mod rewrite;
 mod spread;
 mod widen;
 
-use ir::diagnostic::{Diagnostic, Kind};
+use ir::diagnostic::{Finding, Kind};
 use scalar::Scalar;
 
 pub use mismatch::Mismatch;
@@ -140,7 +140,7 @@ fn comparable(ours: &[Tensor], run: Result<Vec<Tensor>>) -> Result<Option<Vec<Te
     }
 }
 
-fn is_out_of_time(fault: &Diagnostic) -> bool {
+fn is_out_of_time(fault: &Finding) -> bool {
     fault.kind == Kind::CannotJudge
         && [spec::rule::limit::timeout, spec::rule::run::interrupted].contains(&fault.rule)
 }

@@ -1,6 +1,6 @@
 //! Holds one tensor against another, element by element.
 
-use ir::diagnostic::{Diagnostic, Kind};
+use ir::diagnostic::{Finding, Kind};
 use ir::display::write_element;
 use scalar::{FloatFormat, Number};
 use spec::rule;
@@ -39,15 +39,15 @@ pub struct Mismatch {
 
 impl Mismatch {
     /// `name` is that of the tensor, such as `result_0`.
-    pub fn diagnostic(&self, name: &str) -> Diagnostic {
+    pub fn diagnostic(&self, name: &str) -> Finding {
         let Mismatch { count, total, index, ours, theirs, difference, allowed, is_sure } = self;
         let message = format!(
             "{name}: {count} of {total} elements differ; the worst is at {index:?}, where the program gives {ours} and {theirs} \
              was expected: off by {difference:.3e}, with {allowed:.3e} allowed"
         );
         match is_sure {
-            true => Diagnostic::new(Kind::Invalid, rule::expect::mismatch, message),
-            false => Diagnostic::cannot_judge(rule::expect::unstable, format!("cannot judge {message}"))
+            true => Finding::new(Kind::Invalid, rule::expect::mismatch, message),
+            false => Finding::cannot_judge(rule::expect::unstable, format!("cannot judge {message}"))
                 .help("on these inputs rounding or an arbitrary sign can move this tensor as far; state a tolerance, or use other inputs"),
         }
     }

@@ -3,7 +3,7 @@
 use arrays::Entries;
 use interpreter::{Executable, Feeds, Settings, Tensor, Value, Values};
 use ir::OpId;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 /// Runs a function again on the entries that it took before, and returns the tensors that are judged.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use dialect::ops::function::function_type;
 use dialect::suggest::did_you_mean;
 use ir::OpId;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use crate::{Error, Program};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ir::diagnostic::{Diagnostic as Finding, Kind};
+use ir::diagnostic::{Finding, Kind};
 
 use crate::{Diagnostic, Severity, Source};
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use dialect::content::Content;
 use dialect::verify::{self, VerifiedModule};
-use ir::diagnostic::{Diagnostic as Finding, Kind};
+use ir::diagnostic::{Finding, Kind};
 use ir::{OpId, Span};
 use spec::rule;
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use dialect::content::Content;
 use dialect::mapping::Mapping;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use crate::Error;

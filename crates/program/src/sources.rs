@@ -1,7 +1,7 @@
 //! The sources of one module. Their texts take turns in one range of offsets, so a span says which it is in.
 
 use ir::Span;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 
 use crate::{Diagnostic, Position, Source};
 

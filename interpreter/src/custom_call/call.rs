@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use dialect::ops::control::CustomCall;
 use dialect::ops::function::function_type;
-use ir::diagnostic::{Diagnostic, counted};
+use ir::diagnostic::{Finding, counted};
 use ir::{Attribute, NamedAttribute, Shape, TensorType, Type};
 use spec::rule;
 
@@ -161,9 +161,9 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
     }
 
     /// "Cannot judge": the call is not in the form that the handler knows. `expected` completes "expects ...".
-    pub fn mismatch(&self, expected: impl Display) -> Diagnostic {
+    pub fn mismatch(&self, expected: impl Display) -> Finding {
         let message = format!("cannot run this call: `@{}` expects {expected}", self.op.target);
-        Diagnostic::cannot_judge(rule::custom_call::target_signature, message)
+        Finding::cannot_judge(rule::custom_call::target_signature, message)
     }
 
     /// Holds a handler's results to their types, and packs them into the declared tuples.

@@ -11,7 +11,7 @@ mod tests;
 use std::sync::Arc;
 
 use dialect::ops::control::CustomCall;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use rustc_hash::FxHashMap;
 use spec::rule;
 
@@ -53,7 +53,7 @@ fn built_in(target: &str) -> Option<BuiltIn> {
     FAMILIES.iter().find_map(|find| find(target))
 }
 
-pub(crate) fn unknown_target(target: &str) -> Diagnostic {
+pub(crate) fn unknown_target(target: &str) -> Finding {
     let help = match target {
         _ if target.contains("python") => {
             "it calls back into Python; export without `jax.debug` and other callbacks"
@@ -63,7 +63,7 @@ pub(crate) fn unknown_target(target: &str) -> Diagnostic {
         }
         _ => "docs/custom-calls.md lists the known targets, and shows how to add one",
     };
-    Diagnostic::cannot_judge(
+    Finding::cannot_judge(
         rule::run::unsupported,
         format!("cannot run the unknown custom call `@{target}`"),
     )

@@ -2,7 +2,7 @@
 
 use dialect::ops::check::Closeness;
 use dialect::ops::control::BufferTarget;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use scalar::{Number, Scalar, Unary};
 use spec::rule;
 
@@ -92,5 +92,5 @@ fn shape_assertion(call: &mut Call) -> Result<Values> {
             message = message.replace(&format!("{{{index}}}"), &size.integer(0).to_string());
         }
     }
-    Err(Diagnostic::bad_data(rule::custom_call::shape_assertion, message))
+    Err(Finding::bad_data(rule::custom_call::shape_assertion, message))
 }

@@ -2,7 +2,7 @@
 
 use dialect::ops::collective::{Groups, IdSpace, Rows};
 use dialect::ops::sharding::AxisPart;
-use ir::diagnostic::{Diagnostic, Kind};
+use ir::diagnostic::{Finding, Kind};
 use spec::Rule;
 
 use super::{GridSize, Member, Origin};
@@ -77,7 +77,7 @@ impl Member {
     }
 
     /// If the caller chose the size of the grid, the call is wrong and not the program.
-    fn wrong_grid(&self, rule: &'static Rule, ids: IdSpace, needed: usize) -> Diagnostic {
+    fn wrong_grid(&self, rule: &'static Rule, ids: IdSpace, needed: usize) -> Finding {
         let (noun, flags) = match ids {
             IdSpace::Replicas | IdSpace::WholeReplicas => {
                 ("replicas", format!("`--replicas {needed}`"))
@@ -92,7 +92,7 @@ impl Member {
             self.own_id(ids).0
         );
         let by_caller = self.origin() == Origin::Caller;
-        Diagnostic::new(if by_caller { Kind::BadData } else { Kind::Invalid }, rule, message)
+        Finding::new(if by_caller { Kind::BadData } else { Kind::Invalid }, rule, message)
             .maybe_help(by_caller.then(|| format!("run it with {flags}")))
     }
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use ir::TensorType;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_PROCESSES};
 use spec::rule;
 
@@ -112,7 +112,7 @@ impl<'a> Launch<'a> {
     ) -> Result<Launch<'a>> {
         if parent.member.size() != GridSize::ONE {
             let message = "cannot start a process grid inside another";
-            return Err(Diagnostic::cannot_judge(rule::run::unsupported, message));
+            return Err(Finding::cannot_judge(rule::run::unsupported, message));
         }
         Ok(Launch { run: parent.run, size, origin, call_depth: parent.call_depth })
     }
@@ -139,7 +139,7 @@ impl<'a> Launch<'a> {
                     builder.spawn_scoped(scope, move || self.run_one(member, feeds, program));
                 let refusal = |error| {
                     let message = format!("past the system's limit on threads or memory: {error}");
-                    grid.turns.fail(Diagnostic::cannot_judge(rule::limit::processes, message));
+                    grid.turns.fail(Finding::cannot_judge(rule::limit::processes, message));
                 };
                 thread.map_err(refusal).ok()
             };
@@ -184,8 +184,7 @@ struct ReleaseOnPanic<'a>(&'a Turns);
 impl Drop for ReleaseOnPanic<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
-            self.0
-                .fail(Diagnostic::cannot_judge(rule::run::interrupted, "another process panicked"));
+            self.0.fail(Finding::cannot_judge(rule::run::interrupted, "another process panicked"));
         }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use dialect::verify::VerifiedModule;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Name, OpId};
 use rustc_hash::FxHashMap;
 use spec::rule;
@@ -58,7 +58,7 @@ struct State {
     /// The offers of the finished meeting that a process has yet to wake from.
     outcomes: FxHashMap<usize, Offers>,
     messages: FxHashMap<Channel, VecDeque<Vec<Tensor>>>,
-    fault: Option<Diagnostic>,
+    fault: Option<Finding>,
 }
 
 impl Turns {
@@ -68,15 +68,15 @@ impl Turns {
     }
 
     /// Ends every process. Only the first fault counts.
-    pub(super) fn fail(&self, fault: Diagnostic) {
+    pub(super) fn fail(&self, fault: Finding) {
         self.abort(&mut lock(&self.state), fault);
     }
 
-    pub(super) fn fault(&self) -> Option<Diagnostic> {
+    pub(super) fn fault(&self) -> Option<Finding> {
         lock(&self.state).fault.clone()
     }
 
-    fn abort(&self, state: &mut State, fault: Diagnostic) {
+    fn abort(&self, state: &mut State, fault: Finding) {
         state.fault.get_or_insert(fault);
         self.bells.iter().for_each(Condvar::notify_one);
     }
@@ -183,7 +183,7 @@ impl State {
         self.ready.insert(id);
     }
 
-    fn deadlock(&self, size: GridSize, module: &VerifiedModule) -> Diagnostic {
+    fn deadlock(&self, size: GridSize, module: &VerifiedModule) -> Finding {
         let mut stuck: Vec<_> =
             self.waiting.iter().map(|(&id, (op, awaited))| (id, *op, awaited)).collect();
         stuck.sort_unstable_by_key(|&(id, ..)| id);
@@ -207,12 +207,10 @@ impl State {
         };
         let message = format!("deadlock: {}", shortened(stuck.iter().map(describe), "; "));
         let places = stuck.iter().take(MOST_NAMED);
-        let labelled = places.fold(
-            Diagnostic::invalid(rule::grid::deadlock, message),
-            |fault, &(id, op, _)| {
+        let labelled =
+            places.fold(Finding::invalid(rule::grid::deadlock, message), |fault, &(id, op, _)| {
                 fault.label(module[op].span, format!("{} waits here", size.describe(id)))
-            },
-        );
+            });
         labelled.in_op(module, stuck[0].1)
     }
 }

@@ -1,7 +1,7 @@
 //! One op about to be evaluated, with all that its evaluation may ask for.
 
 use dialect::verify::{RunTimeOperand, VerifiedModule};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::with_stack;
 use ir::{Element, OpId, Type};
 use smallvec::SmallVec;
@@ -108,12 +108,12 @@ impl<'s, 'p> Step<'s, 'p> {
         if self.sanitizing() {
             self.process
                 .run
-                .notice(self.id, || Diagnostic::notice(rule::run::open_behaviour, message()));
+                .notice(self.id, || Finding::notice(rule::run::open_behaviour, message()));
         }
     }
 
-    pub(crate) fn unsupported(&self) -> Diagnostic {
-        Diagnostic::cannot_judge(
+    pub(crate) fn unsupported(&self) -> Finding {
+        Finding::cannot_judge(
             rule::run::unsupported,
             format!("cannot run `{}`", self.module()[self.id].name),
         )
@@ -186,7 +186,7 @@ fn execute_dynamic(
                 value.run_time_type(declared)
             );
             return Err(
-                Diagnostic::invalid(rule::run::result_shape, message).at(module[result].type_span)
+                Finding::invalid(rule::run::result_shape, message).at(module[result].type_span)
             );
         }
     }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use dialect::verify::VerifiedModule;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_CALL_DEPTH, with_stack};
 use ir::{OpId, RegionId};
 use spec::rule;
@@ -22,7 +22,7 @@ pub(crate) struct Run<'a> {
     pub(crate) settings: &'a Settings,
     deadline: Option<Instant>,
     /// The first notice of each op, in the order of the ops, whichever process met it.
-    notices: Mutex<BTreeMap<OpId, Diagnostic>>,
+    notices: Mutex<BTreeMap<OpId, Finding>>,
 }
 
 impl<'a> Run<'a> {
@@ -31,12 +31,12 @@ impl<'a> Run<'a> {
         Run { executable, settings, deadline, notices: Mutex::default() }
     }
 
-    pub(crate) fn notice(&self, op: OpId, notice: impl FnOnce() -> Diagnostic) {
+    pub(crate) fn notice(&self, op: OpId, notice: impl FnOnce() -> Finding) {
         let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
         notices.entry(op).or_insert_with(|| notice().in_op(self.executable.module(), op));
     }
 
-    pub(crate) fn into_notices(self) -> impl Iterator<Item = Diagnostic> {
+    pub(crate) fn into_notices(self) -> impl Iterator<Item = Finding> {
         self.notices.into_inner().unwrap_or_else(PoisonError::into_inner).into_values()
     }
 
@@ -46,7 +46,7 @@ impl<'a> Run<'a> {
             Some(most) if bytes > most => {
                 let message =
                     format!("this needs {bytes} bytes of memory, past the limit of {most}");
-                Err(Diagnostic::cannot_judge(rule::limit::memory, message))
+                Err(Finding::cannot_judge(rule::limit::memory, message))
             }
             _ => Ok(()),
         }
@@ -97,7 +97,7 @@ impl<'a> Process<'a> {
     /// Runs a region that uses no outer value on the chosen engine.
     pub(crate) fn run_isolated(&mut self, region: RegionId, arguments: Values) -> Result<Values> {
         if self.module().entry_block(region).is_none() {
-            return Err(Diagnostic::cannot_judge(
+            return Err(Finding::cannot_judge(
                 rule::run::unsupported,
                 "cannot run a function that has no body",
             ));
@@ -144,14 +144,11 @@ impl<'a> Process<'a> {
     pub(crate) fn poll_now(&self) -> Result<()> {
         let Run { settings, deadline, .. } = self.run;
         if settings.interrupt.is_raised() {
-            return Err(Diagnostic::cannot_judge(
-                rule::run::interrupted,
-                "the run was interrupted",
-            ));
+            return Err(Finding::cannot_judge(rule::run::interrupted, "the run was interrupted"));
         }
         match (deadline, settings.timeout) {
             (Some(deadline), Some(timeout)) if Instant::now() > *deadline => {
-                Err(Diagnostic::cannot_judge(
+                Err(Finding::cannot_judge(
                     rule::limit::timeout,
                     format!("the run went past its timeout of {timeout:?}"),
                 ))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use arrays::{Array, Container};
 use interpreter::{Result, Tensor};
 use ir::TensorType;
-use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::diagnostic::{Finding, counted};
 use judge::Mismatch;
 use serde_json::{Value, json};
 use spec::rule;

@@ -6,7 +6,7 @@ use arrays::{Argument, Arguments, Array, Container, ContainerKind};
 use dialect::verify::VerifiedModule;
 use interpreter::{Result, Tensor, Values};
 use ir::OpId;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use super::options::Options;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arrays::{Queue, result_tensors};
 use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings, Value, Values};
 use ir::OpId;
-use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::diagnostic::{Finding, counted};
 
 use super::expect::{Expected, refuse_overwriting};
 use super::inputs::Inputs;

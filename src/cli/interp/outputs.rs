@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use arrays::{AtomicFile, OutfeedFile, save_npy};
 use interpreter::{Outfeed, Result, Tensor};
 use ir::TensorType;
-use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::diagnostic::{Finding, counted};
 use spec::rule;
 
 use super::inputs::{for_process, is_shared, process_folder};

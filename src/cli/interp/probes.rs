@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use arrays::{AtomicFile, Container, save_npy};
 use interpreter::{Observer, Result, Tensor};
 use ir::TensorType;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use super::lock;

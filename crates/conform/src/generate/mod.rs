@@ -12,7 +12,7 @@ mod text;
 use std::collections::BTreeSet;
 
 use dialect::suggest::did_you_mean;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use scalar::Scalar;
 use spec::rule;
 

@@ -7,7 +7,7 @@ mod trial;
 mod write_up;
 
 use ir::OpId;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use super::Result;

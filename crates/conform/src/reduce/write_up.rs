@@ -2,7 +2,7 @@
 
 use interpreter::Tensor;
 use ir::OpId;
-use ir::diagnostic::{Diagnostic as Finding, counted};
+use ir::diagnostic::{Finding, counted};
 use ir::display::Literal;
 use spec::rule;
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use serde_json::{Value, json};
 use spec::rule;
 

@@ -18,7 +18,7 @@ mod vhlo;
 #[cfg(test)]
 mod tests;
 
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};
 use ir::{Module, OpId};
 
@@ -28,7 +28,7 @@ pub(crate) const MAGIC: &[u8] = b"ML\xEFR";
 ///
 /// # Errors
 /// The file is damaged, too new, past a limit, or uses an encoding that is not known here.
-pub fn read(file: &[u8], module: &mut Module) -> Result<OpId, Diagnostic> {
+pub fn read(file: &[u8], module: &mut Module) -> Result<OpId, Finding> {
     if file.len() > MAX_SOURCE_BYTES {
         return Err(Limit::SourceSize.diagnostic());
     }

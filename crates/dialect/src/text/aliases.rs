@@ -11,7 +11,7 @@ use super::recovery::token_end;
 use super::tree::Node;
 use super::{Parsed, Reader, Reported};
 use crate::suggest;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_EXPANSION};
 use ir::{Attribute, LocationId, Span};
 
@@ -56,7 +56,7 @@ impl<'s> Reader<'s, '_> {
             });
         if let Some((_, first)) = self.aliases.defined.insert(name.text(), (attribute, name.span()))
         {
-            let diagnostic = Diagnostic::invalid(
+            let diagnostic = Finding::invalid(
                 rule::syntax::alias,
                 format!("`{}` is defined twice", name.text()),
             );
@@ -72,7 +72,7 @@ impl<'s> Reader<'s, '_> {
         let known = self.aliases.defined.keys().copied();
         let help = self.may_suggest().then(|| suggest::did_you_mean("", name, known)).flatten();
         let diagnostic =
-            Diagnostic::invalid(rule::syntax::alias, format!("the alias `{name}` is not defined"));
+            Finding::invalid(rule::syntax::alias, format!("the alias `{name}` is not defined"));
         Err(self.report(
             diagnostic
                 .at(span)

@@ -13,7 +13,7 @@ use super::lexical::{Numeral, unescape};
 use super::literal::NumberType;
 use super::tree::Node;
 use super::{Parsed, Reader, Reported};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Attribute, Element, Float, Name, NamedAttribute, Span, Type};
 
 impl<'s> Reader<'s, '_> {
@@ -71,7 +71,7 @@ impl<'s> Reader<'s, '_> {
         }
         if let Some(first) = seen.insert(name.clone(), key.span()) {
             let diagnostic =
-                Diagnostic::invalid(rule::syntax::dictionary, format!("`{name}` is given twice"));
+                Finding::invalid(rule::syntax::dictionary, format!("`{name}` is given twice"));
             return Err(self.report(diagnostic.at(key.span()).label(first, "first given here")));
         }
         Ok(match entry.children().nth(1) {
@@ -85,9 +85,8 @@ impl<'s> Reader<'s, '_> {
     pub(super) fn string(&mut self, quoted: Node<'_, 's>) -> Parsed<Cow<'s, [u8]>> {
         unescape(quoted.text()).map_err(|offset| {
             let at = quoted.start() + offset;
-            let diagnostic =
-                Diagnostic::invalid(rule::syntax::string, "this escape has no meaning")
-                    .at(Span::new(at..at + 1));
+            let diagnostic = Finding::invalid(rule::syntax::string, "this escape has no meaning")
+                .at(Span::new(at..at + 1));
             self.report(
                 diagnostic.help(
                     r#"the escapes are `\\`, `\"`, `\n`, `\t`, and `\` before two hex digits"#,

@@ -7,19 +7,14 @@ use super::forms;
 use super::recovery::token_end;
 use super::tree::Gap;
 use ir::Span;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 
 /// The report for `gap` in the piece that begins at `start`. `op` is the full name of its op, and the name as written.
-pub(super) fn diagnostic(
-    text: &str,
-    start: usize,
-    gap: Gap,
-    op: Option<(&str, &str)>,
-) -> Diagnostic {
+pub(super) fn diagnostic(text: &str, start: usize, gap: Gap, op: Option<(&str, &str)>) -> Finding {
     let token = Span::new(gap.at..token_end(text, gap.at));
     let found = &text[token.range()];
     if gap.rule == Rule::no_closing_quote {
-        return Diagnostic::invalid(
+        return Finding::invalid(
             rule::syntax::string,
             "this string has no closing `\"` on its line",
         )
@@ -31,7 +26,7 @@ pub(super) fn diagnostic(
         _ => format!("expected {wanted}, found `{}`", shortened(found)),
     };
     let diagnostic =
-        Diagnostic::invalid(rule::syntax::expected, message).maybe_help(help(gap.rule, found, op));
+        Finding::invalid(rule::syntax::expected, message).maybe_help(help(gap.rule, found, op));
     // What is missing at the end of a line is a fault of that line, not of the next.
     let previous = end_of_code(text, start, gap.at);
     let is_apart = found.is_empty() || text[previous..gap.at].contains('\n');

@@ -11,7 +11,7 @@ use super::parts::used;
 use super::region::Argument;
 use super::tree::Node;
 use super::{Parsed, Reader, Reported, Spelt, forms};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{
     Attribute, Block, FunctionType, Name, Operand, Operation, Region, Shape, Span, TensorType,
     Type, Value,
@@ -143,7 +143,7 @@ impl<'s> Reader<'s, '_> {
                 "expected a commutative op of two operands such as `stablehlo.add`, found `{}`",
                 applied.text()
             );
-            let diagnostic = Diagnostic::invalid(rule::syntax::applies, message).at(span);
+            let diagnostic = Finding::invalid(rule::syntax::applies, message).at(span);
             return Err(self.report(diagnostic.help(
                 "for any other body, write `reducer(%a: type, %b: type) {...}` after the types",
             )));
@@ -194,7 +194,7 @@ impl<'s> Reader<'s, '_> {
                 if self.module[body].blocks.is_empty() && !self.damaged =>
             {
                 let diagnostic =
-                    Diagnostic::invalid(rule::syntax::function, "the function's body is empty")
+                    Finding::invalid(rule::syntax::function, "the function's body is empty")
                         .at(self.module[body].span);
                 return Err(self.report(diagnostic.help(
                     "end the body with `return`, or leave out the braces of a private function",

@@ -10,7 +10,7 @@ use super::lexical::{Numeral, Signedness, skip_space};
 use super::tree::{Gap, Node};
 use super::types::{integer_type, named_element};
 use super::{Parsed, Reader, Reported};
-use ir::diagnostic::{Diagnostic, counted};
+use ir::diagnostic::{Finding, counted};
 use ir::limits::{MAX_EXPANSION, MAX_NESTING};
 use ir::{Attribute, Bytes, Element, Elements, Payload, Shape, Span, TensorType, Type};
 
@@ -279,7 +279,7 @@ impl<'s> Reader<'s, '_> {
             }
             let help = "a quantized constant has a literal of its storage type, and needs the generic form";
             let message = format!("a literal cannot hold numbers of the type `{}`", ty.element);
-            let diagnostic = Diagnostic::invalid(rule::syntax::literal_type, message).at(span);
+            let diagnostic = Finding::invalid(rule::syntax::literal_type, message).at(span);
             return Err(self.report(
                 diagnostic.maybe_help(ty.element.as_quantized().map(|_| help.to_owned())),
             ));

@@ -35,7 +35,7 @@ use rustc_hash::FxHashMap;
 use spec::rule;
 
 use self::tree::{Gap, Node};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};
 use ir::{Attribute, Module, Name, OpId, Span, Type, TypeId};
 
@@ -46,7 +46,7 @@ pub fn read(
     text: &str,
     range: Range<usize>,
     module: &mut Module,
-    diagnostics: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Finding>,
 ) -> Option<OpId> {
     let (root, found) = Reader::run(text, range, module, Reader::program);
     diagnostics.extend(found);
@@ -54,7 +54,7 @@ pub fn read(
 }
 
 /// Reads one attribute, such as `[dense<1> : tensor<i32>]`. `module` receives any location in it.
-pub fn parse_attribute(text: &str, module: &mut Module) -> Result<Attribute, Diagnostic> {
+pub fn parse_attribute(text: &str, module: &mut Module) -> Result<Attribute, Finding> {
     let (attribute, found) = Reader::run(text, 0..text.len(), module, |reader| {
         reader.piece(Rule::lone_attribute, |reader, node| reader.attribute(node.child(0)))?
     });
@@ -67,10 +67,10 @@ pub fn parse_attribute(text: &str, module: &mut Module) -> Result<Attribute, Dia
 }
 
 /// Reads one type, such as `tensor<2xf32>`.
-pub fn parse_type(text: &str) -> Result<Type, Diagnostic> {
+pub fn parse_type(text: &str) -> Result<Type, Finding> {
     let attribute = parse_attribute(text, &mut Module::default())?;
     let not_a_type =
-        || Diagnostic::invalid(rule::syntax::expected, "expected a type, found an attribute");
+        || Finding::invalid(rule::syntax::expected, "expected a type, found an attribute");
     attribute.as_type().cloned().ok_or_else(not_a_type)
 }
 
@@ -93,7 +93,7 @@ struct Reader<'s, 'm> {
     /// Where the next piece starts.
     at: usize,
     module: &'m mut Module,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Finding>,
     /// The name of the op being read, and whether anything in it has gone wrong.
     op: Option<(Name, Span)>,
     damaged: bool,
@@ -118,7 +118,7 @@ impl<'s, 'm> Reader<'s, 'm> {
         range: Range<usize>,
         module: &'m mut Module,
         read: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> (Parsed<T>, Vec<Diagnostic>) {
+    ) -> (Parsed<T>, Vec<Finding>) {
         let invalid_type = match module.intern(Type::Invalid) {
             Ok(ty) if range.end <= MAX_SOURCE_BYTES => ty,
             _ => return (Err(Reported), vec![Limit::SourceSize.diagnostic()]),
@@ -180,7 +180,7 @@ impl<'s, 'm> Reader<'s, 'm> {
         self.report(expected::diagnostic(self.text, start, gap, op))
     }
 
-    fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+    fn report(&mut self, diagnostic: Finding) -> Reported {
         if !self.past_limit {
             self.diagnostics.push(match &self.op {
                 Some((name, span)) if diagnostic.op.is_none() => {
@@ -199,7 +199,7 @@ impl<'s, 'm> Reader<'s, 'm> {
         span: Span,
         message: impl Into<String>,
     ) -> Reported {
-        self.report(Diagnostic::invalid(rule, message).at(span))
+        self.report(Finding::invalid(rule, message).at(span))
     }
 
     /// A search among all names in scope is too slow to repeat for thousands of errors.

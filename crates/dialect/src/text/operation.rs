@@ -12,7 +12,7 @@ use super::tree::{Gap, Node};
 use super::values::Use;
 use super::{Parsed, Reader, Reported, Spelt, forms};
 use crate::suggest;
-use ir::diagnostic::{Diagnostic, counted};
+use ir::diagnostic::{Finding, counted};
 use ir::{Attribute, Name, NamedAttribute, OpId, Operation, Span, Value};
 
 /// A statement as far as the op's name.
@@ -132,7 +132,7 @@ impl<'s> Reader<'s, '_> {
                 *name = Name::new_static(known);
                 return Ok(form.rule);
             }
-            Some((known, _)) => Diagnostic::invalid(
+            Some((known, _)) => Finding::invalid(
                 rule::syntax::op_name,
                 format!("`{known}` has only the generic form"),
             )
@@ -262,8 +262,8 @@ impl<'s> Reader<'s, '_> {
                     "the op has {}, but names for {named}",
                     counted(result_types.len(), "result")
                 );
-                let diagnostic = Diagnostic::invalid(rule::syntax::result_count, message)
-                    .at(head.results[0].span);
+                let diagnostic =
+                    Finding::invalid(rule::syntax::result_count, message).at(head.results[0].span);
                 let help = (result_types.len() > 1)
                     .then(|| format!("write `{}:{} =`", head.results[0].name, result_types.len()));
                 self.report(
@@ -294,10 +294,10 @@ impl<'s> Reader<'s, '_> {
     }
 }
 
-fn unknown_op(name: &str) -> Diagnostic {
+fn unknown_op(name: &str) -> Finding {
     if forms::may_exist(name) {
         let message = format!("cannot judge `{name}`: its pretty form is not known here");
-        return Diagnostic::cannot_judge(rule::syntax::foreign_form, message).help(
+        return Finding::cannot_judge(rule::syntax::foreign_form, message).help(
             "the generic form of any op can be read; `mlir-opt --mlir-print-op-generic` prints it",
         );
     }
@@ -309,6 +309,6 @@ fn unknown_op(name: &str) -> Diagnostic {
         .into_iter()
         .find_map(in_dialect)
         .or_else(|| suggest::closest(name, forms::names()));
-    Diagnostic::invalid(rule::syntax::op_name, format!("there is no op `{}`", shortened(name)))
+    Finding::invalid(rule::syntax::op_name, format!("there is no op `{}`", shortened(name)))
         .maybe_help(meant.or_else(bare).map(|meant| format!("did you mean `{meant}`?")))
 }

@@ -11,7 +11,7 @@ use super::recovery::token_end;
 use super::tree::Node;
 use super::values::Scope;
 use super::{Parsed, Reader, Reported, Spelt};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_NESTING};
 use ir::{Block, BlockId, LocationId, OpId, Operation, Region, RegionId, Span, Value};
 
@@ -178,10 +178,8 @@ impl<'s> Reader<'s, '_> {
 
     fn unclosed(&mut self, brace: Span) {
         if !self.derailed {
-            let diagnostic = Diagnostic::invalid(
-                rule::syntax::expected,
-                "the text ends before this `{` is closed",
-            );
+            let diagnostic =
+                Finding::invalid(rule::syntax::expected, "the text ends before this `{` is closed");
             self.report(
                 diagnostic
                     .at(brace)
@@ -202,7 +200,7 @@ impl<'s> Reader<'s, '_> {
             _ => self.define_alias(first),
         }
         if self.regions.len() > 1 && first.rule() != Rule::block_label && !self.derailed {
-            let diagnostic = Diagnostic::invalid(
+            let diagnostic = Finding::invalid(
                 rule::syntax::alias,
                 "aliases and resources are defined outside all ops",
             );

@@ -9,7 +9,7 @@ use spec::rule;
 use super::tree::{Node, Tree};
 use super::{Parsed, Reader, Reported, Spelt};
 use crate::suggest;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_RANK};
 use ir::{BufferType, Element, Encoding, FunctionType, Shape, Span, TensorType, Type, TypeId};
 
@@ -89,7 +89,7 @@ impl<'s> Reader<'s, '_> {
             _ => {
                 let help =
                     suggest::did_you_mean("", name, Scalar::ALL.iter().map(|scalar| scalar.name()));
-                let diagnostic = Diagnostic::invalid(
+                let diagnostic = Finding::invalid(
                     rule::syntax::unknown_type,
                     format!("there is no type `{name}`"),
                 );
@@ -207,7 +207,7 @@ impl<'s> Reader<'s, '_> {
                 let name = node.child(0).text();
                 let help =
                     suggest::did_you_mean("", name, ["!stablehlo.token", "!stablehlo.future"]);
-                let diagnostic = Diagnostic::invalid(
+                let diagnostic = Finding::invalid(
                     rule::syntax::unknown_type,
                     format!("there is no type `{name}`"),
                 );

@@ -8,7 +8,7 @@ use spec::rule;
 use super::recovery::token_end;
 use super::{Reader, Spelt};
 use crate::suggest;
-use ir::diagnostic::{Diagnostic, counted};
+use ir::diagnostic::{Finding, counted};
 use ir::{OpId, Operand, Span, Value, ValueId};
 
 /// `%name` or `%name#number` as an operand.
@@ -99,7 +99,7 @@ impl<'s> Reader<'s, '_> {
                 // Later uses may mean either definition, so they are taken to mean neither.
                 let first =
                     std::mem::replace(entry.get_mut(), Binding { count: 0, ..binding }).span;
-                let diagnostic = Diagnostic::invalid(
+                let diagnostic = Finding::invalid(
                     rule::syntax::redefinition,
                     format!("`{name}` is defined twice"),
                 );
@@ -158,14 +158,14 @@ impl<'s> Reader<'s, '_> {
         Operand { value, span: used.span, type_span: ty.span }
     }
 
-    fn resolve(&self, used: Use<'s>, ty: Spelt, binding: Binding) -> Result<ValueId, Diagnostic> {
+    fn resolve(&self, used: Use<'s>, ty: Spelt, binding: Binding) -> Result<ValueId, Finding> {
         if used.number >= binding.count as usize {
             let message = format!(
                 "`{}` stands for {}, numbered from 0",
                 used.name,
                 counted(binding.count as usize, "value")
             );
-            let diagnostic = Diagnostic::invalid(rule::syntax::undefined_value, message);
+            let diagnostic = Finding::invalid(rule::syntax::undefined_value, message);
             return Err(diagnostic.at(used.span).label(binding.span, "defined here"));
         }
         let id = self.values.bound[binding.start as usize + used.number];
@@ -176,7 +176,7 @@ impl<'s> Reader<'s, '_> {
         let (name, defined, wanted) =
             (&self.text[used.span.range()], &self.module[value.ty], &self.module[ty.ty]);
         let message = format!("`{name}` has the type `{defined}`, but is used as `{wanted}`");
-        let diagnostic = Diagnostic::invalid(rule::syntax::value_type, message).at(used.span);
+        let diagnostic = Finding::invalid(rule::syntax::value_type, message).at(used.span);
         Err(diagnostic
             .label(ty.span, "the use has this type")
             .label(value.type_span.or(value.span), "the definition has this type"))
@@ -201,7 +201,7 @@ impl<'s> Reader<'s, '_> {
             } else {
                 suggest::did_you_mean("", used.name, self.values.names.iter().copied())
             };
-            let diagnostic = Diagnostic::invalid(
+            let diagnostic = Finding::invalid(
                 rule::syntax::undefined_value,
                 format!("`{}` is not defined", used.name),
             );
@@ -211,7 +211,7 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// Reports a fault of an op that has been read already.
-    fn report_in(&mut self, op: OpId, diagnostic: Diagnostic) {
+    fn report_in(&mut self, op: OpId, diagnostic: Finding) {
         self.module[op].damaged = true;
         if !self.past_limit {
             self.diagnostics.push(diagnostic.in_op(self.module, op));

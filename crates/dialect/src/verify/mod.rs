@@ -28,7 +28,7 @@ pub use type_class::{TypeClass, elements};
 pub use unregistered::unregistered_op;
 pub use verified::{Refined, RunTimeOperand, VerifiedModule};
 
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Module, OpId};
 
 /// What an op's verifier returns.
@@ -48,7 +48,7 @@ pub fn verify(
     module: Module,
     root: OpId,
     options: Options,
-    diagnostics: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Finding>,
 ) -> Result<VerifiedModule, Box<Module>> {
     let (ops, facts) = structure::verify(&module, root, options, diagnostics);
     if diagnostics.iter().any(|diagnostic| diagnostic.kind.is_error()) {

@@ -143,7 +143,7 @@ impl<'a> RawOp<'a> {
     }
 
     pub fn parent(&self) -> Option<&'a Operation> {
-        self.facts.parents[self.id.index()].map(|parent| &self.module[parent])
+        self.facts.parents[self.id].map(|parent| &self.module[parent])
     }
 
     /// An engine is asking: every operand has its run-time shape, and results have their declared types.
@@ -191,7 +191,7 @@ impl<'a> RawOp<'a> {
     /// The op that defines an operand; `None` for a block's argument.
     pub fn defining_op(&self, operand: usize) -> Option<&'a Operation> {
         let value = self.operation().operands[operand].value;
-        self.facts.definers[value.index()].map(|op| &self.module[op])
+        self.facts.definers[value].map(|op| &self.module[op])
     }
 
     /// The values of an integer operand, saturated to `i64`. Known when a constant op defines it, and at run time

@@ -7,7 +7,7 @@ use super::{
     TensorValue, Typed, Verdict, elements_compatible, shapes_compatible, types_compatible,
 };
 use crate::ops::Op;
-use ir::diagnostic::{Diagnostic, Kind};
+use ir::diagnostic::{Finding, Kind};
 use ir::{Shape, Span, TensorType};
 
 /// Proof that a diagnostic has been recorded.
@@ -17,7 +17,7 @@ pub struct Reported(());
 /// The findings about one op.
 #[derive(Default)]
 pub struct Report {
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) diagnostics: Vec<Finding>,
     /// Kept only at run time: the shape that each result must have, by the result's index.
     pub(super) inferred: Option<SmallVec<[(usize, Shape); 1]>>,
 }
@@ -25,7 +25,7 @@ pub struct Report {
 #[must_use = "a draft is not reported until `emit` is called"]
 pub struct Draft<'r> {
     report: &'r mut Report,
-    diagnostic: Diagnostic,
+    diagnostic: Finding,
 }
 
 impl Draft<'_> {
@@ -92,10 +92,10 @@ impl Report {
         span: Span,
         message: impl Into<String>,
     ) -> Draft<'_> {
-        self.add(Diagnostic::new(kind, rule, message).at(span))
+        self.add(Finding::new(kind, rule, message).at(span))
     }
 
-    pub fn add(&mut self, diagnostic: Diagnostic) -> Draft<'_> {
+    pub fn add(&mut self, diagnostic: Finding) -> Draft<'_> {
         Draft { report: self, diagnostic }
     }
 

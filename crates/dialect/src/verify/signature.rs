@@ -75,7 +75,7 @@ fn verify_values(
         slot_of_each.zip(values).filter(|(slot, value)| !slot.class.accepts(value.ty))
     {
         // The same wrong type again, as on both sides of an `add`, is the same mistake.
-        let seen = |diagnostic: &ir::diagnostic::Diagnostic| diagnostic.span == Some(value.span);
+        let seen = |diagnostic: &ir::diagnostic::Finding| diagnostic.span == Some(value.span);
         let repeats_operand =
             noun == "result" && op.operands.iter().take(4).any(|operand| operand.ty == value.ty);
         if reported.replace(value.ty) == Some(value.ty)

@@ -8,27 +8,28 @@ use super::raw_op::{typed_definition, typed_operands};
 use super::symbols::{SymbolTable, symbol_table};
 use super::{Definition, Options, RawOp, Report, Typed, signature, unregistered_op};
 use crate::ops::{self, Op};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::with_stack;
-use ir::{BlockId, Module, OpId, Operation, RegionId, Type, ValueId};
+use ir::{BlockId, Module, OpId, Operation, PackedOption, RegionId, SecondaryMap, Type, ValueId};
 
 /// What the arenas do not record, and verifiers ask for.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Facts {
-    pub(super) parents: Vec<Option<OpId>>,
-    pub(super) definers: Vec<Option<OpId>>,
-    pub(super) symbols: FxHashMap<OpId, SymbolTable>,
+pub(crate) struct Facts {
+    pub(crate) parents: SecondaryMap<OpId, PackedOption<OpId>>,
+    pub(crate) definers: SecondaryMap<ValueId, PackedOption<OpId>>,
+    pub(crate) symbols: FxHashMap<OpId, SymbolTable>,
 }
 
 impl Facts {
-    pub(super) fn symbols_seen_by(&self, op: OpId) -> Option<&SymbolTable> {
-        let parent = |op: &OpId| self.parents[op.index()];
+    pub(crate) fn symbols_seen_by(&self, op: OpId) -> Option<&SymbolTable> {
+        let parent = |op: &OpId| self.parents[*op].expand();
         std::iter::successors(parent(&op), parent).find_map(|ancestor| self.symbols.get(&ancestor))
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Visibility {
+    #[default]
     Hidden,
     /// Defined inside this many isolated ops.
     Visible(u16),
@@ -40,36 +41,36 @@ struct Walk<'a> {
     module: &'a Module,
     facts: &'a Facts,
     options: Options,
-    diagnostics: &'a mut Vec<Diagnostic>,
-    visibility: Vec<Visibility>,
+    diagnostics: &'a mut Vec<Finding>,
+    visibility: SecondaryMap<ValueId, Visibility>,
     isolation: u16,
-    ops: Vec<Op>,
+    ops: SecondaryMap<OpId, Op>,
 }
 
 pub(super) fn verify(
     module: &Module,
     root: OpId,
     options: Options,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> (Vec<Op>, Facts) {
+    diagnostics: &mut Vec<Finding>,
+) -> (SecondaryMap<OpId, Op>, Facts) {
     let facts = gather_facts(module, root, diagnostics);
-    let ops = vec![Op::Unverified; module.op_count()];
-    let visibility = vec![Visibility::Hidden; module.value_count()];
+    let mut ops = SecondaryMap::with_default(Op::Unverified);
+    ops.resize(module.op_count());
+    let mut visibility = SecondaryMap::new();
+    visibility.resize(module.value_count());
     let mut walk =
         Walk { module, facts: &facts, options, diagnostics, visibility, isolation: 0, ops };
     walk.op(root, true);
     (walk.ops, facts)
 }
 
-fn gather_facts(module: &Module, root: OpId, diagnostics: &mut Vec<Diagnostic>) -> Facts {
-    let mut facts = Facts {
-        parents: vec![None; module.op_count()],
-        definers: vec![None; module.value_count()],
-        ..Facts::default()
-    };
+fn gather_facts(module: &Module, root: OpId, diagnostics: &mut Vec<Finding>) -> Facts {
+    let mut facts = Facts::default();
+    facts.parents.resize(module.op_count());
+    facts.definers.resize(module.value_count());
     for op in module.walk(root) {
-        module.children(op).for_each(|child| facts.parents[child.index()] = Some(op));
-        module[op].results.iter().for_each(|result| facts.definers[result.index()] = Some(op));
+        module.children(op).for_each(|child| facts.parents[child] = op.into());
+        module[op].results.iter().for_each(|&result| facts.definers[result] = op.into());
         if module[op].name == "builtin.module" {
             facts.symbols.insert(op, symbol_table(module, op, diagnostics));
         }
@@ -126,28 +127,28 @@ impl Walk<'_> {
     }
 
     fn set(&mut self, values: &[ValueId], visibility: Visibility) {
-        values.iter().for_each(|value| self.visibility[value.index()] = visibility);
+        values.iter().for_each(|&value| self.visibility[value] = visibility);
     }
 
     fn uses(&mut self, id: OpId) {
         let module = self.module;
         for operand in &module[id].operands {
-            let diagnostic = match self.visibility[operand.value.index()] {
+            let diagnostic = match self.visibility[operand.value] {
                 Visibility::Visible(isolation) if isolation == self.isolation => continue,
                 _ if matches!(module.type_of(operand.value), Type::Invalid) => continue,
-                Visibility::Visible(_) => Diagnostic::invalid(
+                Visibility::Visible(_) => Finding::invalid(
                     rule::structure::isolation,
                     "this value is defined outside an isolated region",
                 )
                 .help("pass it in as an argument"),
-                Visibility::Hidden => Diagnostic::invalid(
+                Visibility::Hidden => Finding::invalid(
                     rule::structure::dominance,
                     "this value is used where it is not yet, or no longer, defined",
                 )
                 .help(
                     "define a value before its first use, in the same region or an enclosing one",
                 ),
-                Visibility::Undecided => Diagnostic::cannot_judge(
+                Visibility::Undecided => Finding::cannot_judge(
                     rule::structure::branches,
                     "cannot judge a value that passes between blocks",
                 ),
@@ -198,7 +199,7 @@ impl Walk<'_> {
         if let Ok(typed) =
             signature::verify(&op, &mut report).and_then(|()| (definition.verify)(&op, &mut report))
         {
-            self.ops[id.index()] = typed;
+            self.ops[id] = typed;
         }
         self.diagnostics
             .extend(report.diagnostics.into_iter().map(|diagnostic| diagnostic.in_op(module, id)));

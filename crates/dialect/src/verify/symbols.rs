@@ -5,7 +5,7 @@ use spec::{Rule, rule};
 
 use super::{Attr, RawOp, Report, Reported};
 use crate::suggest;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{FunctionType, Module, Name, OpId, Span, Type};
 
 pub(super) type SymbolTable = FxHashMap<Name, OpId>;
@@ -13,14 +13,14 @@ pub(super) type SymbolTable = FxHashMap<Name, OpId>;
 pub(super) fn symbol_table(
     module: &Module,
     owner: OpId,
-    diagnostics: &mut Vec<Diagnostic>,
+    diagnostics: &mut Vec<Finding>,
 ) -> SymbolTable {
     let mut table = SymbolTable::default();
     for child in module.children(owner) {
         let Some(name) = module[child].symbol_name() else { continue };
         let first = *table.entry(name.into()).or_insert(child);
         if first != child {
-            let diagnostic = Diagnostic::invalid(
+            let diagnostic = Finding::invalid(
                 rule::structure::duplicate_symbol,
                 format!("`@{name}` is defined twice"),
             );

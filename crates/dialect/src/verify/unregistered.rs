@@ -3,7 +3,7 @@
 use spec::rule;
 
 use crate::{ops, suggest};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 
 /// Every op of these dialects is defined here, so any other name is a mistake.
 const COMPLETE_DIALECTS: &[&str] = &["stablehlo", "chlo", "check", "interpreter", "builtin"];
@@ -50,7 +50,7 @@ const FOREIGN_DIALECTS: &[&str] = &[
 ];
 
 /// What to report about an op called `name`, if anything.
-pub fn unregistered_op(name: &str, allowed: bool) -> Option<Diagnostic> {
+pub fn unregistered_op(name: &str, allowed: bool) -> Option<Finding> {
     let (dialect, own_name) = name.split_once('.').unwrap_or(("", name));
     let in_stablehlo = format!("stablehlo.{own_name}");
     let suggestion =
@@ -60,17 +60,15 @@ pub fn unregistered_op(name: &str, allowed: bool) -> Option<Diagnostic> {
             });
     if COMPLETE_DIALECTS.contains(&dialect) {
         let message = format!("the `{dialect}` dialect has no op `{own_name}`");
-        return Some(
-            Diagnostic::invalid(rule::structure::unknown_op, message).maybe_help(suggestion),
-        );
+        return Some(Finding::invalid(rule::structure::unknown_op, message).maybe_help(suggestion));
     }
     let diagnostic = match FOREIGN_DIALECTS.contains(&dialect) {
         _ if allowed => return None,
-        true => Diagnostic::cannot_judge(
+        true => Finding::cannot_judge(
             rule::structure::foreign_op,
             format!("cannot judge `{name}`: it is not supported"),
         ),
-        false => Diagnostic::invalid(
+        false => Finding::invalid(
             rule::structure::unknown_op,
             format!("`{name}` belongs to no known dialect"),
         ),

@@ -9,15 +9,15 @@ use super::raw_op::{typed_definition, typed_operands};
 use super::structure::Facts;
 use super::{RawOp, Report, Typed};
 use crate::ops::{self, Op};
-use ir::diagnostic::{Diagnostic, Kind};
-use ir::{Module, OpId, TensorType, Type};
+use ir::diagnostic::{Finding, Kind};
+use ir::{Module, OpId, SecondaryMap, TensorType, Type};
 
 /// It dereferences to its generic IR.
 #[derive(Clone, Debug)]
 pub struct VerifiedModule {
     module: Module,
     root: OpId,
-    ops: Vec<Op>,
+    ops: SecondaryMap<OpId, Op>,
     facts: Facts,
 }
 
@@ -38,7 +38,12 @@ pub struct Refined {
 }
 
 impl VerifiedModule {
-    pub(super) fn new(module: Module, root: OpId, ops: Vec<Op>, facts: Facts) -> VerifiedModule {
+    pub(super) fn new(
+        module: Module,
+        root: OpId,
+        ops: SecondaryMap<OpId, Op>,
+        facts: Facts,
+    ) -> VerifiedModule {
         VerifiedModule { module, root, ops, facts }
     }
 
@@ -52,16 +57,16 @@ impl VerifiedModule {
     }
 
     pub fn op(&self, id: OpId) -> &Op {
-        &self.ops[id.index()]
+        &self.ops[id]
     }
 
     pub fn parent(&self, id: OpId) -> Option<OpId> {
-        self.facts.parents[id.index()]
+        self.facts.parents[id].expand()
     }
 
     /// The op that defines a value; `None` for a block's argument.
     pub fn definer(&self, value: ir::ValueId) -> Option<OpId> {
-        self.facts.definers[value.index()]
+        self.facts.definers[value].expand()
     }
 
     /// The op called `name` in the module nearest around `user`.
@@ -89,10 +94,10 @@ impl VerifiedModule {
     ///
     /// # Errors
     /// The first rule that the operands break.
-    pub fn refine(&self, id: OpId, run_time: &[RunTimeOperand]) -> Result<Refined, Diagnostic> {
+    pub fn refine(&self, id: OpId, run_time: &[RunTimeOperand]) -> Result<Refined, Finding> {
         let (module, operation) = (&self.module, &self.module[id]);
         let unknown = || {
-            Diagnostic::cannot_judge(
+            Finding::cannot_judge(
                 rule::run::unsupported,
                 format!("cannot run `{}`", operation.name),
             )
@@ -142,7 +147,7 @@ impl VerifiedModule {
                         "at run time, the result has shape {shape}, which `{declared}` does not allow"
                     );
                     return Err(
-                        Diagnostic::invalid(rule::run::result_shape, message).in_op(module, id)
+                        Finding::invalid(rule::run::result_shape, message).in_op(module, id)
                     );
                 }
             }

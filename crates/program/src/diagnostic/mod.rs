@@ -10,7 +10,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use dialect::content::Content;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 
 use excerpt::{Excerpt, Mark};
 pub(crate) use lines::Lines;

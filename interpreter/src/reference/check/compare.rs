@@ -1,7 +1,7 @@
 //! Compares two tensors for a check, and words its failure.
 
 use dialect::ops::check::Closeness;
-use ir::diagnostic::{Diagnostic, counted};
+use ir::diagnostic::{Finding, counted};
 use scalar::{FloatFormat, Number, Scalar};
 use spec::rule;
 
@@ -20,7 +20,7 @@ pub(crate) fn require_close(
     if found.scalar() != expected.scalar() || found.shape() != expected.shape() {
         let message =
             format!("`{check}` failed: expected a `{}`, found a `{}`", expected.ty(), found.ty());
-        return Err(Diagnostic::invalid(rule::check::operands, message));
+        return Err(Finding::invalid(rule::check::operands, message));
     }
     let scalar = found.scalar();
     let pairs = found.numbers().zip(expected.numbers()).enumerate();
@@ -47,7 +47,7 @@ pub(crate) fn require_close(
     let (count, total) = (shown.len() + failures.count(), counted(found.len(), "element"));
     let message =
         format!("`{check}` failed, with {count} of {total} not {demand}: {}", shown.join("; "));
-    Err(Diagnostic::invalid(rule::check::holds, message))
+    Err(Finding::invalid(rule::check::holds, message))
 }
 
 fn passes(closeness: Closeness, scalar: Scalar, a: Number, b: Number) -> bool {

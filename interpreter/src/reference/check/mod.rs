@@ -9,7 +9,7 @@ pub(crate) use compare::require_close;
 
 use dialect::ops::check::{CheckOp, Expect, Expected};
 use ir::TensorType;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use super::Step;
@@ -40,7 +40,7 @@ fn operand_type<'s>(step: &Step<'s, '_>) -> &'s TensorType {
 }
 
 fn check(op: &Expect, step: &Step) -> Result<()> {
-    let unavailable = |message| Diagnostic::cannot_judge(rule::run::unsupported, message);
+    let unavailable = |message| Finding::cannot_judge(rule::run::unsupported, message);
     let expected = match &op.expected {
         Expected::SecondOperand => step.tensor(1).clone(),
         Expected::Literal(elements) => Tensor::from_elements(elements)

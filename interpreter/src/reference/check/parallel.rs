@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use dialect::ops::check::RunParallel;
 use ir::TensorType;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use crate::grid::{GridSize, Launch, Origin};
@@ -57,7 +57,7 @@ impl Infeed for Queue {
             };
             let message =
                 format!("expected a `{ty}` in the infeed of `run_parallel`, found {found}");
-            Err(Diagnostic::invalid(rule::interpreter::infeed, message))
+            Err(Finding::invalid(rule::interpreter::infeed, message))
         };
         wanted.iter().map(entry).collect()
     }

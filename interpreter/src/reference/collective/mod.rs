@@ -6,7 +6,7 @@ mod transfer;
 
 use dialect::ops::collective::{CollectiveOp, Groups, Pattern};
 use ir::Type;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use scalar::{Number, Scalar};
 use spec::{Rule, rule};
 
@@ -76,7 +76,7 @@ fn own_result(
             if !size.is_multiple_of(members) {
                 let message =
                     format!("cannot cut a size of {size} into equal parts for {members} members");
-                return Err(Diagnostic::invalid(rule::reduce_scatter::C1, message));
+                return Err(Finding::invalid(rule::reduce_scatter::C1, message));
             }
             require_size(
                 rule::reduce_scatter::C8,
@@ -119,7 +119,7 @@ pub(super) fn meet(
             types(first),
             types(other)
         );
-        return Err(Diagnostic::invalid(rule::grid::same_operands, message));
+        return Err(Finding::invalid(rule::grid::same_operands, message));
     }
     Ok(offers)
 }
@@ -144,7 +144,7 @@ fn require_size(
             let message = format!(
                 "with {members} members in a group, dimension {dimension} of the result has size {size}, not {declared}"
             );
-            Err(Diagnostic::invalid(rule, message))
+            Err(Finding::invalid(rule, message))
         }
         _ => Ok(()),
     }
@@ -160,10 +160,7 @@ fn root(
 ) -> Result<usize> {
     let root = if dynamic { step.tensor(step.operands.len() - 1).integer(index) } else { 0 };
     usize::try_from(root).ok().filter(|&root| root < members).ok_or_else(|| {
-        Diagnostic::invalid(
-            rule,
-            format!("expected a root from 0 to {}, found {root}", members - 1),
-        )
+        Finding::invalid(rule, format!("expected a root from 0 to {}, found {root}", members - 1))
     })
 }
 

@@ -1,7 +1,7 @@
 //! `send`, `recv` and `collective_permute`.
 
 use dialect::ops::collective::{IdSpace, Transfer};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use super::{meet, types, zeros};
@@ -51,7 +51,7 @@ pub(super) fn recv(op: &Transfer, step: &mut Step) -> Result<Values> {
             op.channel,
             types(&message)
         );
-        return Err(Diagnostic::invalid(rule::recv::message, message));
+        return Err(Finding::invalid(rule::recv::message, message));
     }
     Ok(values)
 }

@@ -2,7 +2,7 @@
 
 use dialect::ops::control::ControlOp;
 use dialect::verify::VerifiedModule;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Block, TensorType, ValueId};
 use spec::rule;
 
@@ -128,9 +128,7 @@ pub(crate) fn require_types(
             let found = value.run_time_type(ty);
             let message =
                 format!("at run time, this value is a `{found}`, which `{ty}` does not allow");
-            return Err(
-                Diagnostic::invalid(rule::run::result_shape, message).at(module[id].type_span)
-            );
+            return Err(Finding::invalid(rule::run::result_shape, message).at(module[id].type_span));
         }
     }
     Ok(())

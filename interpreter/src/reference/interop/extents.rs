@@ -1,6 +1,6 @@
 //! Shapes as values: vectors of `index`.
 
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use scalar::{Number, Scalar};
 use spec::rule;
 
@@ -44,9 +44,9 @@ pub(super) fn require_equal(shapes: &[Tensor]) -> Result<()> {
     }
 }
 
-fn broken(shapes: &[Tensor], problem: &str) -> Diagnostic {
+fn broken(shapes: &[Tensor], problem: &str) -> Finding {
     let shapes: Vec<String> =
         shapes.iter().map(|shape| format!("{:?}", shape.integers())).collect();
     let message = format!("at run time, the shapes {} {problem}", shapes.join(" and "));
-    Diagnostic::invalid(rule::interop::condition, message)
+    Finding::invalid(rule::interop::condition, message)
 }

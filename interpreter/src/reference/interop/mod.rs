@@ -4,7 +4,7 @@ mod extents;
 
 use dialect::ops::interop::InteropOp;
 use ir::Type;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use scalar::{Binary, Comparison, Number, Scalar};
 use spec::rule;
 
@@ -21,7 +21,7 @@ pub(super) fn evaluate(op: &InteropOp, step: &mut Step) -> Result<Values> {
         InteropOp::Arithmetic(function) => {
             let [lhs, rhs] = widened(step, true)?;
             if function == Binary::Divide && rhs.as_slice::<i64>().contains(&0) {
-                return Err(Diagnostic::invalid(
+                return Err(Finding::invalid(
                     rule::interop::divisor,
                     "at run time, the divisor is zero",
                 ));
@@ -73,7 +73,7 @@ pub(super) fn evaluate(op: &InteropOp, step: &mut Step) -> Result<Values> {
         }
         InteropOp::Witness { holds: true } => one(Value::Token),
         InteropOp::Witness { holds: false } => {
-            return Err(Diagnostic::invalid(
+            return Err(Finding::invalid(
                 rule::interop::condition,
                 "at run time, this witness is false",
             ));
@@ -90,7 +90,7 @@ fn same_shapes(step: &Step) -> Result<()> {
         Some(shape) => {
             let message =
                 format!("at run time, the operands have the shapes {model:?} and {shape:?}");
-            Err(Diagnostic::invalid(rule::interop::same_type, message))
+            Err(Finding::invalid(rule::interop::same_type, message))
         }
         None => Ok(()),
     }
@@ -134,6 +134,6 @@ fn index_below(step: &Step, operand: usize, end: usize) -> Result<usize> {
     usize::try_from(index).ok().filter(|&index| index < end).ok_or_else(|| {
         let message =
             format!("at run time, expected an index of at least 0 and below {end}, found {index}");
-        Diagnostic::invalid(rule::interop::in_range, message)
+        Finding::invalid(rule::interop::in_range, message)
     })
 }

@@ -1,6 +1,6 @@
 //! Quantized tensors: to floats and back, and any op computed on those floats.
 
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Element, Quantized, TensorType, Type};
 use scalar::{FloatFormat, Number};
 use spec::rule;
@@ -140,7 +140,7 @@ fn parameters<'q>(
                 "at run time, expected dimension {axis} to have size {count}, the number of scales, found shape {:?}",
                 tensor.shape()
             );
-            return Err(Diagnostic::invalid(rule::quant::per_axis, message));
+            return Err(Finding::invalid(rule::quant::per_axis, message));
         }
     };
     let pairs = quantized.scales.iter().zip(&quantized.zero_points).cycle();

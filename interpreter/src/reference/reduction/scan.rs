@@ -1,5 +1,5 @@
 use dialect::ops::reduction::Scan;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ndarray::Axis;
 use spec::rule;
 
@@ -33,7 +33,7 @@ pub(super) fn evaluate(op: &Scan, step: &mut Step) -> Result<Values> {
             };
             if output.shape() != shape {
                 let message = "at run time, the slices of an output have different shapes";
-                return Err(Diagnostic::invalid(rule::scan::results, message));
+                return Err(Finding::invalid(rule::scan::results, message));
             }
             by_width!(slice.scalar(), T => output.view_mut::<T>().index_axis_move(axis, index).assign(&slice.view()));
         }
@@ -58,7 +58,7 @@ fn verify_arguments(step: &Step, arguments: &Values) -> Result<()> {
                 "at run time, the body gets a `{}` for a `{ty}`",
                 argument.run_time_type(ty)
             );
-            Err(Diagnostic::invalid(rule::scan::body, message))
+            Err(Finding::invalid(rule::scan::body, message))
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use dialect::ops::collective::IdSpace;
 use dialect::ops::sharding::{AxisPart, Cuts, Manual, ShardingOp};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use super::Step;
@@ -71,7 +71,7 @@ fn shard(whole: &Value, cuts: &Cuts, position: usize) -> Result<Value> {
             let message = format!(
                 "cannot cut dimension {dimension}, of size {size}, into {count} equal shards"
             );
-            return Err(Diagnostic::invalid(rule::sdy::shards, message));
+            return Err(Finding::invalid(rule::sdy::shards, message));
         }
         Ok(part(&piece, dimension, AxisPart::index_along(axes, position), count))
     };
@@ -96,7 +96,7 @@ fn assemble<'t>(
         let mut pieces: Vec<Tensor> =
             positions.iter().map(|&position| shards_at(position)[index].clone()).collect();
         if pieces.iter().any(|piece| piece.shape() != pieces[0].shape()) {
-            return Err(Diagnostic::invalid(
+            return Err(Finding::invalid(
                 rule::sdy::shards,
                 "the devices return shards of different shapes",
             ));

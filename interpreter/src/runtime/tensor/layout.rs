@@ -1,6 +1,6 @@
 //! The stored form of a static type, with its size checked.
 
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::limits::Limit;
 use ir::{TensorType, Type};
 use scalar::Scalar;
@@ -58,6 +58,6 @@ impl Layout {
     }
 }
 
-fn unsupported(ty: &impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::cannot_judge(rule::run::unsupported, format!("cannot make a value of type `{ty}`"))
+fn unsupported(ty: &impl std::fmt::Display) -> Finding {
+    Finding::cannot_judge(rule::run::unsupported, format!("cannot make a value of type `{ty}`"))
 }

@@ -8,7 +8,7 @@ use super::ElementwiseOp;
 use super::agreement::{Port, derived_element};
 use super::casts::storage_as_written;
 use crate::verify::{Definition, RawOp, Report, Reported, Slot, TypeClass, Verdict, axis_flaw};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use ir::{Element, Quantized, Type};
 
 const FLOATS: TypeClass = TypeClass::custom("a float, or a tensor of floats", |ty| {
@@ -102,7 +102,7 @@ fn verify_cast<'a>(
             port.element
         );
         return Err(report
-            .add(Diagnostic::cannot_judge(rule::run::unsupported, message).at(port.span))
+            .add(Finding::cannot_judge(rule::run::unsupported, message).at(port.span))
             .emit());
     };
     let flaw = match port.ty {

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use super::{parse_attribute, parse_type, read};
 use crate::print;
-use ir::diagnostic::{Diagnostic, Kind};
+use ir::diagnostic::{Finding, Kind};
 use ir::{Module, OpId};
 
-fn parsed(text: &str) -> (Module, Option<OpId>, Vec<Diagnostic>) {
+fn parsed(text: &str) -> (Module, Option<OpId>, Vec<Finding>) {
     let (mut module, mut diagnostics) = (Module::default(), Vec::new());
     let root = read(text, 0..text.len(), &mut module, &mut diagnostics);
     (module, root, diagnostics)
@@ -71,11 +71,11 @@ fn form_pairs() -> impl Iterator<Item = (String, String)> {
 
 /// The code of each diagnostic, and the text that it marks.
 fn faults(text: &str) -> Vec<(String, &str)> {
-    let fault = |found: &Diagnostic| (found.rule.to_string(), &text[found.span.unwrap().range()]);
+    let fault = |found: &Finding| (found.rule.to_string(), &text[found.span.unwrap().range()]);
     parsed(text).2.iter().map(fault).collect()
 }
 
-fn only_fault(text: &str) -> Diagnostic {
+fn only_fault(text: &str) -> Finding {
     let [diagnostic] = parsed(text).2.try_into().unwrap();
     diagnostic
 }
