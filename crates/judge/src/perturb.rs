@@ -127,6 +127,7 @@ fn elementwise_ulps(op: &Op) -> Option<i64> {
             Abs | Negate | Sign | Ceil | Floor | RoundNearestAfz | RoundNearestEven | Conj,
         ) => None,
         ElementwiseOp::Unary(Sqrt | Square)
+        | ElementwiseOp::Fma
         | ElementwiseOp::Binary(
             Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide,
         ) => Some(ROUNDED),

@@ -31,7 +31,7 @@ ops! {
         Popcnt CountLeadingZeros => [is_integer],
         Ceil Floor RoundNearestAfz RoundNearestEven Erf Erfc ErfInv Lgamma Digamma BesselI1e => [is_float],
         Sqrt Rsqrt Cbrt Exponential ExponentialMinusOne Log LogPlusOne Logistic Sine Cosine Tan Tanh
-        Conj Acos Acosh Asin Asinh Atan Atanh Sinh Cosh => [is_float is_complex],
+        Conj Acos Acosh Asin Asinh Atan Atanh Sinh Cosh Exp2 Log2 => [is_float is_complex],
         AsinAcosKernel => [is_complex],
     }
 }

@@ -5,9 +5,6 @@ use smallvec::SmallVec;
 
 use super::tile_program::{Action, Step};
 
-/// Each member may bring an operand and keep its result, and each of those takes a place.
-const MAX_MEMBERS: usize = (MAX_PLACES - 1) / 2;
-
 #[derive(Clone, Copy, PartialEq)]
 enum Readers {
     None,
@@ -21,6 +18,11 @@ impl Step {
     fn link(&self) -> Option<(Link, usize)> {
         let Action::Apply(function) = &self.action else { return None };
         Some((function.link()?, function.result_size()))
+    }
+
+    /// As a member it may keep its result and bring each operand but the running one, and each of those takes a place.
+    fn places(&self) -> usize {
+        self.operands.len().max(2)
     }
 }
 
@@ -47,9 +49,12 @@ fn group(steps: &[Step]) -> Vec<SmallVec<[usize; 2]>> {
     let mut readers = vec![Readers::None; steps.len()];
     for (index, step) in steps.iter().enumerate().rev() {
         let size = |step: &Step| step.link().map(|(_, size)| size);
+        let places =
+            |members: &[usize]| members.iter().map(|&member| steps[member].places()).sum::<usize>();
         let last = match readers[index] {
             Readers::Chain(last)
-                if size(step) == size(&steps[last]) && members[last].len() < MAX_MEMBERS =>
+                if size(step) == size(&steps[last])
+                    && places(&members[last]) + step.places() < MAX_PLACES =>
             {
                 last
             }
@@ -81,6 +86,15 @@ fn chain(steps: &[Step], members: &[usize]) -> Step {
             [a, b] if a == b && link == Link::Multiply => (Link::Square, member),
             [a, b] if running == Some(a) => (link, b),
             [a, _] => (link.reversed(), a),
+            [a, b, c] => {
+                let (factor, last) = match running {
+                    Some(value) if value == a => (b, (link, c)),
+                    Some(value) if value == b => (a, (link, c)),
+                    _ => (a, (Link::AddProduct, b)),
+                };
+                links.push((Link::Factor, factor, None));
+                last
+            }
             _ => (link, member),
         };
         links.push((link, value, Some(member)));

@@ -55,6 +55,7 @@ impl Function {
             }
             ElementwiseOp::Select => (Kernel::Ternary(elementwise::select(scalar)?), scalar),
             ElementwiseOp::Clamp => (Kernel::Ternary(elementwise::clamp(scalar)?), scalar),
+            ElementwiseOp::Fma => (Kernel::Ternary(elementwise::fma(scalar)?), scalar),
             ElementwiseOp::Convert => {
                 (Kernel::Unary(elementwise::convert(scalar, result)?), result)
             }
@@ -67,6 +68,7 @@ impl Function {
         let link = match *op {
             ElementwiseOp::Binary(op) => Link::of_binary(op, scalar),
             ElementwiseOp::Unary(op) => Link::of_unary(op, scalar),
+            ElementwiseOp::Fma if !scalar.is_narrow_float() => Some(Link::MultiplyAdd),
             _ => None,
         };
         let is_cheap = match op {

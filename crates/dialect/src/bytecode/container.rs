@@ -16,7 +16,7 @@ pub(super) mod since {
 }
 
 const NEWEST_CONTAINER: u64 = 6;
-const NEWEST_STABLEHLO: [u64; 2] = [1, 20];
+pub(super) const NEWEST_STABLEHLO: [u64; 2] = [1, 27];
 /// Longer names are taken for damage: each op may copy its name.
 const MAX_NAME_LENGTH: usize = 256;
 
@@ -58,8 +58,8 @@ pub(super) struct Resource<'a> {
 #[derive(Default)]
 pub(super) struct Container<'a> {
     pub version: u64,
-    /// The header names a release of StableHLO.
-    pub declares_version: bool,
+    /// The release of StableHLO that the header names.
+    pub release: Option<[u64; 3]>,
     pub strings: Vec<&'a [u8]>,
     dialects: Vec<&'a str>,
     pub op_names: Vec<OpName<'a>>,
@@ -76,7 +76,7 @@ impl<'a> Container<'a> {
         cursor.take(MAGIC.len())?;
         let version = cursor.unsigned()?;
         let release = stablehlo_release(cursor.until_nul()?);
-        check_versions(version, release)?;
+        check_version(version)?;
 
         let mut sections = [None; SECTIONS.len()];
         while !cursor.is_empty() {
@@ -93,8 +93,7 @@ impl<'a> Container<'a> {
         };
 
         let strings = read_strings(required(0)?)?;
-        let mut container =
-            Self { version, declares_version: release.is_some(), strings, ..Self::default() };
+        let mut container = Self { version, release, strings, ..Self::default() };
         container.read_dialects(required(1)?)?;
         container.read_entries(required(2)?, required(3)?)?;
         if sections[5].or(sections[6]).is_some() {
@@ -105,6 +104,12 @@ impl<'a> Container<'a> {
             properties.expect_end("the properties")?;
         }
         Ok((container, required(4)?))
+    }
+
+    /// The release, if it is newer than we know. A patch release changes no encoding.
+    pub fn newer_release(&self) -> Option<String> {
+        let [major, minor, patch] = self.release?;
+        ([major, minor] > NEWEST_STABLEHLO).then(|| format!("{major}.{minor}.{patch}"))
     }
 
     pub fn string(&self, cursor: &mut Cursor) -> Result<&'a [u8]> {
@@ -207,17 +212,7 @@ fn stablehlo_release(producer: &[u8]) -> Option<[u64; 3]> {
     text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-fn check_versions(container: u64, release: Option<[u64; 3]>) -> Result<()> {
-    let [newest_major, newest_minor] = NEWEST_STABLEHLO;
-    // A patch release changes no encoding.
-    if let Some([major, minor, patch]) = release
-        && [major, minor] > NEWEST_STABLEHLO
-    {
-        return Err(Fault::TooNew(format!(
-            "this artifact is for StableHLO version {major}.{minor}.{patch}, which is newer than \
-             {newest_major}.{newest_minor}.0, the newest that this tool knows"
-        )));
-    }
+fn check_version(container: u64) -> Result<()> {
     if container > NEWEST_CONTAINER {
         return Err(Fault::TooNew(format!(
             "this file has MLIR bytecode version {container}, which is newer than {NEWEST_CONTAINER}, \

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::container::{Container, Entry};
+use super::container::{Container, Entry, NEWEST_STABLEHLO};
 use super::cursor::Cursor;
 use super::fault::{Fault, Result};
 use super::{builtin, sdy, stablehlo, vhlo};
@@ -197,9 +197,15 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// All of VHLO is known up to the version that an artifact declares. Other dialects promise nothing.
+    /// All of VHLO is known up to the newest release that we know. Other dialects promise nothing.
     pub fn unknown(&self, dialect: &str, what: String) -> Fault {
-        if dialect == "vhlo" && self.container.declares_version {
+        let [major, minor] = NEWEST_STABLEHLO;
+        if let ("vhlo", Some(release)) = (dialect, self.container.newer_release()) {
+            Fault::TooNew(format!(
+                "this artifact is for StableHLO version {release} and holds the {what}, which is newer than \
+                 {major}.{minor}.0, the newest version that this tool knows"
+            ))
+        } else if dialect == "vhlo" && self.container.release.is_some() {
             Fault::Damaged(format!("VHLO has no {what}"))
         } else {
             Fault::Unsupported(format!("{what} of the `{dialect}` dialect"))

@@ -15,6 +15,7 @@ use ir::{Attribute, Name, NamedAttribute};
 
 /// Attributes that ops gained over time, newest first. Outside VHLO, only their number says which a writer knew.
 const LATE_ATTRIBUTES: &[&str] = &[
+    "dlti",
     "is_stable",
     "isExact",
     "has_dynamic_root",
@@ -109,6 +110,7 @@ fn unlisted_property(op: &str) -> Option<Field> {
     let name = match op {
         "arith.addi" | "arith.subi" | "arith.muli" => "overflowFlags",
         "arith.divsi" => "isExact",
+        "builtin.module" | "func.func" => "dlti",
         "shape.broadcast" => "error",
         _ => return None,
     };
@@ -119,7 +121,8 @@ fn declared(decoder: &mut Decoder, op: &str, mut data: Cursor) -> Result<Vec<Nam
     let unsupported = || Fault::Unsupported(format!("this encoding of `{op}`"));
     let listed = ops::definition(op).ok_or_else(unsupported)?.attributes;
     let mut fields: Vec<Field> = listed.iter().copied().chain(unlisted_property(op)).collect();
-    fields.sort_by_key(|field| field.name);
+    // `dlti` comes from an interface, whose properties follow the op's own.
+    fields.sort_by_key(|field| (field.name == "dlti", field.name));
     let has_native_segments = decoder.container.version >= since::NATIVE_SEGMENT_SIZES;
     let segments: Vec<Field> = fields
         .extract_if(.., |field| has_native_segments && field.name.ends_with("SegmentSizes"))

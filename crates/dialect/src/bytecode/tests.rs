@@ -86,9 +86,21 @@ fn resources_are_read() {
 }
 
 #[test]
-fn a_newer_version_cannot_be_judged() {
-    let (kind, message) = fault(b"ML\xEFR\x0DStableHLO_v1.21.0\0");
-    assert!(kind == Kind::CannotJudge && message.contains("1.21.0"), "{message}");
+fn a_newer_artifact_is_read_unless_it_holds_something_newer() {
+    let changed = |mut file: Vec<u8>, old: &[u8], new: &[u8]| {
+        let at = file.windows(old.len()).position(|bytes| bytes == old).unwrap();
+        file[at..at + old.len()].copy_from_slice(new);
+        file
+    };
+    let (known, newer) =
+        (artifact("newest.1.27.0"), changed(artifact("newest.1.27.0"), b"1.27.0", b"1.99.0"));
+    assert!(read(&newer, &mut Module::default()).is_ok());
+    let (kind, message) = fault(&changed(newer, b"fma_v1", b"fma_v2"));
+    assert!(
+        kind == Kind::CannotJudge && message.contains("1.99.0") && message.contains("fma_v2"),
+        "{message}"
+    );
+    assert_eq!(fault(&changed(known, b"fma_v1", b"fma_v2")).0, Kind::Invalid);
     let (kind, message) = fault(b"ML\xEFR\x0FMLIR99\0");
     assert!(kind == Kind::CannotJudge && message.contains("bytecode version 7"), "{message}");
 }

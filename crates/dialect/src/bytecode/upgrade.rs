@@ -77,6 +77,7 @@ fn attributes_by_version(op: &str) -> &'static [&'static str] {
         "dynamic_iota" | "iota" => &["iota_dimension"],
         "dynamic_slice" => &["slice_sizes"],
         "einsum" | "unary_einsum" => &["einsum_config"],
+        "exp2" | "log2" => &["result_accuracy?"],
         "fft" => &["fft_length fft_type"],
         "func" => &["arg_attrs? function_type res_attrs? sym_name sym_visibility?"],
         "gather" => &["indices_are_sorted? slice_sizes", ""],

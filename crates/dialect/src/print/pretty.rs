@@ -103,7 +103,7 @@ impl<'a> Middle<'a> {
     fn fill(&mut self, form: Rule) -> Option<Types> {
         let (axes, count) = (AttributeKind::I64_ARRAY, AttributeKind::I64);
         match (form, self.op.operands.len(), self.op.results.len()) {
-            (Rule::unary_form, 1, 1) | (Rule::binary_form, 2, 1) | (Rule::clamp_form, 3, 1)
+            (Rule::unary_form, 1, 1) | (Rule::binary_form, 2, 1) | (Rule::ternary_form, 3, 1)
                 if self.op.name.starts_with("stablehlo.") =>
             {
                 return Some(Types::Shared);

@@ -28,7 +28,7 @@ pub(super) const GENERIC_USAGE: &str = "(%operands) {attributes} : (types) -> ty
 #[rustfmt::skip]
 static FORMS: &[Form] = &[
     hlo(Rule::unary_form,
-        "abs cbrt ceil convert cosine count_leading_zeros exponential exponential_minus_one floor imag log
+        "abs cbrt ceil convert cosine count_leading_zeros exp2 exponential exponential_minus_one floor imag log log2
          log_plus_one logistic negate not popcnt real round_nearest_afz round_nearest_even rsqrt sign sine sqrt tan
          tanh uniform_dequantize uniform_quantize",
         " %x : type"),
@@ -50,7 +50,7 @@ static FORMS: &[Form] = &[
     hlo(Rule::broadcast_form, "broadcast", " %x, sizes = [...] : (type) -> type"),
     hlo(Rule::broadcast_in_dim_form, "broadcast_in_dim", " %x, dims = [...] : (type) -> type"),
     hlo(Rule::cholesky_form, "cholesky", " %a, lower = true : type"),
-    hlo(Rule::clamp_form, "clamp", " %min, %x, %max : type"),
+    hlo(Rule::ternary_form, "clamp fma", " %x, %y, %z : type"),
     hlo(Rule::compare_form, "compare", " LT, %x, %y : (types) -> type"),
     hlo(Rule::complex_form, "complex", " %real, %imaginary : type"),
     hlo(Rule::composite_form, "composite", " \"name\" %operands {decomposition = @f} : (types) -> types"),

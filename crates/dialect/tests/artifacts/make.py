@@ -1,7 +1,7 @@
-"""Write each program of this folder as bytecode. Needs jax 0.10.2.
+"""Write each program of this folder as bytecode. Needs jax 0.12.2.
 
 `NAME.VERSION.mlirbc` is a portable artifact for that version of StableHLO, and `NAME.plainN.mlirbc` is the program's
-own dialects in version N of MLIR's bytecode.
+own dialects in version N of MLIR's bytecode. A file that exists is kept, so that what older releases wrote stays tested.
 """
 
 import io
@@ -23,6 +23,7 @@ TARGETS = {
         "plain2",
         "plain6",
     ],
+    "newest": ["1.27.0", "plain6"],
     "recent": ["1.17.0", "plain6"],
     "sharded": ["1.17.0"],
     "weights": ["plain5", "plain6"],
@@ -46,7 +47,9 @@ def main() -> None:
     for name, targets in TARGETS.items():
         text = (FOLDER / f"{name}.mlir").read_text()
         for target in targets:
-            (FOLDER / f"{name}.{target}.mlirbc").write_bytes(serialize(text, target))
+            path = FOLDER / f"{name}.{target}.mlirbc"
+            if not path.exists():
+                path.write_bytes(serialize(text, target))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ use scalar::Scalar;
 use super::loops::{map, with_integer_storage, with_real_storage, with_storage, zip};
 use super::{Function, Kernel, Loop, Setting, Stage, convert};
 use crate::math::{
-    Binary, Comparison, Direction, Element, Float, Native, Predicate, Unary, codes, single,
+    Binary, Comparison, Direction, Element, Float, Native, Predicate, Unary, codes, fma_to_odd,
+    single,
 };
 use crate::simd::{Level, multiversion};
 
@@ -52,11 +53,11 @@ pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
         Scalar::F32 => float_unary::<f32>(level, op)
             .or_else(|| specialized!(circular, level, op, Unary: Sine Cosine Tan))
             .or_else(|| {
-                specialized!(unary_loop<f32>, level, op, Unary: Rsqrt Cbrt Exponential ExponentialMinusOne Log
-                    LogPlusOne Logistic Erf Erfc ErfInv)
+                specialized!(unary_loop<f32>, level, op, Unary: Rsqrt Cbrt Exponential Exp2 ExponentialMinusOne Log
+                    Log2 LogPlusOne Logistic Erf Erfc ErfInv)
             }),
         Scalar::F64 => float_unary::<f64>(level, op)
-            .or_else(|| specialized!(unary_loop<f64>, level, op, Unary: Exponential Log Tanh)),
+            .or_else(|| specialized!(unary_loop<f64>, level, op, Unary: Exponential Exp2 Log Log2 Tanh)),
         Scalar::C64 | Scalar::C128 if op == Unary::Abs => {
             let run = if scalar == Scalar::C64 { modulus::<f32> } else { modulus::<f64> };
             return Stage::new(run, scalar, scalar.part(), Function::Fixed).into();
@@ -182,6 +183,27 @@ pub(super) fn clamp(level: Level, scalar: Scalar) -> Kernel<3> {
         _ => with_real_storage!(scalar, T => clamp_loop::<T>(level)),
     };
     Stage::new(run, scalar, scalar, Function::Fixed).into()
+}
+
+pub(super) fn fma(level: Level, scalar: Scalar) -> Kernel<3> {
+    let kernel = |run, scalar| Stage::new(run, scalar, scalar, Function::Fixed).into();
+    match scalar {
+        Scalar::F32 => kernel(fma_loop::<f32>(level), scalar),
+        Scalar::F64 => kernel(fma_loop::<f64>(level), scalar),
+        _ => through_f32(level, scalar, kernel(narrow_fma_loop(level), Scalar::F32)),
+    }
+}
+
+multiversion! {
+    fn fma_loop<T: Float>(_setting: &Setting, operands: [&[u8]; 3], out: &mut [u8]) {
+        zip!(operands, out, |a: T, b: T, c: T| -> T { T::fma(a, b, c) })
+    }
+}
+
+multiversion! {
+    fn narrow_fma_loop(_setting: &Setting, operands: [&[u8]; 3], out: &mut [u8]) {
+        zip!(operands, out, |a: f32, b: f32, c: f32| -> f32 { fma_to_odd(a, b, c) })
+    }
 }
 
 multiversion! {

@@ -45,6 +45,11 @@ pub fn clamp(scalar: Scalar) -> Option<TernaryKernel> {
     Some(arithmetic::clamp(Level::best(), scalar))
 }
 
+/// A kernel that gives `a * b + c` rounded once, where the type is a float.
+pub fn fma(scalar: Scalar) -> Option<TernaryKernel> {
+    scalar.is_float().then(|| arithmetic::fma(Level::best(), scalar))
+}
+
 /// The kernel that converts between two types.
 pub fn convert(from: Scalar, to: Scalar) -> Option<UnaryKernel> {
     Some(convert::kernel(Level::best(), from, to))

@@ -140,6 +140,11 @@ fn check_arithmetic<T: Element>(scalar: Scalar, seeds: &[u64]) {
             &expected,
         );
     }
+    if scalar.is_float() {
+        let expected = |[a, b, c]: [&[u8]; 3]| put(T::fma(scalar, get(a), get(b), get(c)));
+        let kernel = |level| arithmetic::fma(level, scalar);
+        check(&"fma", ([scalar; 3], scalar), seeds, &kernel, &expected);
+    }
     let expected =
         |[min, x, max]: [&[u8]; 3]| put(T::clamp_between(scalar, get(min), get(x), get(max)));
     check(

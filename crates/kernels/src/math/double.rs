@@ -2,11 +2,16 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
+use super::exact::two_product;
 use super::single::{WIDE_ROUNDER, paired_polynomial, polynomial};
 
 /// ln 2 as a short head, whose small multiples are exact, and the rest.
 const LN_2_HEAD: f64 = f64::from_bits(LN_2.to_bits() >> 16 << 16);
-const LN_2_TAIL: f64 = (LN_2 - LN_2_HEAD) + 2.3190468138462996e-17;
+const LN_2_TAIL: f64 = (LN_2 - LN_2_HEAD) + LN_2_LOST;
+
+/// What rounding to `f64` took from ln 2 and from its inverse.
+pub(super) const LN_2_LOST: f64 = 2.3190468138462996e-17;
+const LOG2_E_LOST: f64 = 2.0355273740931033e-17;
 
 /// `n`, and `r` and `rest` such that exp(x) = 2^n (1 + r + rest). `r` is exact.
 #[inline(always)]
@@ -14,13 +19,18 @@ fn exp_parts(x: f64) -> (u64, f64, f64) {
     let rounded = x.mul_add(LOG2_E, WIDE_ROUNDER);
     let n = rounded - WIDE_ROUNDER;
     let (head, tail) = (n.mul_add(-LN_2_HEAD, x), n * -LN_2_TAIL);
+    (rounded.to_bits().wrapping_sub(WIDE_ROUNDER.to_bits()), head, exp_rest(head, tail))
+}
+
+/// exp(head + tail) - 1 - head, for a small head and a far smaller tail.
+#[inline(always)]
+fn exp_rest(head: f64, tail: f64) -> f64 {
     let r = head + tail;
     let series = paired_polynomial!(r; 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0, 1.0 / 40320.0,
         1.0 / 362880.0, 1.0 / 3628800.0, 1.0 / 39916800.0, 1.0 / 479001600.0; 1.0 / 6227020800.0);
     // The square of the head, which is most of the rest, is rounded only once.
     let lesser = (r * r * r).mul_add(series, tail.mul_add(tail.mul_add(0.5, head), tail));
-    let rest = head.mul_add(0.5 * head, lesser);
-    (rounded.to_bits().wrapping_sub(WIDE_ROUNDER.to_bits()), head, rest)
+    head.mul_add(0.5 * head, lesser)
 }
 
 /// The exponent is in two's complement, and only its low bits count.
@@ -32,9 +42,25 @@ fn power_of_two(exponent: u64) -> f64 {
 #[inline(always)]
 pub(super) fn exp(x: f64) -> f64 {
     let (n, r, rest) = exp_parts(x.clamp(-746.0, 710.0));
+    exp_from(n, r, rest, x < -746.0)
+}
+
+#[inline(always)]
+pub(super) fn exp2(x: f64) -> f64 {
+    let clamped = x.clamp(-1076.0, 1025.0);
+    let rounded = clamped + WIDE_ROUNDER;
+    let fraction = clamped - (rounded - WIDE_ROUNDER);
+    let (r, lost) = two_product(fraction, LN_2);
+    let n = rounded.to_bits().wrapping_sub(WIDE_ROUNDER.to_bits());
+    exp_from(n, r, exp_rest(r, fraction.mul_add(LN_2_LOST, lost)), x < -1076.0)
+}
+
+/// 2^n (1 + r + rest).
+#[inline(always)]
+fn exp_from(n: u64, r: f64, rest: f64, vanishes: bool) -> f64 {
     let sum = 1.0 + r;
     // Two factors reach both the subnormals and infinity. A factor of zero spares the processor a slow underflow.
-    let last = if x < -746.0 { 0.0 } else { power_of_two(n - (n >> 1)) };
+    let last = if vanishes { 0.0 } else { power_of_two(n - (n >> 1)) };
     (sum + ((1.0 - sum + r) + rest)) * power_of_two(n >> 1) * last
 }
 
@@ -60,8 +86,9 @@ pub(super) fn tanh(x: f64) -> f64 {
     result.copysign(x)
 }
 
+/// `k`, `f`, `s` and `t` such that x = 2^k (1 + f) and log(1 + f) = f - f²/2 + s t.
 #[inline(always)]
-pub(super) fn log(x: f64) -> f64 {
+fn log_parts(x: f64) -> (f64, f64, f64, f64) {
     let (normal, bias) =
         if x < f64::MIN_POSITIVE { (x * power_of_two(54), 1077.0) } else { (x, 1023.0) };
     // x = 2^k (1 + f), with 1 + f between the roots of 1/2 and 2.
@@ -73,10 +100,32 @@ pub(super) fn log(x: f64) -> f64 {
     let square = s * s;
     let series = paired_polynomial!(square; 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0, 2.0 / 11.0, 2.0 / 13.0,
         2.0 / 15.0, 2.0 / 17.0, 2.0 / 19.0, 2.0 / 21.0);
+    (k, f, s, series.mul_add(square, 0.5 * f * f))
+}
+
+#[inline(always)]
+pub(super) fn log(x: f64) -> f64 {
+    let (k, f, s, t) = log_parts(x);
     let head = k.mul_add(LN_2_HEAD, f);
     let lost = k.mul_add(LN_2_HEAD, -head) + f;
-    let rest = s.mul_add(series.mul_add(square, 0.5 * f * f), k.mul_add(LN_2_TAIL, lost));
-    let result = if x < f64::INFINITY { head + f.mul_add(-0.5 * f, rest) } else { x };
+    let rest = s.mul_add(t, k.mul_add(LN_2_TAIL, lost));
+    with_log_edges(x, head + f.mul_add(-0.5 * f, rest))
+}
+
+#[inline(always)]
+pub(super) fn log2(x: f64) -> f64 {
+    let (k, f, s, t) = log_parts(x);
+    let natural = f.mul_add(-0.5 * f, f);
+    let natural_rest = s.mul_add(t, f.mul_add(-0.5 * f, f - natural));
+    let head = natural.mul_add(LOG2_E, k);
+    let lost = natural.mul_add(LOG2_E_LOST, natural.mul_add(LOG2_E, k - head));
+    with_log_edges(x, head + natural_rest.mul_add(LOG2_E, lost))
+}
+
+/// `result` where `x` is positive and finite; elsewhere the logarithm of `x`.
+#[inline(always)]
+fn with_log_edges(x: f64, result: f64) -> f64 {
+    let result = if x < f64::INFINITY { result } else { x };
     let result = if x < 0.0 { f64::NAN } else { result };
     if x == 0.0 { f64::NEG_INFINITY } else { result }
 }

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use num_complex::Complex;
 use scalar::{Number, Scalar};
 
-use super::{Binary, Comparison, Native, Predicate, Unary, codes, narrow};
+use super::{Binary, Comparison, Float, Native, Predicate, Unary, codes, narrow, undefined};
 
 /// A Rust type that stores elements. `scalar` says which element type it holds: a `u8` may be a boolean, an
 /// unsigned integer or the code of a narrow float.
@@ -20,6 +20,21 @@ pub trait Element: Pod {
 
     fn clamp_between(scalar: Scalar, min: Self, x: Self, max: Self) -> Self {
         Self::binary(Binary::Minimum, scalar, Self::binary(Binary::Maximum, scalar, x, min), max)
+    }
+
+    /// `a * b + c`, rounded once. The type must be a float.
+    fn fma(scalar: Scalar, a: Self, b: Self, c: Self) -> Self {
+        let Some(format) = scalar.float_format() else { undefined() };
+        let [a, b, c] = [a, b, c].map(|x| scalar.read_code(bytemuck::bytes_of(&x)));
+        let single = |code| f32::from_bits(code as u32);
+        let code = match scalar {
+            Scalar::F32 => Float::fma(single(a), single(b), single(c)).to_bits().into(),
+            Scalar::F64 => {
+                Float::fma(f64::from_bits(a), f64::from_bits(b), f64::from_bits(c)).to_bits()
+            }
+            _ => narrow::fma(format, a, b, c),
+        };
+        bytemuck::pod_read_unaligned(&code.to_le_bytes()[..size_of::<Self>()])
     }
 
     fn test(predicate: Predicate, scalar: Scalar, x: Self) -> bool {

@@ -9,6 +9,9 @@ pub(crate) trait Float: Native + PartialOrd + Into<f64> {
 
     /// The same value, or the canonical NaN for any NaN.
     fn canonical(self) -> Self;
+
+    /// `a * b + c`, rounded once.
+    fn fma(a: Self, b: Self, c: Self) -> Self;
 }
 
 macro_rules! floats {
@@ -23,6 +26,11 @@ macro_rules! floats {
             fn canonical(self) -> Self {
                 // The optimiser may take one NaN for another, but not one integer for another.
                 Self::from_bits(if self.is_nan() { const { $format.nan_code() as _ } } else { self.to_bits() })
+            }
+
+            #[inline(always)]
+            fn fma(a: Self, b: Self, c: Self) -> Self {
+                a.mul_add(b, c).canonical()
             }
         }
 
@@ -96,7 +104,9 @@ fn single_unary(op: Unary, x: f32) -> f32 {
         Unary::Cbrt => single::cbrt(x),
         Unary::Exponential => single::exp(x),
         Unary::ExponentialMinusOne => single::expm1(x),
+        Unary::Exp2 => single::exp2(x),
         Unary::Log => single::log(x),
+        Unary::Log2 => single::log2(x),
         Unary::LogPlusOne => single::log1p(x),
         Unary::Logistic => single::logistic(x),
         Unary::Tanh => single::tanh(x),
@@ -123,7 +133,9 @@ fn single_binary(op: Binary, a: f32, b: f32) -> f32 {
 fn double_unary(op: Unary, x: f64) -> f64 {
     match op {
         Unary::Exponential => double::exp(x),
+        Unary::Exp2 => double::exp2(x),
         Unary::Log => double::log(x),
+        Unary::Log2 => double::log2(x),
         Unary::Tanh => double::tanh(x),
         _ => rare_unary(op, x),
     }

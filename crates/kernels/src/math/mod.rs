@@ -18,6 +18,7 @@ mod tests;
 pub use element::Element;
 pub(crate) use float::Float;
 pub(crate) use integer::unused_bits;
+pub(crate) use narrow::fma_to_odd;
 pub use scalar::{Binary, Comparison, Direction, Number, Predicate, Unary};
 
 /// Arithmetic on a Rust number type. With a constant `op`, each method folds down to that op alone.

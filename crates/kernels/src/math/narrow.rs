@@ -2,6 +2,7 @@
 
 use scalar::FloatFormat;
 
+use super::exact::two_sum;
 use super::{Binary, Comparison, Native, Unary, codes};
 
 /// The exact value of a code.
@@ -23,6 +24,22 @@ pub(super) fn binary(op: Binary, format: FloatFormat, a: u64, b: u64) -> u64 {
         Binary::NextAfter => codes::next_after(format, a, b),
         _ => format.encode(Native::binary(op, 32, widen(format, a), widen(format, b)).into()),
     }
+}
+
+pub(super) fn fma(format: FloatFormat, a: u64, b: u64, c: u64) -> u64 {
+    format.encode(fma_to_odd(widen(format, a), widen(format, b), widen(format, c)).into())
+}
+
+/// `a * b + c`, cut to `f32` with the last bit set if anything was cut. Rounding that to a narrow float gives what
+/// rounding the exact value would.
+#[inline(always)]
+pub(crate) fn fma_to_odd(a: f32, b: f32, c: f32) -> f32 {
+    let (sum, lost) = two_sum(f64::from(a) * f64::from(b), c.into());
+    let nearest = sum as f32;
+    let rest = (sum - f64::from(nearest)) + lost;
+    let is_beyond = rest.is_sign_negative() != nearest.is_sign_negative();
+    let odd = nearest.to_bits().wrapping_sub(is_beyond.into()) | 1;
+    if rest.abs() > 0.0 { f32::from_bits(odd) } else { nearest }
 }
 
 pub(super) fn compare(comparison: Comparison, format: FloatFormat, a: u64, b: u64) -> bool {

@@ -48,10 +48,26 @@ fn power_of_two(exponent: i32) -> f32 {
 #[inline(always)]
 pub(super) fn exp(x: f32) -> f32 {
     let (rounded, r, q) = exp_parts(x.clamp(-104.0, 89.0));
+    scaled(q.mul_add(r, 1.0).mul_add(r, 1.0), rounded, x < -104.0)
+}
+
+#[inline(always)]
+pub(super) fn exp2(x: f32) -> f32 {
+    let clamped = x.clamp(-151.0, 129.0);
+    let rounded = clamped + ROUNDER;
+    let r = clamped - (rounded - ROUNDER);
+    let power = polynomial!(r; 1.0, LN_2 as f32, 0.2402265, 0.055504065, 0.0096180355, 0.0013336607,
+        0.00015467373, 1.46554285e-5);
+    scaled(power, rounded, x < -151.0)
+}
+
+/// `value` times 2^n, where `rounded` is `n + ROUNDER`.
+#[inline(always)]
+fn scaled(value: f32, rounded: f32, vanishes: bool) -> f32 {
     let n = rounded.to_bits().wrapping_sub(ROUNDER.to_bits()) as i32;
     // Two factors reach both the subnormals and infinity. A factor of zero spares the processor a slow underflow.
-    let last = if x < -104.0 { 0.0 } else { power_of_two(n - (n >> 1)) };
-    q.mul_add(r, 1.0).mul_add(r, 1.0) * power_of_two(n >> 1) * last
+    let last = if vanishes { 0.0 } else { power_of_two(n - (n >> 1)) };
+    value * power_of_two(n >> 1) * last
 }
 
 #[inline(always)]
@@ -150,6 +166,11 @@ pub(super) fn expm1(x: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn logistic(x: f32) -> f32 {
     (1.0 / (1.0 + wide_exp((-x).into()))) as f32
+}
+
+#[inline(always)]
+pub(super) fn log2(x: f32) -> f32 {
+    with_log_edges(x, (wide_log(x.into()) * LOG2_E) as f32)
 }
 
 #[inline(always)]

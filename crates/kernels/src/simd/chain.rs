@@ -34,6 +34,12 @@ pub enum Link {
     DivideInto,
     Maximum,
     Minimum,
+    /// It stays. The value in the place is a factor of the next link, which is one of these two.
+    Factor,
+    /// It is multiplied by the factor and the value in the place is added, with one rounding.
+    MultiplyAdd,
+    /// The factor times the value in the place is added to it, with one rounding.
+    AddProduct,
     Square,
     Sqrt,
     /// This and the next take `f32`, and overwrite the place, which is not an operand's.
@@ -176,16 +182,20 @@ unsafe fn block<T: Accumulator, V: Vector<T> + Arithmetic, const N: usize>(
     // SAFETY: every access is to the elements that the caller vouches for, and a vector is an array of its lanes.
     unsafe {
         let mut values = [V::splat(T::zeroed()); N];
+        let mut factor = out.as_mut_ptr();
         for &(link, place) in links {
             let Cursor { at, moves } = *cursors.get_unchecked(usize::from(place));
             macro_rules! by_vector {
-                (|$value:pat_param $(, $operand:ident)?| $result:expr) => {
+                (|$value:pat_param, $operand:ident| $result:expr) => {
+                    by_vector!(|$value, $operand in at| $result)
+                };
+                (|$value:pat_param $(, $operand:ident in $from:ident)*| $result:expr) => {
                     for (_index, place) in values.iter_mut().enumerate() {
                         let $value = *place;
                         $(let $operand = match N {
-                            1 => V::load_first(at, out.len()),
-                            _ => V::load(at.add(_index * V::LANES)),
-                        };)?
+                            1 => V::load_first($from, out.len()),
+                            _ => V::load($from.add(_index * V::LANES)),
+                        };)*
                         *place = $result;
                     }
                 };
@@ -204,6 +214,9 @@ unsafe fn block<T: Accumulator, V: Vector<T> + Arithmetic, const N: usize>(
                 Link::DivideInto => by_vector!(|value, operand| operand.divide(value)),
                 Link::Maximum => by_vector!(|value, operand| value.maximum(operand)),
                 Link::Minimum => by_vector!(|value, operand| value.minimum(operand)),
+                Link::Factor => factor = at,
+                Link::MultiplyAdd => by_vector!(|a, b in factor, c in at| c.add_product(a, b)),
+                Link::AddProduct => by_vector!(|c, a in factor, b in at| c.add_product(a, b)),
                 Link::Square => by_vector!(|value| value.multiply(value)),
                 Link::Sqrt => by_vector!(|value| value.sqrt()),
                 Link::Logistic | Link::Tanh => {
@@ -309,6 +322,12 @@ mod tests {
             for links in [[(Load, 0), (link, 1)], [(Load, 1), (link.reversed(), 0)]] {
                 assert_gives(&links, &[&a, &b], |at| f32::binary(op, 32, a[at], b[at]));
             }
+        }
+        let c: Vec<f32> = a.iter().zip(&b).map(|(a, b)| -(a * b)).collect();
+        for links in
+            [[(Load, 0), (Factor, 1), (MultiplyAdd, 2)], [(Load, 2), (Factor, 0), (AddProduct, 1)]]
+        {
+            assert_gives(&links, &[&a, &b, &c], |at| a[at].mul_add(b[at], c[at]));
         }
         for op in [Unary::Sqrt, Unary::Tanh, Unary::Logistic] {
             let link = Link::of_unary(op, Scalar::F32).unwrap();

@@ -77,6 +77,17 @@ pub(super) fn clamp(min: &Tensor, operand: &Tensor, max: &Tensor) -> Tensor {
     result
 }
 
+pub(super) fn fma(a: &Tensor, b: &Tensor, c: &Tensor) -> Tensor {
+    let scalar = a.scalar();
+    let mut result = Tensor::zeros(scalar, a.shape());
+    by_storage!(scalar, T => each(&mut result)
+        .and(row(a))
+        .and(row(b))
+        .and(row(c))
+        .for_each(|y, &a, &b, &c| *y = T::fma(scalar, a, b, c)));
+    result
+}
+
 pub(super) fn reduce_precision(operand: &Tensor, exponent_bits: u32, mantissa_bits: u32) -> Tensor {
     let scalar = operand.scalar();
     let mut result = Tensor::zeros(scalar, operand.shape());

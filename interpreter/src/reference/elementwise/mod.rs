@@ -52,6 +52,7 @@ pub(super) fn compute(op: &ElementwiseOp, step: &Step) -> Result<Tensor> {
         ElementwiseOp::Compare(comparison) => compare(comparison, x(0), x(1)),
         ElementwiseOp::Select => select(x(0), x(1), x(2)),
         ElementwiseOp::Clamp => maps::clamp(x(0), x(1), x(2)),
+        ElementwiseOp::Fma => maps::fma(x(0), x(1), x(2)),
         ElementwiseOp::ReducePrecision { exponent_bits, mantissa_bits } => {
             maps::reduce_precision(x(0), exponent_bits, mantissa_bits)
         }

@@ -28,6 +28,8 @@ pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("cbrt", float_or_complex, function),
     Recipe::new("exponential", float_or_complex, function),
     Recipe::new("exponential_minus_one", float_or_complex, function),
+    Recipe::new("exp2", float_or_complex, function).rare(),
+    Recipe::new("log2", float_or_complex, function).rare(),
     Recipe::new("log", float_or_complex, function),
     Recipe::new("log_plus_one", float_or_complex, function),
     Recipe::new("logistic", float_or_complex, function),
@@ -50,6 +52,7 @@ pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("shift_left", Scalar::is_integer, binary),
     Recipe::new("shift_right_arithmetic", Scalar::is_integer, binary),
     Recipe::new("shift_right_logical", Scalar::is_integer, binary),
+    Recipe::new("fma", float, fma).rare(),
     Recipe::new("complex", precise, complex).rare(),
     Recipe::new("compare", computable, compare),
     Recipe::new("select", any, select),
@@ -112,7 +115,7 @@ fn function(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var
         _ if graph.edges => Domain::MODERATE,
         // Off both axes, where the branch cuts and the poles are.
         _ if scalar.is_complex() => Domain::NONZERO,
-        "sqrt" | "rsqrt" | "log" => Domain::POSITIVE,
+        "sqrt" | "rsqrt" | "log" | "log2" => Domain::POSITIVE,
         "log_plus_one" => Domain::MODERATE.within(0, i128::MAX),
         "cbrt" => Domain::NONZERO,
         "tan" => Domain::MODERATE.exact(),
@@ -163,6 +166,14 @@ fn float_domains(graph: &mut Graph, name: &str, scalar: Scalar) -> [Domain; 2] {
         "power" => [Domain::POSITIVE, Domain::MODERATE],
         _ => [Domain::MODERATE; 2],
     }
+}
+
+fn fma(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    calm_unless_ieee(graph, scalar);
+    let (a, shape) = graph.any_operand(scalar, ANY_RANK, Domain::MODERATE)?;
+    let mut operand = || graph.operand(scalar, &shape, Domain::MODERATE);
+    let step = Step::new(name, [a, operand()?, operand()?]);
+    graph.emit(step.rounding(true).giving(scalar, &shape))
 }
 
 fn complex(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {

@@ -56,7 +56,7 @@ pub(crate) enum Bounds {
     OfResult,
     /// Also the first operand's, for the sizes of the result.
     OfResultAndFirst,
-    /// Also those between a second operand and the other two.
+    /// Also those between each later operand and all the others.
     OfAll,
 }
 
@@ -74,11 +74,18 @@ pub(crate) fn one_shape(rule: &'static Rule, ports: &[Port], bounds: Bounds, rep
     let mut fits = |sized, bounded| within_bounds(rule, sized, bounded, report);
     let fit_so_far = (bounds < Bounds::OfResult || fits(first, result))
         && (bounds < Bounds::OfResultAndFirst || fits(result, first));
-    if let (true, Bounds::OfAll, &[_, second, _]) = (fit_so_far, bounds, ports) {
-        // The inferred type has bounds only if the first ranked operand has.
-        let inherits_bounds = first.ranked().is_none_or(|first| first.bounds().is_some());
-        if fits(first, second) && fits(second, first) && fits(second, result) && inherits_bounds {
-            fits(result, second);
+    if !fit_so_far || bounds < Bounds::OfAll {
+        return;
+    }
+    // The inferred type has bounds only if the first ranked operand has.
+    let inherits_bounds = first.ranked().is_none_or(|first| first.bounds().is_some());
+    for (index, &later) in ports[..ports.len() - 1].iter().enumerate().skip(1) {
+        let all_fit =
+            ports[..index].iter().all(|&earlier| fits(earlier, later) && fits(later, earlier))
+                && fits(later, result)
+                && (!inherits_bounds || fits(result, later));
+        if !all_fit {
+            return;
         }
     }
 }
@@ -187,8 +194,8 @@ fn element_mismatch<'r>(
         .help(help)
 }
 
-/// The one or two operands of `op`, then its result.
-pub(crate) fn all_ports<'a>(op: &RawOp<'a>) -> smallvec::SmallVec<[Port<'a>; 3]> {
+/// The operands of `op`, then its result.
+pub(crate) fn all_ports<'a>(op: &RawOp<'a>) -> smallvec::SmallVec<[Port<'a>; 4]> {
     let operands = (0..op.operands().len()).map(|index| Port::operand(op, index));
     operands.chain([Port::result(op)]).collect()
 }

@@ -67,11 +67,13 @@ pub(super) const SIGN: Definition = unary!("sign", rule::sign::C1, SIGNED_NUMBER
 
 pub(super) const CBRT: Definition = approximate!("cbrt", rule::cbrt::C1, Cbrt);
 pub(super) const COSINE: Definition = approximate!("cosine", rule::cosine::C1, Cosine);
+pub(super) const EXP2: Definition = approximate!("exp2", rule::exp2::C1, Exp2);
 pub(super) const EXPONENTIAL: Definition =
     approximate!("exponential", rule::exponential::C1, Exponential);
 pub(super) const EXPONENTIAL_MINUS_ONE: Definition =
     approximate!("exponential_minus_one", rule::exponential_minus_one::C1, ExponentialMinusOne);
 pub(super) const LOG: Definition = approximate!("log", rule::log::C1, Log);
+pub(super) const LOG2: Definition = approximate!("log2", rule::log2::C1, Log2);
 pub(super) const LOG_PLUS_ONE: Definition =
     approximate!("log_plus_one", rule::log_plus_one::C1, LogPlusOne);
 pub(super) const LOGISTIC: Definition = approximate!("logistic", rule::logistic::C1, Logistic);
@@ -103,3 +105,6 @@ pub(super) const SHIFT_RIGHT_LOGICAL: Definition =
     binary!("shift_right_logical", rule::shift_right_logical::C1, INTEGERS, ShiftRightLogical);
 pub(super) const SUBTRACT: Definition = binary!("subtract", rule::subtract::C1, NUMBERS, Subtract);
 pub(super) const XOR: Definition = binary!("xor", rule::xor::C1, BITS, Xor);
+
+pub(super) const FMA: Definition =
+    map!("fma", rule::fma::C1, TypeClass::tensor(FLOAT), ["a", "b", "c"], ElementwiseOp::Fma);

@@ -34,6 +34,8 @@ pub enum ElementwiseOp {
     Select,
     /// Each limit may have rank 0.
     Clamp,
+    /// `a * b + c` of floats, rounded once.
+    Fma,
     Complex,
     /// Of complex numbers or of floats.
     Real,
@@ -69,13 +71,16 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
     maps::COSINE,
     maps::COUNT_LEADING_ZEROS,
     maps::DIVIDE,
+    maps::EXP2,
     maps::EXPONENTIAL,
     maps::EXPONENTIAL_MINUS_ONE,
     maps::FLOOR,
+    maps::FMA,
     parts::IMAG,
     iota::IOTA,
     compare::IS_FINITE,
     maps::LOG,
+    maps::LOG2,
     maps::LOG_PLUS_ONE,
     maps::LOGISTIC,
     maps::MAXIMUM,

@@ -1,9 +1,13 @@
 //! The exponential, and the functions made from it.
 
-use pxfm::{f_cos, f_cosh, f_exp, f_expm1, f_sin};
+use std::f64::consts::LN_2;
+
+use pxfm::{f_cos, f_cosh, f_exp, f_exp2, f_expm1, f_sin};
 
 use super::arithmetic::{abs, divide, from_polar, multiply};
 use super::{C, inverse};
+use crate::math::double::LN_2_LOST;
+use crate::math::exact::two_product;
 use crate::math::special;
 
 /// Up to here, exp(x) is finite.
@@ -40,6 +44,22 @@ fn cosh_times(x: f64, factor: f64) -> f64 {
 
 pub(super) fn exp(z: C) -> C {
     C::new(scaled_exp(1.0, z.re, f_cos(z.im)), scaled_exp(1.0, z.re, f_sin(z.im)))
+}
+
+pub(super) fn exp2(z: C) -> C {
+    if z.im == 0.0 {
+        return C::new(f_exp2(z.re), z.im);
+    }
+    // The angle is the sum of two `f64`s, since rounding it would cost as many bits as its whole part has.
+    let (angle, lost) = two_product(z.im, LN_2);
+    let direction =
+        multiply(from_polar(1.0, angle), from_polar(1.0, z.im.mul_add(LN_2_LOST, lost)));
+    let exponent = z.re.clamp(-4096.0, 4096.0);
+    let [re, im] = [direction.re, direction.im].map(|part| {
+        let (part, scale) = libm::frexp(part);
+        libm::scalbn(f_exp2(exponent.fract()) * part, exponent as i32 + scale)
+    });
+    C::new(re, im)
 }
 
 pub(super) fn expm1(z: C) -> C {

@@ -1,8 +1,8 @@
 //! The logarithm and the inverse circular and hyperbolic functions. On a cut, the sign of zero picks the side.
 
-use std::f64::consts::{FRAC_PI_2, LN_2, PI};
+use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
-use pxfm::{f_asinh, f_atan2, f_log, f_log1p};
+use pxfm::{f_asinh, f_atan2, f_log, f_log1p, f_log2};
 
 use super::arithmetic::{abs, divide, multiply, rescaled, sqrt};
 use super::{C, extent, over_i, times_i};
@@ -22,6 +22,13 @@ fn log_modulus(z: C, excess: impl FnOnce() -> f64) -> f64 {
 
 pub(super) fn log(z: C) -> C {
     C::new(log_modulus(z, || squares_plus(z.re, z.im, -1.0)), f_atan2(z.im, z.re))
+}
+
+pub(super) fn log2(z: C) -> C {
+    let scaled = log(z) * LOG2_E;
+    // On an axis the modulus is exact, and so is the logarithm of a power of two.
+    let is_on_axis = (z.re == 0.0 || z.im == 0.0) && !z.is_nan();
+    C::new(if is_on_axis { f_log2(extent(z)) } else { scaled.re }, scaled.im)
 }
 
 pub(super) fn log1p(z: C) -> C {

@@ -116,6 +116,37 @@ fn wide_functions_have_the_standard_special_values() {
 }
 
 #[test]
+fn powers_of_two_and_their_logarithms_are_exact() {
+    for n in -1074..1024 {
+        let (exponent, power) = (f64::from(n), libm::scalbn(1.0, n));
+        assert_eq!(
+            [f64::unary(Exp2, F64, exponent), f64::unary(Log2, F64, power)],
+            [power, exponent]
+        );
+        assert_eq!(Element::unary(Exp2, C128, complex((exponent, 0.0))), complex((power, 0.0)));
+        assert_eq!(Element::unary(Log2, C128, complex((power, 0.0))), complex((exponent, 0.0)));
+        if (-149..128).contains(&n) {
+            let (exponent, power) = (n as f32, power as f32);
+            assert_eq!(
+                [f32::unary(Exp2, F32, exponent), f32::unary(Log2, F32, power)],
+                [power, exponent]
+            );
+        }
+    }
+}
+
+#[test]
+fn fma_rounds_once() {
+    let above_one = 1.0 + f32::EPSILON;
+    assert_eq!(f32::fma(F32, above_one, 2.0 - above_one, -1.0), -f32::EPSILON * f32::EPSILON);
+    assert_eq!(f64::fma(F64, f64::MAX, 2.0, -f64::MAX), f64::MAX);
+    // 7 * 37 lies halfway between two values of `bf16`, and the addend is lost even in `f64`.
+    let [a, b, tiny, below, above] =
+        [7.0, 37.0, 1e-30, 258.0, 260.0].map(|x| u16::from_number(BF16, Number::Float(x)));
+    assert_eq!([tiny | 0x8000, 0, tiny].map(|c| u16::fma(BF16, a, b, c)), [below, above, above]);
+}
+
+#[test]
 fn a_computed_nan_is_canonical_and_a_moved_one_is_not() {
     let marked = f32::from_bits(0xFFC0_1234);
     assert_eq!(f32::binary(Add, F32, marked, 1.0).to_bits(), 0x7FC0_0000);
@@ -292,10 +323,10 @@ fn results_keep_their_bits() {
     assert_eq!(
         digests,
         [
-            0xF4CE_7136_E14A_6FD1,
-            0x4897_E7C7_B809_CE83,
-            0x249F_8162_8C4F_B564,
-            0xE5EB_F16B_AD5E_0636
+            0x15E5_D75B_EE49_D118,
+            0x1517_D468_7D07_7EFE,
+            0x3C51_9A88_5E34_1897,
+            0x9DEC_CBA0_7657_D0C3
         ]
     );
 }

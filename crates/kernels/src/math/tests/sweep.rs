@@ -9,7 +9,9 @@ use crate::math::{Binary, Element, Unary};
 
 type Exact = fn(f64) -> f64;
 
-pub(super) const UNARY: [(Unary, Exact); 24] = [
+pub(super) const UNARY: [(Unary, Exact); 26] = [
+    (Unary::Exp2, libm::exp2),
+    (Unary::Log2, libm::log2),
     (Unary::Exponential, libm::exp),
     (Unary::Log, libm::log),
     (Unary::Tanh, libm::tanh),
@@ -136,8 +138,13 @@ fn unary_functions_are_within_one_ulp_everywhere() {
 #[test]
 fn vectorised_wide_functions_stay_next_to_the_correctly_rounded_ones() {
     let count = if cfg!(debug_assertions) { 30_000 } else { 30_000_000 };
-    let functions: [(Unary, Exact); 3] =
-        [(Unary::Exponential, pxfm::f_exp), (Unary::Log, pxfm::f_log), (Unary::Tanh, pxfm::f_tanh)];
+    let functions: [(Unary, Exact); 5] = [
+        (Unary::Exp2, pxfm::f_exp2),
+        (Unary::Log2, pxfm::f_log2),
+        (Unary::Exponential, pxfm::f_exp),
+        (Unary::Log, pxfm::f_log),
+        (Unary::Tanh, pxfm::f_tanh),
+    ];
     for (op, rounded) in functions {
         let value = |index: u64| match scrambled(index) {
             bits if bits % 8 == 0 => f64::from_bits(bits),
