@@ -4,6 +4,7 @@ mod custom_call;
 mod executable;
 mod fast;
 mod grid;
+mod observed;
 mod reference;
 mod runtime;
 #[cfg(test)]
@@ -15,8 +16,9 @@ pub use executable::Executable;
 pub use grid::GridSize;
 pub use runtime::feed::{Feeds, Infeed, Outfeed};
 pub use runtime::machine::default_max_memory;
+pub use runtime::observer::{ObservedOp, OpObserver};
 pub use runtime::random::Random;
-pub use runtime::settings::{Engine, Interrupt, Observer, Settings};
+pub use runtime::settings::{Engine, Interrupt, ProbeSink, Settings};
 pub use runtime::statistics::Statistics;
 pub use runtime::tensor::{Layout, Sizes, Tensor};
 pub use runtime::value::{Value, Values};

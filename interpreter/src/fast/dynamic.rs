@@ -1,4 +1,4 @@
-//! Kernels for ops whose shapes only a run can tell. Each is planned on its own, when it is met.
+//! Kernels for ops whose shapes only a run can tell, and for observed runs. Each is planned on its own, when it is met.
 
 use dialect::ops::Op;
 use kernels::view::{View, row_major};
@@ -12,7 +12,7 @@ use crate::{Layout, Result, Tensor, Value, Values};
 /// For fewer elements the reference engine is done before a plan would be.
 const LEAST_PLANNED: usize = 64;
 
-pub(super) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
+pub(crate) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
     let (module, typed) = (
         step.module(),
         Typed {

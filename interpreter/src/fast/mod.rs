@@ -30,6 +30,7 @@ use ir::limits::MAX_CALL_DEPTH;
 use crate::runtime::process::Process;
 use crate::runtime::tensor::Pool;
 use crate::{Result, Values, reference};
+pub(crate) use dynamic::evaluate as evaluate_alone;
 use plan::Plan;
 
 /// What the engine keeps from run to run.

@@ -1,5 +1,7 @@
 //! Runs a region op by op, with its values in a map.
 
+use std::borrow::BorrowMut;
+
 use dialect::verify::VerifiedModule;
 use ir::{OpId, RegionId, ValueId};
 use rustc_hash::FxHashMap;
@@ -10,40 +12,42 @@ use crate::{Result, Value, Values};
 
 /// The values of one call of a function.
 #[derive(Default)]
-struct Frame(FxHashMap<ValueId, Value>);
+pub(crate) struct Frame(FxHashMap<ValueId, Value>);
 
 pub(crate) fn run_isolated(
     process: &mut Process,
     region: RegionId,
     arguments: Values,
 ) -> Result<Values> {
-    Frame::default().run_region(process, region, arguments)
+    run_region(&mut Frame::default(), process, region, arguments)
+}
+
+/// `scope` holds the values, and runs the regions of the ops.
+pub(crate) fn run_region(
+    scope: &mut (impl Regions + BorrowMut<Frame>),
+    process: &mut Process,
+    region: RegionId,
+    arguments: Values,
+) -> Result<Values> {
+    let (module, lifetimes) = (process.module(), process.run.executable.lifetimes());
+    let block = module.entry_block(region).expect("a verified region has a block");
+    let (&terminator, ops) = block.ops.split_last().expect("a verified block has a terminator");
+    scope.borrow_mut().0.extend(block.arguments.iter().copied().zip(arguments));
+    for &id in ops {
+        process.poll().map_err(|fault| fault.in_op(module, id))?;
+        let operands = scope.borrow_mut().operands(module, id);
+        let results = process.timed(id, false, |process| execute(process, scope, id, operands))?;
+        let frame = scope.borrow_mut();
+        frame.0.extend(module[id].results.iter().copied().zip(results));
+        frame.forget(lifetimes.ending_at(id));
+    }
+    let frame = scope.borrow_mut();
+    let results = frame.operands(module, terminator);
+    frame.forget(lifetimes.ending_at(terminator));
+    Ok(results)
 }
 
 impl Frame {
-    fn run_region(
-        &mut self,
-        process: &mut Process,
-        region: RegionId,
-        arguments: Values,
-    ) -> Result<Values> {
-        let (module, lifetimes) = (process.module(), process.run.executable.lifetimes());
-        let block = module.entry_block(region).expect("a verified region has a block");
-        let (&terminator, ops) = block.ops.split_last().expect("a verified block has a terminator");
-        self.0.extend(block.arguments.iter().copied().zip(arguments));
-        for &id in ops {
-            process.poll().map_err(|fault| fault.in_op(module, id))?;
-            let operands = self.operands(module, id);
-            let results =
-                process.timed(id, false, |process| execute(process, self, id, operands))?;
-            self.0.extend(module[id].results.iter().copied().zip(results));
-            self.forget(lifetimes.ending_at(id));
-        }
-        let results = self.operands(module, terminator);
-        self.forget(lifetimes.ending_at(terminator));
-        Ok(results)
-    }
-
     fn operands(&self, module: &VerifiedModule, id: OpId) -> Values {
         module[id].operand_values().map(|value| self.0[&value].clone()).collect()
     }
@@ -63,7 +67,7 @@ impl Regions for Frame {
         index: usize,
         arguments: Values,
     ) -> Result<Values> {
-        self.run_region(process, process.module()[op].regions[index], arguments)
+        run_region(self, process, process.module()[op].regions[index], arguments)
     }
 }
 

@@ -21,8 +21,8 @@ mod step;
 use dialect::ops::Op;
 use dialect::ops::function::FunctionOp;
 
-pub(crate) use frame::{Lifetimes, run_isolated};
-pub(crate) use step::{Regions, Step, execute};
+pub(crate) use frame::{Frame, Lifetimes, run_isolated, run_region};
+pub(crate) use step::{Evaluator, Regions, Step, execute};
 
 use crate::{Result, Values};
 

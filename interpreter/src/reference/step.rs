@@ -13,6 +13,8 @@ use crate::{Layout, Result, Tensor, Value, Values};
 /// No tensor that describes a shape, a padding or a window has more elements.
 const MAX_SHAPE_OPERAND: usize = 4 * ir::limits::MAX_RANK;
 
+pub(crate) type Evaluator = fn(&dialect::ops::Op, &mut Step) -> Result<Values>;
+
 /// How the engine in charge runs the regions of an op, in the scope around it.
 pub(crate) trait Regions {
     fn run(
@@ -24,7 +26,12 @@ pub(crate) trait Regions {
     ) -> Result<Values>;
 
     /// What evaluates an op once its run-time shapes are known.
-    fn evaluator(&self) -> fn(&dialect::ops::Op, &mut Step) -> Result<Values> {
+    fn evaluator(&self) -> Evaluator {
+        super::evaluate
+    }
+
+    /// What evaluates an op whose shapes are static.
+    fn static_evaluator(&self) -> Evaluator {
         super::evaluate
     }
 }
@@ -143,7 +150,8 @@ pub(crate) fn execute(
                 operand_types: &operand_types,
                 result_types: &result_types,
             };
-            check_sizes(&step).and_then(|()| super::evaluate(module.op(id), &mut step))
+            check_sizes(&step)
+                .and_then(|()| step.regions.static_evaluator()(module.op(id), &mut step))
         }
     };
     results.map_err(|fault| fault.in_op(module, id))

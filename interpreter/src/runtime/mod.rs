@@ -2,6 +2,7 @@
 
 pub(crate) mod feed;
 pub(crate) mod machine;
+pub(crate) mod observer;
 pub(crate) mod process;
 pub(crate) mod random;
 pub(crate) mod settings;

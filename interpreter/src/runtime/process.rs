@@ -59,6 +59,8 @@ pub(crate) struct Process<'a> {
     pub(crate) feeds: Feeds<'a>,
     pub(crate) member: Member,
     pub(crate) call_depth: usize,
+    /// The run is observed, and this is not the inside of a scalar body.
+    pub(crate) is_observed: bool,
     /// How often an `rng` has run, so that each gets other numbers.
     pub(crate) rng_executions: u64,
     polls: u32,
@@ -73,6 +75,7 @@ impl<'a> Process<'a> {
             feeds,
             member: Member::alone(),
             call_depth: 0,
+            is_observed: run.settings.op_observer.is_some(),
             rng_executions: 0,
             polls: 0,
             nested_time: Duration::ZERO,
@@ -103,6 +106,7 @@ impl<'a> Process<'a> {
             ));
         }
         with_stack(|| match self.run.settings.engine {
+            _ if self.is_observed => crate::observed::run_isolated(self, region, arguments),
             Engine::Fast => fast::run_isolated(self, region, arguments),
             Engine::Reference => reference::run_isolated(self, region, arguments),
         })

@@ -30,7 +30,9 @@ pub struct Settings {
     pub custom_calls: CustomCalls,
     pub interrupt: Interrupt,
     pub statistics: Option<Arc<crate::Statistics>>,
-    pub observer: Option<Arc<dyn Observer>>,
+    pub probes: Option<Arc<dyn ProbeSink>>,
+    /// With one, the run goes op by op.
+    pub op_observer: Option<Arc<dyn crate::OpObserver>>,
 }
 
 /// Lets another thread stop a run.
@@ -48,7 +50,7 @@ impl Interrupt {
 }
 
 /// Receives what the `interpreter` dialect shows. The library itself never prints or writes.
-pub trait Observer: Send + Sync {
+pub trait ProbeSink: Send + Sync {
     /// `interpreter.print`
     fn print(&self, tensor: &Tensor, ty: &TensorType) -> Result<()>;
 
@@ -62,6 +64,6 @@ pub trait Observer: Send + Sync {
 impl Settings {
     /// For a further run of the same program, of which nothing is to show.
     pub fn unobserved(&self) -> Settings {
-        Settings { observer: None, statistics: None, ..self.clone() }
+        Settings { probes: None, op_observer: None, statistics: None, ..self.clone() }
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Job<'a> {
             options.probe_output_dir.clone(),
         ));
         let settings = Settings {
-            observer: Some(probes.clone()),
+            probes: Some(probes.clone()),
             statistics: options.stats.then(Arc::default),
             ..self.settings.clone()
         };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use arrays::{AtomicFile, Container, save_npy};
-use interpreter::{Observer, Result, Tensor};
+use interpreter::{ProbeSink, Result, Tensor};
 use ir::TensorType;
 use ir::diagnostic::Finding;
 use spec::rule;
@@ -46,7 +46,7 @@ fn field(text: &str) -> String {
     if text.contains([',', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
-impl Observer for Probes {
+impl ProbeSink for Probes {
     fn print(&self, tensor: &Tensor, ty: &TensorType) -> Result<()> {
         if let Some(console) = &self.console {
             lock(console).print_or_end(&format!("{}\n", literal(tensor, ty)));

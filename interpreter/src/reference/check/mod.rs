@@ -16,18 +16,16 @@ use super::Step;
 use crate::{Result, Tensor, Values};
 
 pub(super) fn evaluate(op: &CheckOp, step: &mut Step) -> Result<Values> {
-    let observer = step.process.run.settings.observer.as_deref();
+    let probes = step.process.run.settings.probes.as_deref();
     match op {
         CheckOp::Expect(expect) => check(expect, step).map(|()| Values::new()),
         CheckOp::Print => {
-            observer
-                .map(|observer| observer.print(step.tensor(0), operand_type(step)))
-                .transpose()?;
+            probes.map(|probes| probes.print(step.tensor(0), operand_type(step))).transpose()?;
             Ok(Values::new())
         }
         CheckOp::Probe { id } => {
-            observer
-                .map(|observer| observer.probe(id, step.tensor(0), operand_type(step)))
+            probes
+                .map(|probes| probes.probe(id, step.tensor(0), operand_type(step)))
                 .transpose()?;
             Ok(step.take_operands())
         }
@@ -46,10 +44,10 @@ fn check(op: &Expect, step: &Step) -> Result<()> {
         Expected::Literal(elements) => Tensor::from_elements(elements)
             .ok_or_else(|| unavailable("the expected value has no data"))?,
         Expected::Probed { id, iteration } => {
-            let observer = step.process.run.settings.observer.as_deref();
-            let observer =
-                observer.ok_or_else(|| unavailable("this run keeps no probes to compare with"))?;
-            observer.probed(id, *iteration, operand_type(step))?
+            let probes = step.process.run.settings.probes.as_deref();
+            let probes =
+                probes.ok_or_else(|| unavailable("this run keeps no probes to compare with"))?;
+            probes.probed(id, *iteration, operand_type(step))?
         }
     };
     require_close(&step.module()[step.id].name, op.closeness, step.tensor(0), &expected)
