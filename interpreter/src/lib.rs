@@ -11,7 +11,7 @@ mod runtime;
 mod testing;
 mod unsupported;
 
-pub use custom_call::{Call, CustomCalls, lapack};
+pub use custom_call::{Call, CustomCalls, lapack, noise_attributes};
 pub use executable::Executable;
 pub use grid::GridSize;
 pub use runtime::feed::{Feeds, Infeed, Outfeed};

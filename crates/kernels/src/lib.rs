@@ -4,6 +4,7 @@ pub mod copy;
 pub mod elementwise;
 pub mod indexing;
 pub mod math;
+pub mod noise;
 pub mod parallel;
 pub mod product;
 pub mod reduce;

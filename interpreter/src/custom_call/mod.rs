@@ -3,6 +3,7 @@
 mod call;
 mod dynamic;
 pub mod lapack;
+mod noise;
 mod simple;
 mod sparse;
 #[cfg(test)]
@@ -16,6 +17,8 @@ use rustc_hash::FxHashMap;
 use spec::rule;
 
 pub use call::Call;
+pub use noise::noise_attributes;
+pub(crate) use noise::noise_of;
 
 use crate::reference::Step;
 use crate::{Result, Values};
@@ -26,7 +29,7 @@ type BuiltIn = fn(&mut Call) -> Result<Values>;
 
 /// Each family of built-in targets finds its handler for a name.
 const FAMILIES: &[fn(&str) -> Option<BuiltIn>] =
-    &[simple::find, lapack::find, dynamic::find, sparse::find];
+    &[simple::find, lapack::find, dynamic::find, sparse::find, noise::find];
 
 /// The targets that a run knows: the built-in ones, and those added with `register`.
 #[derive(Clone, Default)]

@@ -1,6 +1,7 @@
 //! From elementwise and layout ops to views and nodes.
 
 use dialect::ops::Op;
+use dialect::ops::control::ControlOp;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::layout::LayoutOp;
 use dialect::ops::reduction::ReductionOp;
@@ -15,6 +16,7 @@ use super::movement::Movement;
 use super::operand::{Operand, Window};
 use super::plan::{Member, Work};
 use super::registers::Function;
+use crate::custom_call::noise_of;
 use crate::{Layout, Tensor};
 
 /// From this many elements on, a blocked copy beats reading with a stride.
@@ -76,6 +78,11 @@ impl Builder<'_> {
         match op.op {
             Op::Elementwise(function) => {
                 Some(smallvec![self.elementwise(op.id, function, operands, results.first()?)?])
+            }
+            Op::Control(ControlOp::CustomCall(call)) if op.operand_types == op.result_types => {
+                let [result] = &results[..] else { return None };
+                let function = Function::noise(noise_of(call)?, result.scalar)?;
+                Some(smallvec![self.map(op.id, function, operands, result)])
             }
             Op::Layout(layout) => {
                 Some(smallvec![self.layout(op.id, layout, operands, results.first()?)?])

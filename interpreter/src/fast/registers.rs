@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use dialect::ops::elementwise::ElementwiseOp;
 use kernels::elementwise::{self, BinaryKernel, TernaryKernel, UnaryKernel};
+use kernels::noise::Noise;
 use kernels::simd::Link;
 use kernels::tile::Reader;
 use scalar::{Binary, Scalar, Unary};
@@ -18,6 +19,7 @@ enum Kernel {
     Unary(UnaryKernel),
     Binary(BinaryKernel),
     Ternary(TernaryKernel),
+    Noise(Noise, Scalar),
 }
 
 /// An elementwise op, resolved for its types and the instruction set.
@@ -90,6 +92,11 @@ impl Function {
 
     pub(super) fn identity(scalar: Scalar) -> Function {
         Function { kernel: Kernel::Identity, result_size: scalar.size() as u8, cost: 5, link: None }
+    }
+
+    pub(super) fn noise(noise: Noise, scalar: Scalar) -> Option<Function> {
+        let kernel = Noise::accepts(scalar).then_some(Kernel::Noise(noise, scalar))?;
+        Some(Function { kernel, cost: 15, ..Function::identity(scalar) })
     }
 
     pub(super) fn link(&self) -> Option<Link> {
@@ -218,6 +225,7 @@ impl<'a> Registers<'a> {
         match &function.kernel {
             Kernel::Identity => out.copy_from_slice(operand(0)),
             Kernel::Unary(kernel) => kernel.run(operand(0), out),
+            Kernel::Noise(noise, scalar) => noise.run(*scalar, operand(0), out),
             Kernel::Binary(kernel) => kernel.run(operand(0), operand(1), out),
             Kernel::Ternary(kernel) => kernel.run(operand(0), operand(1), operand(2), out),
         }
