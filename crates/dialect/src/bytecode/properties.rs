@@ -16,6 +16,8 @@ use ir::{Attribute, Name, NamedAttribute};
 /// Attributes that ops gained over time, newest first. Outside VHLO, only their number says which a writer knew.
 const LATE_ATTRIBUTES: &[&str] = &[
     "dlti",
+    "sparsity_config",
+    "block_scaling_config",
     "is_stable",
     "isExact",
     "has_dynamic_root",

@@ -47,6 +47,8 @@ impl Enumeration {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Field {
     Integer,
+    /// After a byte that says whether it is there.
+    OptionalInteger,
     Integers,
     /// A list that the text leaves out when it is empty.
     Dimensions,
@@ -102,6 +104,29 @@ pub(super) const DOT_ALGORITHM: Record = Record(
         ("rhs_component_count", Field::Integer),
         ("num_primitive_operations", Field::Integer),
         ("allow_imprecise_accumulation", Field::Boolean),
+    ],
+);
+pub(super) const BLOCK_SCALING_CONFIG: Record = Record("stablehlo.block_scaling_config", SIDES);
+pub(super) const SPARSITY_CONFIG: Record = Record("stablehlo.sparsity_config", SIDES);
+const SIDES: &[(&str, Field)] = &[("lhs", Field::Optional), ("rhs", Field::Optional)];
+pub(super) const BLOCK_SCALING: Record = Record(
+    "stablehlo.tensor_block_scaling_config",
+    &[
+        ("scale_idx", Field::Integer),
+        ("zero_idx", Field::OptionalInteger),
+        ("strides", Field::Dimensions),
+        ("steps", Field::Dimensions),
+        ("block_sizes", Field::Dimensions),
+    ],
+);
+pub(super) const SPARSITY: Record = Record(
+    "stablehlo.tensor_sparsity_config",
+    &[
+        ("num_non_zero", Field::Integer),
+        ("block_size", Field::Integer),
+        ("dimension", Field::Integer),
+        ("stride", Field::Integer),
+        ("idx", Field::Integer),
     ],
 );
 pub(super) const GATHER: Record = Record(
@@ -167,7 +192,8 @@ impl Record {
     pub fn read(&self, decoder: &mut Decoder, data: &mut Cursor) -> Result<Attribute> {
         self.build(|_, field| {
             Ok(Some(match field {
-                Field::Integer => Attribute::i64(data.signed()?),
+                Field::OptionalInteger if !data.boolean()? => return Ok(None),
+                Field::Integer | Field::OptionalInteger => Attribute::i64(data.signed()?),
                 Field::Integers | Field::Dimensions => Attribute::i64_array(data.integers()?),
                 Field::Double => Attribute::Float(Float(data.double()?), Scalar::F64.into()),
                 Field::Boolean => Attribute::Bool(data.boolean()?),
@@ -235,6 +261,10 @@ pub(super) fn attribute(
         20 => AXIS_REF.read(decoder, data),
         21 => MESH_AXIS.read(decoder, data),
         22 => MESH.read(decoder, data),
+        23 => BLOCK_SCALING.read(decoder, data),
+        24 => BLOCK_SCALING_CONFIG.read(decoder, data),
+        25 => SPARSITY.read(decoder, data),
+        26 => SPARSITY_CONFIG.read(decoder, data),
         _ => return Ok(None),
     };
     attribute.map(Some)

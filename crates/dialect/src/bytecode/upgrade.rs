@@ -64,7 +64,7 @@ fn attributes_by_version(op: &str) -> &'static [&'static str] {
             "result_tilings?",
         ],
         "dot" => &["precision_config?"],
-        "dot_general" => &["precision_config?", ""],
+        "dot_general" => &["precision_config?", "", "block_scaling_config? sparsity_config?"],
         "dynamic_broadcast_in_dim" => {
             &["broadcast_dimensions known_expanding_dimensions? known_nonexpanding_dimensions?"]
         }
@@ -216,11 +216,6 @@ impl VersionedOp {
         }
         for (name, record) in self.records {
             // A record that is absent has the type `none` in each field.
-            let is_none = |value: &Attribute| {
-                value
-                    .as_type()
-                    .is_some_and(|ty| matches!(ty, Type::Opaque(text) if &**text == "none"))
-            };
             if !record.1.iter().filter_map(|(name, _)| value_of(name)).all(is_none) {
                 let record = record.build(|name, field| {
                     self.field(decoder, name, field, value_of(name).cloned())
@@ -243,6 +238,10 @@ impl VersionedOp {
                         .collect::<Result<_>>()?,
                 )
             }
+            ("block_scaling_config", _) => stablehlo::BLOCK_SCALING_CONFIG
+                .build(|side, _| self.nested(&stablehlo::BLOCK_SCALING, value.field(side)))?,
+            ("sparsity_config", _) => stablehlo::SPARSITY_CONFIG
+                .build(|side, _| self.nested(&stablehlo::SPARSITY, value.field(side)))?,
             ("use_global_device_ids" | "has_dynamic_root", Attribute::Bool(true)) => {
                 Attribute::Unit
             }
@@ -252,6 +251,24 @@ impl VersionedOp {
             (_, Attribute::Elements(_)) => self.array(decoder, name, Scalar::I64, value)?,
             _ => value.clone(),
         })
+    }
+
+    /// A record that is stored as a dictionary of integers and lists of them.
+    fn nested(&self, record: &Record, stored: Option<&Attribute>) -> Result<Option<Attribute>> {
+        let Some(stored) = stored else { return Ok(None) };
+        let field = |name: &str, field| {
+            let value = match (field, stored.field(name)) {
+                (Field::OptionalInteger | Field::Dimensions, None) => return Ok(None),
+                (Field::Dimensions, Some(Attribute::Array(items))) => {
+                    let items = items.iter().map(Attribute::as_integer);
+                    items.collect::<Option<Vec<_>>>().map(Attribute::i64_array)
+                }
+                (Field::Dimensions, _) => None,
+                (_, value) => value.and_then(Attribute::as_integer).map(Attribute::i64),
+            };
+            value.map(Some).ok_or_else(|| self.malformed(name))
+        };
+        record.build(field).map(Some)
     }
 
     fn field(
@@ -300,6 +317,7 @@ impl VersionedOp {
 fn is_default(name: &str, value: &Attribute) -> bool {
     match name {
         "api_version" => value.as_integer() == Some(1),
+        "block_scaling_config" | "sparsity_config" => is_none(value),
         "channel_id" | "version" => value.as_integer() == Some(0),
         "dimension" => value.as_integer() == Some(-1),
         "compare_type" => value.as_enum() == Some("NOTYPE"),
@@ -319,6 +337,10 @@ fn is_default(name: &str, value: &Attribute) -> bool {
         | "window_strides" => is_filled_with(1, value),
         _ => value.as_bool() == Some(false) || is_empty(value),
     }
+}
+
+fn is_none(value: &Attribute) -> bool {
+    value.as_type().is_some_and(|ty| matches!(ty, Type::Opaque(text) if &**text == "none"))
 }
 
 fn is_empty(value: &Attribute) -> bool {

@@ -73,6 +73,9 @@ impl<'a> Middle<'a> {
 
     fn dot_general(&mut self) -> Option<()> {
         let numbers = self.take("dot_dimension_numbers", AttributeKind::Record("stablehlo.dot"))?;
+        if let Some((comma, _)) = self.text.match_indices(", ").nth(1) {
+            self.text = format!("{}, [{}]", &self.text[..comma], &self.text[comma + 2..]);
+        }
         let axes = |side, role| {
             let axes = numbers.field(&format!("{side}_{role}_dimensions"));
             axes.and_then(Attribute::as_integer_array).unwrap_or_default()
@@ -152,7 +155,7 @@ impl<'a> Middle<'a> {
             }
             (Rule::compare_form, 2, _) => self.compare()?,
             (Rule::slice_form, 1, _) => self.slice()?,
-            (Rule::dot_general_form, 2, _) => self.dot_general()?,
+            (Rule::dot_general_form, 2.., _) => self.dot_general()?,
             (Rule::call_form, ..) => {
                 let callee = self.take("callee", AttributeKind::Symbol)?;
                 self.call(callee.as_symbol()?);

@@ -44,6 +44,8 @@ enum Kind {
     MeshAxes,
     Literal,
     List,
+    /// Another record, by its name.
+    Nested(&'static str),
     Any,
 }
 
@@ -65,6 +67,8 @@ struct Record {
 }
 
 const TYPE_EXTENSIONS: &str = "stablehlo.type_extensions";
+const BLOCK_SCALING: &str = "stablehlo.tensor_block_scaling_config";
+const SPARSITY: &str = "stablehlo.tensor_sparsity_config";
 
 /// How a list of integers in a record holds `?`.
 const DYNAMIC: i64 = i64::MIN;
@@ -103,6 +107,20 @@ const RECORDS: &[Record] = {
             ("lhs_precision_type", Type), ("rhs_precision_type", Type), ("accumulation_type", Type),
             ("lhs_component_count", Integer), ("rhs_component_count", Integer), ("num_primitive_operations", Integer),
             ("allow_imprecise_accumulation", Boolean),
+        ] },
+        Record { name: "stablehlo.block_scaling_config", style: Style::AllBut(&["lhs", "rhs"]), fields: &[
+            ("lhs", Nested(BLOCK_SCALING)), ("rhs", Nested(BLOCK_SCALING)),
+        ] },
+        Record { name: BLOCK_SCALING, style: Style::AllBut(&["zero_idx", "strides", "steps", "block_sizes"]), fields: &[
+            ("scale_idx", Integer), ("zero_idx", Integer),
+            ("strides", Integers), ("steps", Integers), ("block_sizes", Integers),
+        ] },
+        Record { name: "stablehlo.sparsity_config", style: Style::AllBut(&["lhs", "rhs"]), fields: &[
+            ("lhs", Nested(SPARSITY)), ("rhs", Nested(SPARSITY)),
+        ] },
+        Record { name: SPARSITY, style: Style::AllBut(&[]), fields: &[
+            ("num_non_zero", Integer), ("block_size", Integer), ("dimension", Integer), ("stride", Integer),
+            ("idx", Integer),
         ] },
         Record { name: "stablehlo.output_operand_alias", style: Style::OrderedBut(&[]), fields: &[
             ("output_tuple_indices", Integers), ("operand_index", Integer), ("operand_tuple_indices", Integers),
@@ -175,6 +193,7 @@ impl Kind {
             Kind::MeshAxes => "a list of one or more `#stablehlo.mesh_axis<...>`",
             Kind::Literal => "a `dense<...>` literal",
             Kind::List => "a list",
+            Kind::Nested(_) => "`<field = ...>`",
             Kind::Any => "an attribute",
         }
     }
@@ -183,6 +202,7 @@ impl Kind {
         match (self, value) {
             (Kind::Mode, Attribute::Enum { name, .. }) => name == "stablehlo.result_accuracy_mode",
             (Kind::SubAxis, Attribute::Record { name, .. }) => name == "stablehlo.sub_axis_info",
+            (Kind::Nested(wanted), Attribute::Record { name, .. }) => name == wanted,
             (Kind::MeshAxes, Attribute::Array(axes)) => {
                 let is_axis = |axis: &Attribute| matches!(axis, Attribute::Record { name, .. } if name == "stablehlo.mesh_axis");
                 !axes.is_empty() && axes.iter().all(is_axis)
@@ -342,7 +362,8 @@ impl<'s> Reader<'s, '_> {
             (Kind::Boolean, _) if is_bare_number => {
                 Some(Attribute::Bool(self.bounded::<i64>(node)? != 0))
             }
-            (_, Rule::sizes) => None,
+            (Kind::Nested(name), Rule::fields) => return self.record(name, node),
+            (_, Rule::sizes | Rule::fields) => None,
             (_, Rule::sub_axis) => Some(self.sub_axis(node)?),
             (_, Rule::axes) => {
                 let axes = node.children().map(|axis| match axis.rule() {

@@ -1,7 +1,9 @@
 //! Products that follow a `#stablehlo.dot_algorithm`.
 
 use dialect::ops::linalg::{DotAlgorithm, PrecisionType};
+use ir::diagnostic::Diagnostic;
 use scalar::{Binary, FloatFormat, Number, Scalar, Specials};
+use spec::rule;
 
 use super::{summation, widened};
 use crate::reference::Step;
@@ -18,6 +20,10 @@ pub(super) fn products(
     rhs: &Tensor,
     result: Scalar,
 ) -> Result<Tensor> {
+    if algorithm.operations > 1 && algorithm.lhs == PrecisionType::Float(Scalar::F8E4M3FN) {
+        let message = "cannot run a product that is split into `f8E4M3FN` parts: nothing defines their scales";
+        return Err(Diagnostic::cannot_judge(rule::run::unsupported, message));
+    }
     // Which part of each operand meets which; part 0 is the largest.
     const LESSER_PAIRS: [(usize, usize); 8] =
         [(2, 2), (1, 2), (2, 1), (1, 1), (0, 2), (2, 0), (0, 1), (1, 0)];
@@ -42,6 +48,11 @@ pub(super) fn products(
         sums = binary(Binary::Add, &lesser, &sums);
     }
     Ok(convert(&convert(&sums, algorithm.accumulation), result))
+}
+
+/// `operand` with values of the type `precision`, held as `f32` or `f64`.
+pub(super) fn rounded(step: &Step, operand: &Tensor, precision: PrecisionType) -> Result<Tensor> {
+    Ok(parts(step, operand, precision, 1)?.remove(0))
 }
 
 /// Tensors with values of the type `precision` that add up to `operand` as nearly as `count` can.

@@ -22,7 +22,7 @@ pub(super) fn evaluate(op: &Convolution, step: &mut Step, result: &Layout) -> Re
     let (batch, features) = (result.shape[output.batch], rhs.shape()[kernel.feature]);
     let (taps, outputs) = (window.iter().product::<usize>(), result.shape[output.feature] / groups);
 
-    let summation = Summation::new(lhs, rhs, result.scalar);
+    let summation = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar);
     let lhs =
         grouped(&summation.factor(step, lhs)?, &[&input.spatial, &[input.batch], &[input.feature]]);
     let rhs = reversed(op, &summation.factor(step, rhs)?);

@@ -9,7 +9,8 @@ pub(super) fn evaluate(op: &DotGeneral, step: &mut Step, result: &Layout) -> Res
     let (lhs, rhs) = (matrices(step.tensor(0), &op.lhs), matrices(step.tensor(1), &op.rhs));
     let sums = match op.algorithm.filter(|_| result.scalar.is_float()) {
         Some(algorithm) => algorithm::products(algorithm, step, &lhs, &rhs, result.scalar)?,
-        None => Summation::new(&lhs, &rhs, result.scalar).rounded_products(step, &lhs, &rhs)?,
+        None => Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar)
+            .rounded_products(step, &lhs, &rhs)?,
     };
     Ok(sums.reshaped(&result.shape))
 }

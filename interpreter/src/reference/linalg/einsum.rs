@@ -26,7 +26,8 @@ pub(super) fn evaluate(op: &Einsum, step: &mut Step, result: &Layout) -> Result<
 
     let lhs = spread(step, &operands[0], &sizes, [&batch, &left, &summed])?;
     let rhs = spread(step, &operands[1], &sizes, [&batch, &right, &summed])?;
-    let sums = Summation::new(&lhs, &rhs, result.scalar).rounded_products(step, &lhs, &rhs)?;
+    let sums = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar)
+        .rounded_products(step, &lhs, &rhs)?;
     Ok(ungrouped(sums, &[batch, left, right].concat(), &result.shape))
 }
 

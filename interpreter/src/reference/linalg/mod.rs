@@ -8,10 +8,13 @@ mod dot;
 mod einsum;
 mod fft;
 mod ragged_dot;
+mod scaled_dot;
 mod summation;
 mod triangular;
 
+use dialect::ops::Op;
 use dialect::ops::linalg::LinalgOp;
+use ir::{Shape, TensorType, Type};
 use scalar::Scalar;
 
 use super::Step;
@@ -29,6 +32,7 @@ pub(super) fn evaluate(op: &LinalgOp, step: &mut Step) -> Result<Values> {
             // The other sizes of an empty tensor may be far too large to loop over.
             _ if result.count() == 0 => Ok(Tensor::zeros(result.scalar, &result.shape)),
             LinalgOp::DotGeneral(op) => dot::evaluate(op, step, &result),
+            LinalgOp::ScaledDot(op) => scaled_dot::evaluate(op, step, &result),
             LinalgOp::Einsum(op) => einsum::evaluate(op, step, &result),
             LinalgOp::RaggedDot(op) => ragged_dot::evaluate(op, step, &result),
             LinalgOp::Convolution(op) | LinalgOp::DynamicConv(op) => {
@@ -40,6 +44,19 @@ pub(super) fn evaluate(op: &LinalgOp, step: &mut Step) -> Result<Values> {
         }
         .map(one)
     })
+}
+
+impl Step<'_, '_> {
+    /// The one result of another op that has no regions, from the engine in charge.
+    fn compute(&mut self, op: &Op, operands: &[Tensor], result: &Layout) -> Result<Tensor> {
+        self.process.run.check_memory(result.byte_count())?;
+        let types: Vec<Type> = operands.iter().map(|operand| operand.ty().into()).collect();
+        let result = Type::from(TensorType::new(Shape::of_sizes(&result.shape), result.scalar));
+        let (operand_types, result_types) = (Vec::from_iter(&types), [&result]);
+        let operands = operands.iter().cloned().map(Into::into).collect();
+        let mut step = self.retyped(operands, &operand_types, &result_types);
+        Ok(step.regions.evaluator()(op, &mut step)?.remove(0).into_tensor())
+    }
 }
 
 /// Zeros for an intermediate, which may be larger than any operand or result.

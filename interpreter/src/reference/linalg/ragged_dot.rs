@@ -12,7 +12,8 @@ pub(super) fn evaluate(op: &RaggedDot, step: &mut Step, result: &Layout) -> Resu
     if op.ragged == Ragged::Batching {
         return dot::evaluate(&op.dot, step, result);
     }
-    let summation = Summation::new(step.tensor(0), step.tensor(1), result.scalar);
+    let summation =
+        Summation::new(&[step.tensor(0).scalar(), step.tensor(1).scalar()], result.scalar);
     let (lhs, rhs) =
         (summation.factor(step, step.tensor(0))?, summation.factor(step, step.tensor(1))?);
     let axes = &op.dot.rhs;

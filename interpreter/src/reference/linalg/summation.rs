@@ -18,9 +18,8 @@ pub(super) struct Summation {
 }
 
 impl Summation {
-    pub(super) fn new(lhs: &Tensor, rhs: &Tensor, result: Scalar) -> Summation {
-        let is_wide =
-            [lhs.scalar(), rhs.scalar(), result].iter().any(|scalar| scalar.part() == Scalar::F64);
+    pub(super) fn new(factors: &[Scalar], result: Scalar) -> Summation {
+        let is_wide = factors.iter().chain([&result]).any(|scalar| scalar.part() == Scalar::F64);
         let accumulator = match (result.is_float(), result.is_complex(), is_wide) {
             (true, _, false) => Scalar::F32,
             (true, _, true) => Scalar::F64,

@@ -11,7 +11,7 @@ pub struct DotAlgorithm {
     pub lhs: PrecisionType,
     pub rhs: PrecisionType,
     pub accumulation: Scalar,
-    /// How many products of parts stand in for one product: 1, 3, 6 or 9.
+    /// How many products of parts stand in for one product: 1, 3, 4, 6 or 9.
     pub operations: usize,
 }
 
@@ -67,15 +67,16 @@ fn precision_type(field: Attr) -> Option<PrecisionType> {
 impl DotAlgorithm {
     fn is_known(&self, imprecise: bool) -> bool {
         use PrecisionType::{Float, Tf32};
-        use Scalar::{BF16, F8E8M0FNU, F16, F32, F64};
-        let is_8_bit =
-            |ty| matches!(ty, Float(scalar) if scalar.bits() == 8 && scalar != F8E8M0FNU);
-        if is_8_bit(self.lhs) && is_8_bit(self.rhs) {
-            return (self.accumulation, self.operations) == (F32, 1);
+        use Scalar::{BF16, F8E4M3FN, F16, F32, F64};
+        let is_signed_8_bit =
+            |ty| matches!(ty, Float(scalar) if scalar.bits() == 8 && !scalar.name().ends_with('U'));
+        if is_signed_8_bit(self.lhs) && is_signed_8_bit(self.rhs) && self.operations == 1 {
+            return self.accumulation == F32;
         }
         let listed = matches!(
             (self.lhs, self.accumulation, self.operations),
-            (Float(F16), F16 | F32, 1)
+            (Float(F8E4M3FN), F32, 3 | 4)
+                | (Float(F16), F16 | F32, 1)
                 | (Float(BF16), BF16, 1)
                 | (Float(BF16), F32, 1 | 3 | 6 | 9)
                 | (Tf32, F32, 1 | 3)

@@ -4,6 +4,7 @@ use spec::{Rule, rule};
 
 use super::precision::{PRECISION, precisions, verify_precision_count};
 use super::quantization::QuantizationRules;
+use super::scaled_dot::{self, BLOCK_SCALING, SPARSITY, ScaledDot, dense_type};
 use super::{DotAlgorithm, LinalgOp, algorithm};
 use crate::ops::reduction::warn_of_other_element;
 use crate::verify::{
@@ -43,8 +44,10 @@ impl DotGeneral {
     }
 }
 
-const OPERANDS: &[Slot] =
-    &[Slot::one("lhs", TypeClass::TENSOR), Slot::one("rhs", TypeClass::ANY_TENSOR)];
+const LHS: Slot = Slot::one("lhs", TypeClass::TENSOR);
+const RHS: Slot = Slot::one("rhs", TypeClass::ANY_TENSOR);
+const EXT_OPERANDS: Slot =
+    Slot::many("ext_operands", TypeClass::TENSOR).rule(rule::dot_general::ext_operands);
 const RESULTS: &[Slot] = &[Slot::one("result", TypeClass::ANY_TENSOR)];
 const NUMBERS: Field =
     Field::required("dot_dimension_numbers", AttributeKind::Record("stablehlo.dot"))
@@ -55,12 +58,12 @@ const ALGORITHM: Field =
 
 pub(super) const DOT_GENERAL: Definition =
     Definition::new("stablehlo.dot_general", verify_dot_general)
-        .operands(OPERANDS)
+        .operands(&[LHS, RHS, EXT_OPERANDS])
         .results(RESULTS)
-        .attributes(&[NUMBERS, PRECISION, ALGORITHM]);
+        .attributes(&[NUMBERS, PRECISION, ALGORITHM, BLOCK_SCALING, SPARSITY]);
 
 pub(super) const DOT: Definition = Definition::new("stablehlo.dot", verify_dot)
-    .operands(OPERANDS)
+    .operands(&[LHS, RHS])
     .results(RESULTS)
     .attributes(&[PRECISION]);
 
@@ -88,7 +91,16 @@ fn verify_dot_general(op: &RawOp, report: &mut Report) -> Verdict {
         sizes: [rule::dot_general::C9, rule::dot_general::C10],
     };
     let numbers = op.attribute(NUMBERS.name);
-    let dot = rules.verify(report, numbers, lhs, rhs);
+    let configs = scaled_dot::verify(op, report);
+    let dot = configs.as_ref().map_err(|&reported| reported).and_then(|(_, sparsity)| {
+        let dense = [(lhs, sparsity[0]), (rhs, sparsity[1])]
+            .map(|(operand, sparsity)| Some(dense_type(operand, sparsity?)));
+        let [lhs, rhs] = [(lhs, &dense[0]), (rhs, &dense[1])].map(|(stored, dense)| TensorValue {
+            ty: dense.as_ref().unwrap_or(stored.ty),
+            ..stored
+        });
+        rules.verify(report, numbers, lhs, rhs)
+    });
     verify_precision_count(op, report, rule::dot_general::C11);
     if let Ok(dot) = &dot {
         verify_batch_bounds(report, dot, lhs, rhs);
@@ -110,7 +122,11 @@ fn verify_dot_general(op: &RawOp, report: &mut Report) -> Verdict {
             .emit();
     }
     let algorithm = attribute.value.map(|_| algorithm::verify(report, attribute)).transpose()?;
-    report.finish(LinalgOp::DotGeneral(Box::new(DotGeneral { algorithm, ..dot? })))
+    let dot = DotGeneral { algorithm, ..dot? };
+    report.finish(match configs? {
+        ([None, None], [None, None]) => LinalgOp::DotGeneral(Box::new(dot)),
+        (scaling, sparsity) => LinalgOp::ScaledDot(Box::new(ScaledDot { dot, scaling, sparsity })),
+    })
 }
 
 fn verify_dot(op: &RawOp, report: &mut Report) -> Verdict {

@@ -10,6 +10,7 @@ mod fft;
 mod precision;
 mod quantization;
 mod ragged_dot;
+mod scaled_dot;
 mod triangular;
 
 pub use algorithm::{DotAlgorithm, PrecisionType};
@@ -19,6 +20,7 @@ pub use dot::{DotAxes, DotGeneral};
 pub use einsum::Einsum;
 pub use fft::{Fft, FftType};
 pub use ragged_dot::{Ragged, RaggedDot};
+pub use scaled_dot::{BlockScaling, Blocks, ScaledDot, Sparsity};
 pub use triangular::{Cholesky, Transposition, TriangularSolve};
 
 use crate::verify::Definition;
@@ -27,6 +29,8 @@ use crate::verify::Definition;
 pub enum LinalgOp {
     /// Also `dot`.
     DotGeneral(Box<DotGeneral>),
+    /// A `dot_general` with block scaling or structured sparsity.
+    ScaledDot(Box<ScaledDot>),
     /// Also `unary_einsum`.
     Einsum(Box<Einsum>),
     RaggedDot(Box<RaggedDot>),
