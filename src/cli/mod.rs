@@ -9,6 +9,8 @@ mod explain;
 mod format;
 mod guard;
 #[cfg(feature = "interpreter")]
+mod input_files;
+#[cfg(feature = "interpreter")]
 pub mod interp;
 mod memory;
 pub mod verify;

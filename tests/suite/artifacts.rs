@@ -1,6 +1,6 @@
-//! The faults that only a portable artifact can have, which no `.mlir` file can draw.
+//! What no `.mlir` file can show: the faults of a portable artifact, and JAX's container around one.
 
-use crate::support::{Scratch, VERIFY};
+use crate::support::{INTERP, Scratch, VERIFY, i32_npy};
 
 /// `module attributes {a.b = sparse<[[0]], [1]> : tensor<2xi32>} {}`, as MLIR writes it.
 const SPARSE: &[u8] = b"\
@@ -21,4 +21,14 @@ fn each_fault_of_an_artifact_has_its_code_and_verdict() {
     for ((file, exit), code) in files.into_iter().zip(RULES) {
         Scratch::new().write("p.mlirbc", file).run(VERIFY, "p.mlirbc").expect(exit, &[code]);
     }
+}
+
+#[test]
+fn a_serialized_export_is_a_program() {
+    let file = include_bytes!("../../crates/dialect/tests/artifacts/square.jax");
+    let scratch = Scratch::new();
+    scratch.write("p", file).write("x.npy", i32_npy("(2,)", &[3, -4]));
+    scratch.run(INTERP, "p --input x.npy").expect(0, &["[9, 16]"]);
+    scratch.run(INTERP, "p --input x.npy x.npy").expect(2, &["keep_unused"]);
+    scratch.write("p", &file[..file.len() / 2]).run(VERIFY, "p").expect(1, &["cut off"]);
 }

@@ -45,64 +45,40 @@ fn a_file_that_cannot_be_used_is_named_for_what_it_is() {
 }
 
 #[test]
-fn weights_are_matched_to_the_names_in_locations() {
-    let header = r#"{"b":{"dtype":"I8","shape":[],"data_offsets":[0,1]},"layer.0.w":{"dtype":"I8","shape":[],"data_offsets":[1,2]}}"#;
-    let program = r#"func.func @main(%w: tensor<i8> loc("params['layer'][0]['w']"), %x: tensor<i8> loc("x"), %b: tensor<i8> loc("b"))
-        -> (tensor<i8>, tensor<i8>, tensor<i8>) { return %w, %x, %b : tensor<i8>, tensor<i8>, tensor<i8> }"#;
-    let scratch = Scratch::new();
-    scratch.write("p.mlir", program).write(
-        "w.safetensors",
-        [&(header.len() as u64).to_le_bytes()[..], header.as_bytes(), &[7, 9]].concat(),
-    );
-    let results = ["result_0 = dense<9>", "result_1 = dense<7>", "result_2 = dense<7>"];
-    scratch.run(INTERP, "p.mlir --input w.safetensors --input w.safetensors:b").expect(0, &results);
-    scratch.run(INTERP, "p.mlir --input w.safetensors").expect(2, &["no input for `x`"]);
+fn files_of_pytorch_and_raw_elements_get_a_way_to_convert_them() {
+    read_as("f32", b"\x80\x02\x8A\x0A\x6C\xFC\x9C\x46").expect(2, &["pickle", "torch.load"]);
+    read_as("f32", &1.5_f32.to_le_bytes()).expect(2, &["numpy.fromfile"]);
 
-    let types = "(tensor<i8>, tensor<i8>, tensor<i8>)";
-    let wrapper = format!(
-        "func.func @wrapper(%x: tensor<i8>, %b: tensor<i8>, %w: tensor<i8>) -> tensor<i8> {{
-           %r:3 = call @main(%w, %x, %b) : {types} -> {types}
-           return %r#0 : tensor<i8>
-         }}"
-    );
-    scratch.write("p.mlir", format!("{program}\n{wrapper}"));
-    scratch
-        .run(INTERP, "p.mlir --entry wrapper --input w.safetensors --input w.safetensors:b")
-        .expect(0, &results[..1]);
+    let scratch = with_stacks();
+    scratch.run(INTERP, "p.mlir --infeed x.npy --infeed y.npy --outfeed fed.npz").expect(0, &[]);
+    let mut archive = std::fs::read(scratch.path("fed.npz")).unwrap();
+    while let Some(name) = archive.windows(9).position(|bytes| bytes == b"arr_0.npy") {
+        archive[name..][..9].copy_from_slice(b"/data.pkl");
+    }
+    read_as("f32", &archive).expect(2, &["PyTorch", "torch.load"]);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn weights_are_held_once_wherever_they_start_in_their_file() {
-    use arrays::Container;
-
-    const COUNT: usize = 1 << 20;
-    let elements: Vec<u8> = (0..COUNT as i32).flat_map(i32::to_le_bytes).collect();
-    let entry = format!(
-        r#"{{"w":{{"dtype":"I32","shape":[{COUNT}],"data_offsets":[0,{}]}}}}"#,
-        elements.len()
-    );
-    for (header_length, is_shared) in [(128_usize, true), (129, false)] {
-        let (scratch, header) = (Scratch::new(), format!("{entry:header_length$}"));
-        scratch.write(
-            "w",
-            [&(header_length as u64).to_le_bytes(), header.as_bytes(), &elements].concat(),
-        );
-        let weights = Container::open(&scratch.path("w")).unwrap();
-        let ty = ir::TensorType::new(ir::Shape::of_sizes(&[COUNT]), scalar::Scalar::I32);
-        let tensor = weights.arrays[0].1.read(&ty).unwrap();
-        assert!(tensor.bytes() == elements);
-
-        let mappings = std::fs::read_to_string("/proc/self/smaps").unwrap();
-        let (_, ours) = mappings.split_once(scratch.path("w").to_str().unwrap()).unwrap();
-        let resident = ours.split_whitespace().skip_while(|&word| word != "Rss:").nth(1).unwrap();
-        let resident = resident.parse::<usize>().unwrap() << 10;
-        assert_eq!(
-            resident >= elements.len(),
-            is_shared,
-            "{resident} bytes of the file are in memory"
-        );
+fn several_files_and_the_program_may_follow_one_flag() {
+    let scratch = Scratch::new();
+    let program = "func.func @main(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
+        %c = stablehlo.subtract %a, %b : tensor<i32>
+        return %c : tensor<i32> }";
+    scratch.write("p.mlir", program).write("b.csv", "1");
+    scratch.write("x2.npy", i32_npy("()", &[5])).write("x10.npy", i32_npy("()", &[3]));
+    for call in [
+        "p.mlir --input x2.npy x10.npy",
+        "--input x2.npy x10.npy p.mlir",
+        "--input x2.npy p.mlir --input x10.npy",
+        "--input x2.npy --input x10.npy p.mlir --threads 1",
+    ] {
+        scratch.run(INTERP, call).expect(0, &["dense<2>"]);
     }
+    scratch.run(INTERP, "p.mlir --input x10.npy --input x2.npy").expect(0, &["dense<-2>"]);
+    scratch.run(INTERP, "p.mlir --input x10.npy x2.npy").expect(2, &["as a shell sorts"]);
+    scratch.run(INTERP, "--input x2.npy p.mlir --input b.csv").expect(2, &["is text"]);
+    scratch.run(INTERP, "--input x2.npy p.mlir b.csv").expect(2, &["may be the program"]);
+    scratch.run(INTERP, "--input x2.npy").expect(2, &["no program"]);
 }
 
 /// Twice reads a vector and a scalar, and sends both on.

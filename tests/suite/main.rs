@@ -23,3 +23,4 @@ mod spec_examples;
 mod support;
 mod surroundings;
 mod verify_command;
+mod weights;

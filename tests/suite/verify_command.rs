@@ -93,8 +93,17 @@ fn odd_encodings_are_read_and_other_files_are_named() {
     check(&utf16).expect(1, &["UTF-16", "p.mlir:2:69: error[transpose.C3]"]);
     check(format!("\u{FEFF}{}", identity("f32")).as_bytes()).expect(0, &["byte-order mark"]);
     check(b"// caf\xE9\n").expect(0, &["not UTF-8", "no ops"]);
-    check(b"HloModule m\n").expect(1, &["HLO text"]);
-    check(b"\x93NUMPY\x01\x00").expect(1, &[".npy"]);
+    for hlo in ["HloModule m\n", "// RUN: hlo-opt %s\n\nENTRY main {\n"] {
+        check(hlo.as_bytes()).expect(3, &["HLO text"]);
+    }
+    let module = b"\x0A\x01m\x12\x04main\x1A\x00";
+    let snapshot = [b"\x0A\x0D\x0A\x0B", &module[..]].concat();
+    for hlo in [module, &snapshot[2..], &snapshot, b"name: \"m\"\nentry_computation_name: \"e\""] {
+        check(hlo).expect(3, &["HLO protobuf"]);
+    }
+    check(b"\x93NUMPY\x01\x00").expect(2, &[".npy"]);
+    check(b"PK\x03\x04").expect(2, &["archive"]);
+    check(b"version https://git-lfs.github.com/spec/v1\n").expect(2, &["Git LFS"]);
 }
 
 #[cfg(unix)]

@@ -2,15 +2,24 @@
 
 use dialect::ops::Op;
 use dialect::ops::function::FunctionOp;
+use dialect::suggest::did_you_mean;
 use dialect::verify::VerifiedModule;
 use ir::diagnostic::{Finding, counted};
 use ir::{Module, OpId, Shape, Span, TensorType, Type, ValueId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spec::rule;
 
+use super::container::hint_at_keys;
+use super::weights::Weights;
 use super::{Array, conform};
 use interpreter::Random;
 use interpreter::{Layout, Result, Tensor, Value, Values};
+
+const DROPPED_BY_JAX: &str = "JAX drops the arguments that a function does not use: give only those in \
+                              `Exported.module_kept_var_idx`, or export with `jax.jit(f, keep_unused=True)`";
+const NEEDS_NAMES: &str = "weights are matched to the names in the arguments' locations, which JAX writes \
+                           with `debug_info=True`; `FILE:KEY` gives one array in order";
+const NOT_AMONG_WEIGHTS: &str = "is missing from the weights, so it takes the next input in order";
 
 /// One input, not yet held against a type.
 pub enum Argument {
@@ -21,10 +30,12 @@ pub enum Argument {
 
 /// The tensors that a function takes, and what has been found for each so far.
 pub struct Arguments<'m> {
-    module: &'m Module,
+    module: &'m VerifiedModule,
     function: OpId,
     types: Vec<&'m Type>,
     slots: Vec<Slot<'m>>,
+    /// The keys of the weights that no argument has taken; `None` if no weights were given.
+    spare_keys: Option<Vec<String>>,
 }
 
 struct Slot<'m> {
@@ -32,6 +43,9 @@ struct Slot<'m> {
     span: Span,
     /// From the argument's location.
     name: Option<&'m str>,
+    /// The key that the weights lack, though they fill other leaves of the same parameter.
+    missing_key: Option<String>,
+    is_weight: bool,
     tensor: Option<Tensor>,
 }
 
@@ -49,6 +63,8 @@ impl<'m> Arguments<'m> {
                 ty,
                 span,
                 name,
+                missing_key: None,
+                is_weight: false,
                 tensor: None,
             })
         });
@@ -57,42 +73,73 @@ impl<'m> Arguments<'m> {
             function,
             types: values.iter().map(|&value| module.type_of(value)).collect(),
             slots: slots.collect(),
+            spare_keys: None,
         }
     }
 
-    /// Fills each open argument whose location names one of `arrays`. Arrays that none names are ignored.
+    /// Fills each open argument whose location names one of `arrays`, which are those of all files of weights. Arrays
+    /// that none names are ignored.
     pub fn bind_by_name(&mut self, arrays: &[(String, Array)]) -> Result<()> {
-        let exact: FxHashMap<&str, &Array> =
-            arrays.iter().map(|(key, array)| (key.as_str(), array)).collect();
-        let mut by_path: FxHashMap<Vec<&str>, Option<&Array>> = FxHashMap::default();
-        for (key, array) in arrays {
-            by_path
-                .entry(path_of(key))
-                .and_modify(|ambiguous| *ambiguous = None)
-                .or_insert(Some(array));
-        }
-        for slot in self.slots.iter_mut().filter(|slot| slot.tensor.is_none()) {
-            let Some((name, path)) = slot.name.map(|name| (name, path_of(name))) else { continue };
-            let within_the_parameter = || *by_path.get(path.get(1..)?)?;
-            if let Some(array) = exact
-                .get(name)
-                .copied()
-                .or_else(|| *by_path.get(&path)?)
-                .or_else(within_the_parameter)
-            {
+        let (weights, mut taken) = (Weights::new(arrays), FxHashSet::default());
+        let names: Vec<_> = self.open().map(|slot| slot.name).collect();
+        for (slot, missing_key) in self.open().zip(weights.missing_keys(&names)) {
+            slot.missing_key = missing_key;
+            let found = slot.name.map(|name| weights.named(name)).unwrap_or_default();
+            slot.is_weight = !found.is_empty();
+            for (key, array) in found.iter().copied() {
+                let earlier = slot.tensor.take();
                 slot.fill(Argument::Stored(array.clone()))?;
+                if earlier.is_some() && earlier != slot.tensor {
+                    return Err(slot.ambiguous(&found[0].1, array));
+                }
+                taken.insert(key);
             }
+        }
+        let keys = arrays.iter().map(|(key, _)| key);
+        self.spare_keys = Some(keys.filter(|key| !taken.contains(key)).cloned().collect());
+        Ok(())
+    }
+
+    /// Fills the open arguments from the first on. A missing weight takes an input only if there is one for each open
+    /// argument, since the input is otherwise meant for a later one.
+    pub fn bind_in_order(&mut self, inputs: Vec<Argument>) -> Result<()> {
+        let open = self.open().count();
+        if inputs.len() > open {
+            let fault = self.wrong_count(self.slots.len() - open + inputs.len());
+            return Err(fault.maybe_help(self.is_from_jax().then(|| DROPPED_BY_JAX.to_owned())));
+        }
+        if inputs.len() < open
+            && self.open().take(inputs.len()).any(|slot| slot.is_missing_weight())
+        {
+            return self.missing_weights().map_or(Ok(()), Err);
+        }
+        let note = self.spare_keys.is_some().then_some(NOT_AMONG_WEIGHTS);
+        for (slot, input) in self.open().zip(inputs) {
+            let note = slot.name.zip(note).map(|(name, note)| format!("`{name}` {note}"));
+            slot.fill(input).map_err(|fault| match fault.help {
+                Some(_) => fault,
+                None => fault.maybe_help(note),
+            })?;
         }
         Ok(())
     }
 
-    /// Fills the open arguments from the first on.
-    pub fn bind_in_order(&mut self, inputs: Vec<Argument>) -> Result<()> {
-        let open = self.open().count();
-        if inputs.len() > open {
-            return Err(self.wrong_count(self.slots.len() - open + inputs.len()));
-        }
-        self.open().zip(inputs).try_for_each(|(slot, input)| slot.fill(input))
+    /// Names the open arguments that the weights should have filled.
+    pub fn missing_weights(&self) -> Option<Finding> {
+        let mut missing = self.slots.iter().filter(|slot| slot.is_missing_weight());
+        let first = missing.next()?;
+        let (key, name) = first.missing_key.as_deref().zip(first.name)?;
+        let others = match missing.count() {
+            0 => String::new(),
+            count => format!(", and {count} more"),
+        };
+        let message = format!("the weight `{key}` is missing, for `{name}`{others}");
+        let spare_keys = self.spare_keys.iter().flatten().map(String::as_str);
+        let help = did_you_mean("", key, spare_keys).unwrap_or_else(|| {
+            "give every shard of the weights, or their `model.safetensors.index.json`".to_owned()
+        });
+        let fault = Finding::bad_data(rule::data::arguments, message).at(first.span);
+        Some(fault.help(help).in_op(self.module, self.function))
     }
 
     /// Makes up the open arguments, and returns each with its position among the inputs.
@@ -119,13 +166,8 @@ impl<'m> Arguments<'m> {
     }
 
     pub fn finish(mut self) -> Result<Values> {
-        if let Some(first_open) = self.slots.iter().find(|slot| slot.tensor.is_none()) {
-            let label = first_open
-                .name
-                .map_or("no input for this".to_owned(), |name| format!("no input for `{name}`"));
-            return Err(self
-                .wrong_count(self.slots.iter().filter(|slot| slot.tensor.is_some()).count())
-                .label(first_open.span, label));
+        if let Some(fault) = self.missing_weights().or_else(|| self.missing_input()) {
+            return Err(fault);
         }
         let mut tensors = self.slots.iter_mut().filter_map(|slot| slot.tensor.take());
         let mut leaf = |ty: &Type| {
@@ -136,6 +178,33 @@ impl<'m> Arguments<'m> {
             })
         };
         self.types.iter().map(|ty| Value::assemble(ty, &mut leaf)).collect()
+    }
+
+    fn missing_input(&self) -> Option<Finding> {
+        let first_open = self.slots.iter().find(|slot| slot.tensor.is_none())?;
+        let label = first_open
+            .name
+            .map_or("no input for this".to_owned(), |name| format!("no input for `{name}`"));
+        let mut fault =
+            self.wrong_count(self.slots.iter().filter(|slot| slot.tensor.is_some()).count());
+        if let Some(keys) = &self.spare_keys {
+            let others = self.slots.iter().filter(|slot| !slot.is_weight);
+            let names: Vec<String> =
+                others.filter_map(|slot| Some(format!("`{}`", slot.name?))).collect();
+            if !names.is_empty() {
+                fault.message += &format!("; missing from the weights: {}", names.join(", "));
+            }
+            fault.help = match first_open.name {
+                None => Some(NEEDS_NAMES.to_owned()),
+                Some(_) if keys.is_empty() => None,
+                Some(name) => Some(hint_at_keys(keys.iter().map(String::as_str), name)),
+            };
+        }
+        Some(fault.label(first_open.span, label))
+    }
+
+    fn is_from_jax(&self) -> bool {
+        self.module[self.module.root()].symbol_name().is_some_and(|name| name.starts_with("jit_"))
     }
 
     fn open(&mut self) -> impl Iterator<Item = &mut Slot<'m>> {
@@ -151,6 +220,18 @@ impl<'m> Arguments<'m> {
 }
 
 impl Slot<'_> {
+    fn is_missing_weight(&self) -> bool {
+        self.missing_key.is_some() && self.tensor.is_none()
+    }
+
+    fn ambiguous(&self, one: &Array, other: &Array) -> Finding {
+        let (one, other, name) = (one.name(), other.name(), self.name.unwrap_or_default());
+        let message = format!("`{one}` and `{other}` both fit `{name}`, and their values differ");
+        Finding::bad_data(rule::data::arguments, message)
+            .at(self.span)
+            .help("leave one of the files out, or start each key with the name of its parameter")
+    }
+
     fn fill(&mut self, input: Argument) -> Result<()> {
         let rank = match &input {
             Argument::Stored(array) => array.shape().len(),
@@ -199,11 +280,6 @@ fn tensor_type(ty: &Type, rank: usize) -> Result<TensorType> {
         Type::Buffer(buffer) => Ok(TensorType::new(buffer.shape.clone(), buffer.element.clone())),
         _ => Err(no_array_holds(ty)),
     }
-}
-
-/// The words of a key, so that `params['h'][0]['w']` is `params.h.0.w`.
-fn path_of(key: &str) -> Vec<&str> {
-    key.split(['.', '/', '[', ']', '\'', '"', '\\']).filter(|word| !word.is_empty()).collect()
 }
 
 /// The tensors among a function's results, flattened as its arguments are, each with its declared type.

@@ -28,6 +28,8 @@ pub(super) enum Stored {
     Known(Scalar),
     /// So many bytes of a type that NumPy does not know. The wanted type says which.
     Raw(usize),
+    /// Elements of fewer than 8 bits, with no gaps between them.
+    Packed(Scalar),
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +80,13 @@ impl Array {
             .len()
             .saturating_mul(if extent.deflated { MAX_INFLATION } else { 1 })
             .saturating_sub(header_length);
-        match promised.map(|layout| layout.byte_count()) {
+        let byte_count = |layout: Layout| match description.stored {
+            Stored::Packed(scalar) => {
+                layout.byte_count().saturating_mul(scalar.bits() as usize) / 8
+            }
+            _ => layout.byte_count(),
+        };
+        match promised.map(byte_count) {
             None => Err(unusable(&name, "claims a shape that no array can have")),
             Some(promised) if promised > held => Err(unusable(
                 &name,
@@ -108,12 +116,18 @@ impl Array {
 
     /// The element type that the file names; `None` for the raw bytes that `ml_dtypes` saves.
     pub fn scalar(&self) -> Option<Scalar> {
-        if let Stored::Known(scalar) = self.description.stored { Some(scalar) } else { None }
+        match self.description.stored {
+            Stored::Known(scalar) | Stored::Packed(scalar) => Some(scalar),
+            Stored::Raw(_) => None,
+        }
     }
 
     /// The array as a value of type `wanted`. Its bytes stay in the file's mapping if they need no change and are aligned.
     pub fn read(&self, wanted: &TensorType) -> Result<Tensor> {
         check_shape(&self.name, &self.held(), self.shape(), wanted)?;
+        if let Stored::Packed(scalar) = self.description.stored {
+            return conform(&self.name, self.unpack(scalar)?, wanted);
+        }
         let Description { shape, column_major, .. } = &self.description;
         let stored_shape: Sizes =
             if *column_major { shape.iter().rev().copied().collect() } else { shape.clone() };
@@ -136,9 +150,24 @@ impl Array {
         self.decode(tensor, wanted)
     }
 
+    /// The first of two elements is in the low half of their byte, as PyTorch packs them.
+    fn unpack(&self, scalar: Scalar) -> Result<Tensor> {
+        if scalar.bits() != 4 {
+            let flaw =
+                format!("holds packed `{scalar}`, whose order of bits the format leaves open");
+            return Err(unusable(&self.name, &flaw).help("save the array with `numpy.save`"));
+        }
+        let mut tensor = Tensor::zeros(scalar, self.shape());
+        for (pair, byte) in tensor.bytes_mut().chunks_exact_mut(2).zip(self.extent.as_ref()) {
+            pair.copy_from_slice(&[byte & 0xF, byte >> 4]);
+        }
+        Ok(tensor)
+    }
+
     /// Reads the array as entries along its first axis.
     pub(super) fn into_stack(self, entry: &TensorType) -> Result<Stack> {
-        let rest = if self.description.column_major {
+        let Description { column_major, stored, .. } = self.description;
+        let rest = if column_major || matches!(stored, Stored::Packed(_)) {
             Rest::Whole(
                 self.read(&TensorType::new(Shape::of_sizes(self.shape()), entry.element.clone()))?,
             )
@@ -151,7 +180,7 @@ impl Array {
     /// Completes "holds ...".
     fn held(&self) -> String {
         match self.description.stored {
-            Stored::Known(scalar) => {
+            Stored::Known(scalar) | Stored::Packed(scalar) => {
                 format!("`{}`", TensorType::new(Shape::of_sizes(self.shape()), scalar))
             }
             Stored::Raw(size) => format!("raw {size}-byte elements of shape {:?}", self.shape()),
@@ -201,7 +230,7 @@ impl Description {
     /// A type as wide as the stored elements.
     fn carrier(&self) -> Scalar {
         match self.stored {
-            Stored::Known(scalar) => scalar,
+            Stored::Known(scalar) | Stored::Packed(scalar) => scalar,
             Stored::Raw(1) => Scalar::U8,
             Stored::Raw(_) => Scalar::U16,
         }
@@ -216,7 +245,7 @@ type Stream = CrcReader<Box<dyn Read + Send>>;
 
 enum Rest {
     Streamed(Stream),
-    /// The entries of a column-major array are interleaved.
+    /// The entries of a column-major array are interleaved, and those of a packed one may share a byte.
     Whole(Tensor),
 }
 

@@ -1,20 +1,25 @@
 //! The one place where a data file comes in. Its kind is told by content, never by name.
 
-use std::io::Cursor;
-use std::path::Path;
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use dialect::file_kind::FileKind;
 use dialect::mapping::Mapping;
 use dialect::suggest::did_you_mean;
 use ir::diagnostic::Finding;
-use safetensors::{Dtype, SafeTensors};
-use scalar::Scalar;
 use spec::rule;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::array::{Array, Description, Extent, Stored, unusable};
-use super::npy;
+use super::array::{Array, Extent, unusable};
+use super::{npy, safetensors_file};
 use interpreter::Result;
+
+/// A file of arrays shows its kind within so many bytes.
+const HEAD: usize = 256;
+const FROM_PYTORCH: &str = "convert it with `safetensors.torch.save_file(torch.load(FILE), \"weights.safetensors\")`, \
+                            or one tensor with `numpy.save(\"x.npy\", torch.load(FILE).numpy())`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContainerKind {
@@ -38,14 +43,29 @@ impl Container {
         split_key(argument).map_or(argument, |(file, _)| file)
     }
 
+    /// Every file that opening `argument` reads: for an index, its shards too.
+    pub fn files_of(argument: &Path) -> Vec<PathBuf> {
+        let path = Container::file_of(argument);
+        let index = (peek(path) == Some(FileKind::Json)).then(|| map(path).ok()).flatten();
+        let shards = index.and_then(|index| safetensors_file::shards("", &index).ok());
+        let shards = shards.into_iter().flatten().map(|(shard, _)| path.with_file_name(shard));
+        [path.to_owned()].into_iter().chain(shards).collect()
+    }
+
+    /// Whether `argument` names arrays, as far as a look at the start of a regular file tells.
+    pub fn is_named_by(argument: &Path) -> bool {
+        use FileKind::{Json, Npy, Safetensors, Zip};
+        matches!(peek(Container::file_of(argument)), Some(Npy | Zip | Safetensors | Json))
+    }
+
     /// Opens `FILE` or `FILE:KEY`.
     pub fn open(argument: &Path) -> Result<Container> {
         let (path, keyed) = (Container::file_of(argument), split_key(argument));
-        let name = path.display().to_string();
-        let file = Mapping::open(path).map_err(|error| {
-            Finding::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}"))
-        })?;
-        let container = Container::read(&name, file)?;
+        let (name, file) = (path.display().to_string(), map(path)?);
+        let container = match FileKind::of(&file) {
+            FileKind::Json => Container::of_index(path, &name, &file)?,
+            _ => Container::read(&name, file)?,
+        };
         match keyed {
             Some((_, key)) => container.pick(&name, key),
             None => Ok(container),
@@ -54,35 +74,42 @@ impl Container {
 
     pub fn read(name: &str, file: Mapping) -> Result<Container> {
         let file = Arc::new(file);
-        match file[..] {
-            _ if file.starts_with(npy::MAGIC) => {
+        let (kind, arrays) = match FileKind::of(&file) {
+            FileKind::Npy => {
                 let extent = Extent { range: 0..file.len(), file, deflated: false, checksum: None };
-                Ok(Container {
-                    kind: ContainerKind::Single,
-                    arrays: vec![(String::new(), Array::from_npy(name.to_owned(), extent)?)],
-                })
+                let array = Array::from_npy(name.to_owned(), extent)?;
+                (ContainerKind::Single, vec![(String::new(), array)])
             }
-            [b'P', b'K', 3 | 5, 4 | 6, ..] => {
-                Ok(Container { kind: ContainerKind::Archive, arrays: members(name, &file)? })
+            FileKind::Zip => (ContainerKind::Archive, members(name, &file)?),
+            FileKind::Safetensors => {
+                (ContainerKind::Weights, safetensors_file::arrays(name, &file)?)
             }
-            [_, _, _, _, 0, 0, 0, 0, b'{', ..] => {
-                Ok(Container { kind: ContainerKind::Weights, arrays: weights(name, &file)? })
+            other => return Err(no_arrays(name, other, &file)),
+        };
+        Ok(Container { kind, arrays })
+    }
+
+    fn of_index(path: &Path, name: &str, index: &[u8]) -> Result<Container> {
+        let mut arrays = Vec::new();
+        for (shard, mut keys) in safetensors_file::shards(name, index)? {
+            let shard = path.with_file_name(shard);
+            let file = map(&shard).map_err(|fault| {
+                fault.help(format!("`{name}` names this shard, so keep the two in one folder"))
+            })?;
+            let shard = shard.display().to_string();
+            let held = Container::read(&shard, file)?.arrays;
+            arrays.extend(held.into_iter().filter(|(key, _)| keys.remove(key)));
+            if let Some(key) = keys.first() {
+                return Err(unusable(&shard, &format!("lacks `{key}`, which `{name}` puts there")));
             }
-            _ => Err(unusable(
-                name,
-                &format!("is {}, not a .npy, .npz or .safetensors file", guess_kind(&file)),
-            )
-            .help("save the array with `numpy.save`")),
         }
+        Ok(Container { kind: ContainerKind::Weights, arrays })
     }
 
     fn pick(mut self, name: &str, key: &str) -> Result<Container> {
         let Some(position) = self.arrays.iter().position(|(found, _)| found == key) else {
-            let keys = self.arrays.iter().map(|(key, _)| key.as_str());
-            let some_keys =
-                format!("its keys begin with {:?}", keys.clone().take(8).collect::<Vec<_>>());
             return Err(unusable(name, &format!("has no array called `{key}`"))
-                .help(did_you_mean("", key, keys).unwrap_or(some_keys)));
+                .help(hint_at_keys(self.arrays.iter().map(|(key, _)| key.as_str()), key)));
         };
         Ok(Container {
             kind: ContainerKind::Single,
@@ -99,28 +126,50 @@ fn split_key(argument: &Path) -> Option<(&Path, &str)> {
         .find(|(file, _)| file.is_file())
 }
 
-fn guess_kind(bytes: &[u8]) -> &'static str {
-    match bytes {
-        [] => "empty",
-        [0x80, 2..=5, ..] => "a Python pickle",
-        [0x1F, 0x8B, ..] => "a compressed file",
-        [b'M', b'L', 0xEF, b'R', ..] => "a program",
-        _ if npy::MAGIC.starts_with(bytes) => "cut off",
-        _ if bytes.starts_with(b"version https://git-lfs") => "a Git LFS pointer",
-        _ if bytes
-            .iter()
-            .take(256)
-            .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace()) =>
-        {
-            "text"
-        }
-        _ => "of an unknown kind",
-    }
+/// For one who looked for `key` among `keys` in vain.
+pub(super) fn hint_at_keys<'a>(keys: impl Iterator<Item = &'a str> + Clone, key: &str) -> String {
+    did_you_mean("", key, keys.clone())
+        .unwrap_or_else(|| format!("the keys begin with {:?}", keys.take(8).collect::<Vec<_>>()))
+}
+
+fn map(path: &Path) -> Result<Mapping> {
+    Mapping::open(path).map_err(|error| {
+        let message = format!("cannot read `{}`: {error}", path.display());
+        Finding::bad_data(rule::file::unreadable, message)
+    })
+}
+
+/// A pipe can be read only once, so it gives `None`.
+fn peek(path: &Path) -> Option<FileKind> {
+    let mut head = Vec::new();
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    file.take(HEAD as u64).read_to_end(&mut head).ok()?;
+    Some(FileKind::of(&head))
+}
+
+fn no_arrays(name: &str, kind: FileKind, file: &[u8]) -> Finding {
+    const SAVE: &str = "save the array with `numpy.save`";
+    const FROM_RAW: &str = "raw elements, as in a .bin file, say nothing of their type and shape: convert them with \
+                            `numpy.save(\"x.npy\", numpy.fromfile(FILE, DTYPE).reshape(SHAPE))`";
+    let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    let (what, help) = match kind {
+        FileKind::Other if file.is_empty() => ("empty", SAVE),
+        FileKind::Other if npy::MAGIC.starts_with(file) => ("cut off", SAVE),
+        FileKind::Other if file.iter().take(HEAD).all(is_text) => ("text", SAVE),
+        FileKind::Other => (kind.description(), FROM_RAW),
+        FileKind::Pickle => ("a Python pickle, such as PyTorch's older .pt", FROM_PYTORCH),
+        _ => (kind.description(), kind.way_to_unwrap().unwrap_or(SAVE)),
+    };
+    unusable(name, &format!("is {what}, not a .npy, .npz or .safetensors file")).help(help)
 }
 
 fn members(name: &str, file: &Arc<Mapping>) -> Result<Vec<(String, Array)>> {
     let damaged = |error| unusable(name, &format!("is a damaged or cut-off archive: {error}"));
     let mut archive = ZipArchive::new(Cursor::new(&file[..])).map_err(damaged)?;
+    if archive.file_names().any(|member| member.ends_with("/data.pkl")) {
+        let what = "is a PyTorch file (.pt, .pth or .bin), which is never unpickled";
+        return Err(unusable(name, what).help(FROM_PYTORCH));
+    }
     let mut arrays = Vec::new();
     for index in 0..archive.len() {
         let member = archive.by_index_raw(index).map_err(damaged)?;
@@ -151,62 +200,4 @@ fn members(name: &str, file: &Arc<Mapping>) -> Result<Vec<(String, Array)>> {
         ));
     }
     Ok(arrays)
-}
-
-fn weights(name: &str, file: &Arc<Mapping>) -> Result<Vec<(String, Array)>> {
-    let (header_length, metadata) = SafeTensors::read_metadata(file).map_err(|error| {
-        unusable(name, &format!("is a damaged or cut-off .safetensors file: {error}"))
-    })?;
-    let start = size_of::<u64>() + header_length;
-    let mut entries: Vec<_> = metadata.tensors().into_iter().collect();
-    entries.sort_by_key(|(key, info)| (info.data_offsets, key.clone()));
-    let array = |(key, info): (String, &safetensors::tensor::TensorInfo)| {
-        let name = format!("{name}:{key}");
-        let scalar = scalar_of(info.dtype).ok_or_else(|| {
-            unusable(
-                &name,
-                &format!("holds packed `{}` elements, which cannot be read", info.dtype),
-            )
-        })?;
-        let description = Description {
-            stored: Stored::Known(scalar),
-            big_endian: false,
-            column_major: false,
-            shape: info.shape[..].into(),
-        };
-        let range = start + info.data_offsets.0..start + info.data_offsets.1;
-        Ok((
-            key,
-            Array::new(
-                name,
-                description,
-                Extent { file: file.clone(), range, deflated: false, checksum: None },
-                0,
-            )?,
-        ))
-    };
-    entries.into_iter().map(array).collect()
-}
-
-fn scalar_of(dtype: Dtype) -> Option<Scalar> {
-    Some(match dtype {
-        Dtype::BOOL => Scalar::I1,
-        Dtype::I8 => Scalar::I8,
-        Dtype::I16 => Scalar::I16,
-        Dtype::I32 => Scalar::I32,
-        Dtype::I64 => Scalar::I64,
-        Dtype::U8 => Scalar::U8,
-        Dtype::U16 => Scalar::U16,
-        Dtype::U32 => Scalar::U32,
-        Dtype::U64 => Scalar::U64,
-        Dtype::F8_E5M2 => Scalar::F8E5M2,
-        Dtype::F8_E4M3 => Scalar::F8E4M3FN,
-        Dtype::F8_E8M0 => Scalar::F8E8M0FNU,
-        Dtype::BF16 => Scalar::BF16,
-        Dtype::F16 => Scalar::F16,
-        Dtype::F32 => Scalar::F32,
-        Dtype::F64 => Scalar::F64,
-        Dtype::C64 => Scalar::C64,
-        _ => return None,
-    })
 }

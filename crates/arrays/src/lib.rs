@@ -8,6 +8,8 @@ mod container;
 mod npy;
 mod outfeed_file;
 mod queue;
+mod safetensors_file;
+mod weights;
 
 pub use arguments::{Argument, Arguments, result_tensors};
 pub use array::Array;

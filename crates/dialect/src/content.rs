@@ -5,7 +5,8 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use spec::rule;
 
-use crate::bytecode::MAGIC as BYTECODE_MAGIC;
+use crate::exported;
+use crate::file_kind::FileKind;
 use crate::mapping::{MappedText, Mapping};
 use ir::Span;
 use ir::diagnostic::Finding;
@@ -16,7 +17,8 @@ const START: Span = Span { start: 0, end: 1 };
 
 pub enum Content {
     Text(MappedText),
-    Bytecode(Mapping),
+    /// The file, and the part of it that is the bytecode.
+    Bytecode(Mapping, Range<usize>),
     /// Not a program; the diagnostic says what it is.
     Refused,
 }
@@ -24,17 +26,27 @@ pub enum Content {
 impl Content {
     /// Tells the kind of file by its content, and reports what is odd or wrong about it.
     pub fn of(bytes: Mapping) -> (Content, Option<Finding>) {
+        let kind = FileKind::of(&bytes);
+        if let Some(refusal) = refusal_of(kind) {
+            return (Content::Refused, Some(refusal));
+        }
         if bytes.len() >= MAX_SOURCE_BYTES {
             return (Content::Refused, Some(Limit::SourceSize.diagnostic()));
         }
-        if bytes.starts_with(BYTECODE_MAGIC) {
-            return (Content::Bytecode(bytes), None);
+        let bytecode = match kind {
+            FileKind::Bytecode => Ok(0..bytes.len()),
+            FileKind::Exported => exported::artifact(&bytes),
+            _ => return Content::of_text(bytes),
+        };
+        match bytecode {
+            Ok(range) => (Content::Bytecode(bytes, range), None),
+            Err(damage) => (Content::Refused, Some(damage)),
         }
-        if let Some(refusal) = other_binary_file(&bytes) {
-            return (Content::Refused, Some(refusal));
-        }
+    }
+
+    fn of_text(bytes: Mapping) -> (Content, Option<Finding>) {
         let (text, warning) = decode(bytes);
-        match other_text_file(&text) {
+        match hlo_text(&text) {
             _ if text.len() >= MAX_SOURCE_BYTES => {
                 (Content::Refused, Some(Limit::SourceSize.diagnostic()))
             }
@@ -81,47 +93,49 @@ fn decode(bytes: Mapping) -> (MappedText, Option<Finding>) {
     }
 }
 
-fn not_a_program(what: &str, help: &str) -> Finding {
-    Finding::invalid(rule::file::kind, format!("this is {what}, not a StableHLO program"))
-        .help(help)
-}
-
-fn other_binary_file(bytes: &[u8]) -> Option<Finding> {
+fn refusal_of(kind: FileKind) -> Option<Finding> {
     const AS_DATA: &str = "name the program first, and pass arrays with `--input` or `--infeed`";
-    let head = &bytes[..bytes.len().min(256)];
-    Some(match head {
-        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => not_a_program("a NumPy array (.npy)", AS_DATA),
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => {
-            not_a_program("a zip archive, such as NumPy's arrays (.npz)", AS_DATA)
-        }
-        [_, _, _, _, 0, 0, 0, 0, b'{', ..] => {
-            not_a_program("a file of arrays (.safetensors)", AS_DATA)
-        }
-        [0x1F, 0x8B, ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] => {
-            not_a_program("a compressed file", "unpack it first")
-        }
-        [_, _, 0, 0, ..] if memchr::memmem::find(bytes, BYTECODE_MAGIC).is_some() => not_a_program(
-            "a container around a program, as `Exported.serialize()` writes",
-            "save `Exported.mlir_module_serialized` instead",
+    match kind {
+        FileKind::Bytecode | FileKind::Exported | FileKind::Other => None,
+        FileKind::HloProtobuf => Some(hlo(kind.description(), "the bytes of its `HloModuleProto`")),
+        _ => Some(
+            Finding::bad_data(rule::file::kind, not_a_program(kind.description()))
+                .help(kind.way_to_unwrap().unwrap_or(AS_DATA)),
         ),
-        _ => return None,
-    })
+    }
 }
 
-fn other_text_file(text: &str) -> Option<Finding> {
-    let start = text.trim_start();
-    let refusal = if start.starts_with("HloModule ") {
-        not_a_program(
-            "XLA's HLO text",
-            "export StableHLO instead, as JAX's `lowered.as_text()` does",
-        )
-    } else if start.starts_with("version https://git-lfs") {
-        not_a_program("a Git LFS pointer", "fetch the file with `git lfs pull`")
-    } else {
-        return None;
+fn not_a_program(what: &str) -> String {
+    format!("this is {what}, not a StableHLO program")
+}
+
+fn hlo(what: &str, protobuf: &str) -> Finding {
+    Finding::cannot_judge(rule::file::kind, not_a_program(what)).help(format!(
+        "convert it with XLA's `hlo-translate --hlo-to-mlir`, or with \
+         `jax.extend.mlir.hlo_to_stablehlo` on {protobuf}; from JAX, save `lowered.as_text()`"
+    ))
+}
+
+/// XLA's own syntax, or protobuf's text format. Comments may come first, as in XLA's tests.
+fn hlo_text(text: &str) -> Option<Finding> {
+    let mut rest = text.trim_start();
+    while rest.starts_with("//") || rest.starts_with("# ") {
+        rest = rest.split_once('\n')?.1.trim_start();
+    }
+    let (word, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic() && c != '_')?);
+    let (what, protobuf) = match word {
+        "HloModule" | "ENTRY" if after.starts_with(char::is_whitespace) => {
+            ("XLA's HLO text", "the module's protobuf")
+        }
+        "hlo_module" | "name"
+            if after.starts_with([' ', ':']) && after.contains("entry_computation_name:") =>
+        {
+            ("XLA's HLO protobuf, as text", "its binary form")
+        }
+        _ => return None,
     };
-    let offset = text.len() - start.len();
-    Some(refusal.at(Span::new(offset..offset + start.find(' ').unwrap_or(1))))
+    let offset = text.len() - rest.len();
+    Some(hlo(what, protobuf).at(Span::new(offset..offset + word.len())))
 }
 
 /// The pieces between the `// -----` marks of `--split-input-file`.

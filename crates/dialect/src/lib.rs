@@ -2,6 +2,8 @@
 
 pub mod bytecode;
 pub mod content;
+mod exported;
+pub mod file_kind;
 pub mod mapping;
 pub mod ops;
 pub mod print;

@@ -186,9 +186,9 @@ fn read(
     let root = match source.content() {
         _ if has_error(&findings) => None,
         Content::Refused => None,
-        Content::Bytecode(bytes) => {
-            dialect::bytecode::read(bytes, module).map_err(|fault| findings.push(fault)).ok()
-        }
+        Content::Bytecode(file, part) => dialect::bytecode::read(&file[part.clone()], module)
+            .map_err(|fault| findings.push(fault))
+            .ok(),
         Content::Text(text) => {
             let is_whole_file = section.len() == text.len();
             // A reader's spans are offsets in the text that it is given.

@@ -12,7 +12,8 @@ use spec::rule;
 use crate::Error;
 use crate::diagnostic::Lines;
 
-/// MLIR text or a portable artifact, told apart by content, with a name for diagnostics. It is cheap to clone.
+/// MLIR text, a portable artifact or what JAX's `Exported.serialize()` writes, told apart by content, with a name for
+/// diagnostics. It is cheap to clone.
 #[derive(Clone)]
 pub struct Source(Arc<Inner>);
 

@@ -6,7 +6,7 @@ use arrays::{Argument, Arguments, Array, Container, ContainerKind};
 use dialect::verify::VerifiedModule;
 use interpreter::{Result, Tensor, Values};
 use ir::OpId;
-use ir::diagnostic::Finding;
+use ir::diagnostic::{Finding, Kind};
 use spec::rule;
 
 use super::options::Options;
@@ -16,6 +16,8 @@ pub(super) struct Inputs {
     pub(super) infeed: Vec<Array>,
     /// What `--random-inputs` made, by position.
     pub(super) made_up: Vec<(usize, Tensor)>,
+    /// Names the weights among those.
+    pub(super) warning: Option<Finding>,
 }
 
 impl Inputs {
@@ -27,21 +29,33 @@ impl Inputs {
     ) -> Result<Inputs> {
         let mut arguments = Arguments::of(module, function);
         let mut in_order = options.args.as_deref().map(literals).transpose()?.unwrap_or_default();
-        for path in &options.input {
+        let mut weights = Vec::new();
+        for path in options.input.iter() {
             let Container { kind, arrays } = Container::open(&for_process(path, process))?;
             match kind {
-                ContainerKind::Weights => arguments.bind_by_name(&arrays)?,
+                ContainerKind::Weights => weights.extend(arrays),
                 _ => in_order.extend(arrays.into_iter().map(|(_, array)| Argument::Stored(array))),
             }
         }
+        if !weights.is_empty() {
+            arguments.bind_by_name(&weights)?;
+        }
         arguments.bind_in_order(in_order)?;
+        let warning = arguments.missing_weights().map(|mut warning| {
+            warning.kind = Kind::Notice;
+            warning.message += "; `--random-inputs` makes up what is missing";
+            warning
+        });
         let made_up = options
             .random_inputs
             .map(|seed| arguments.make_up(seed.wrapping_add(process as u64)))
             .transpose()?;
-        let help = "give each tensor with `--input FILE`, or make them up with `--random-inputs SEED`; a whole .safetensors \
-                    file needs names in the arguments' locations";
-        let arguments = arguments.finish().map_err(|fault| fault.help(help))?;
+        let help =
+            "give each tensor with `--input FILE`, or make them up with `--random-inputs SEED`";
+        let arguments = arguments.finish().map_err(|mut fault| {
+            fault.help.get_or_insert_with(|| help.to_owned());
+            fault
+        })?;
 
         let mut infeed = Vec::new();
         for path in &options.infeed {
@@ -52,7 +66,7 @@ impl Inputs {
                     .map(|(_, array)| array),
             );
         }
-        Ok(Inputs { arguments, infeed, made_up: made_up.unwrap_or_default() })
+        Ok(Inputs { arguments, infeed, made_up: made_up.unwrap_or_default(), warning })
     }
 }
 

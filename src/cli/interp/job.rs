@@ -80,6 +80,7 @@ impl<'a> Job<'a> {
                 expected.push(Expected::open(&options.expect, process)?);
             }
         }
+        self.report(inputs.iter().find_map(|inputs| inputs.warning.clone()));
         let mut outputs = each_process
             .map(|process| Outputs::create(options, process))
             .collect::<Result<Vec<_>>>()?;

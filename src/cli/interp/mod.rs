@@ -43,6 +43,12 @@ fn run(mut options: Options) -> u8 {
     if let Some(shell) = options.completions {
         super::print_completions::<Options>(shell, &mut lock(&console));
     }
+    if options.file.is_none() && !options.input.is_empty() {
+        match options.input.take_program() {
+            Ok(program) => options.file = Some(program),
+            Err(error) => lock(&console).report(error.diagnostics()),
+        }
+    }
     match options.file.as_deref().map(super::read_program) {
         Some(Ok(source)) => {
             for section in super::sections(&source, options.split_input_file) {

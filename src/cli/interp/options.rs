@@ -8,6 +8,7 @@ use clap::{Parser, ValueEnum};
 use clap_complete::Shell;
 
 use crate::cli::format::Format;
+use crate::cli::input_files::InputFiles;
 
 /// Verifies a StableHLO program, runs it, and prints its results.
 #[derive(Parser)]
@@ -17,8 +18,8 @@ use crate::cli::format::Format;
     after_help = "Exit codes: 0 ran, 1 invalid or a failed check, 2 a wrong call or unusable data, 3 cannot judge."
 )]
 pub(super) struct Options {
-    /// MLIR text or a portable artifact; `-` is standard input
-    #[arg(value_name = "FILE", required_unless_present = "completions")]
+    /// MLIR text, a portable artifact, or JAX's serialized export; `-` is standard input
+    #[arg(value_name = "FILE", required_unless_present_any = ["completions", "input"])]
     pub(super) file: Option<PathBuf>,
     /// The function to run [default: @main, or the only function]
     #[arg(long, value_name = "NAME")]
@@ -33,9 +34,8 @@ pub(super) struct Options {
     #[arg(long, value_name = "SHELL", exclusive = true)]
     pub(super) completions: Option<Shell>,
 
-    /// The next arguments: a .npy, .npz or .safetensors file, or FILE:KEY for one array
-    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
-    pub(super) input: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) input: InputFiles,
     /// The arguments as literals: '[dense<1.0> : tensor<2xf32>]'
     #[arg(long, value_name = "LITERALS", conflicts_with = "input", help_heading = "Inputs")]
     pub(super) args: Option<String>,

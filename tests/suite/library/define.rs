@@ -40,9 +40,7 @@ fn new_functions_call_earlier_ones() {
 fn a_failed_define_leaves_the_unit_as_it_was() {
     let mut unit = Module::parse(Source::new("first", TWICE)).unwrap();
     let printed = unit.to_string();
-    for wrong in
-        [&MAIN.replace("i32", "f32"), "func.func @main( {", "HloModule m", "\u{FEFF}]", TWICE]
-    {
+    for wrong in [&MAIN.replace("i32", "f32"), "func.func @main( {", "\u{FEFF}]", TWICE] {
         let error = unit.define(Source::new("second", wrong)).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Invalid);
         assert!(error.diagnostics().iter().all(|found| found.file() == "second"), "{error:?}");

@@ -1,12 +1,14 @@
 """Write each program of this folder as bytecode. Needs jax 0.12.2.
 
 `NAME.VERSION.mlirbc` is a portable artifact for that version of StableHLO, and `NAME.plainN.mlirbc` is the program's
-own dialects in version N of MLIR's bytecode. A file that exists is kept, so that what older releases wrote stays tested.
+own dialects in version N of MLIR's bytecode. `square.jax` is a serialized export with its derivative. A file that
+exists is kept, so that what older releases wrote stays tested.
 """
 
 import io
 from pathlib import Path
 
+import jax
 from jax._src.interpreters.mlir import make_ir_context
 from jaxlib.mlir import ir
 from jaxlib.mlir.dialects import stablehlo
@@ -43,7 +45,17 @@ def serialize(text: str, target: str) -> bytes:
         return file.getvalue()
 
 
+def serialized_export() -> bytearray:
+    # A traceback in a location would hold this machine's paths.
+    jax.config.update("jax_traceback_in_locations_limit", 0)
+    square = jax.jit(lambda x, unused: x * x)
+    vector = jax.ShapeDtypeStruct((2,), "int32")
+    return jax.export.export(square)(vector, vector).serialize(vjp_order=1)
+
+
 def main() -> None:
+    if not (FOLDER / "square.jax").exists():
+        (FOLDER / "square.jax").write_bytes(serialized_export())
     for name, targets in TARGETS.items():
         text = (FOLDER / f"{name}.mlir").read_text()
         for target in targets:

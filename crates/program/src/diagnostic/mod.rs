@@ -78,7 +78,7 @@ impl Diagnostic {
             .op
             .as_ref()
             .and_then(|op| op.id)
-            .filter(|_| matches!(source.content(), Content::Bytecode(_)));
+            .filter(|_| matches!(source.content(), Content::Bytecode(..)));
         let printed_op = module.zip(unseen).map(|(module, op)| dialect::print::op(module, op));
         Diagnostic(Arc::new(Inner {
             finding,
