@@ -1,25 +1,33 @@
 //! A verified module, with what the engines work out about it once and keep for every run.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use dialect::verify::VerifiedModule;
 use ir::OpId;
 use ir::diagnostic::Finding;
+use once_cell::race::OnceBox;
 
 use crate::grid::{GridSize, Launch, Origin};
 use crate::reference::Lifetimes;
 use crate::runtime::process::{Process, Run};
+use crate::runtime::tensor::Pools;
 use crate::{Feeds, Result, Settings, Values};
 
 pub struct Executable {
     module: Arc<VerifiedModule>,
-    lifetimes: OnceLock<Lifetimes>,
+    lifetimes: OnceBox<Lifetimes>,
+    pub(crate) pools: Pools,
     pub(crate) fast: crate::fast::Cache,
 }
 
 impl Executable {
     pub fn new(module: Arc<VerifiedModule>) -> Executable {
-        Executable { fast: crate::fast::Cache::new(&module), module, lifetimes: OnceLock::new() }
+        Executable {
+            fast: crate::fast::Cache::new(&module),
+            module,
+            lifetimes: OnceBox::new(),
+            pools: Pools::default(),
+        }
     }
 
     pub fn module(&self) -> &VerifiedModule {
@@ -27,7 +35,7 @@ impl Executable {
     }
 
     pub(crate) fn lifetimes(&self) -> &Lifetimes {
-        self.lifetimes.get_or_init(|| Lifetimes::of(&self.module))
+        self.lifetimes.get_or_init(|| Box::new(Lifetimes::of(&self.module)))
     }
 
     /// Runs a function as one process, on arguments that conform to its type. Warnings go to `notices`.
@@ -45,11 +53,9 @@ impl Executable {
             .iter()
             .for_each(|statistics| statistics.record_inputs(self, arguments.iter()));
         let feeds = Feeds { infeed: feeds.infeed, outfeed: feeds.outfeed };
-        let results = kernels::parallel::with_threads(settings.threads, || {
-            Process::new(&run, feeds).call(function, arguments)
-        });
-        notices.extend(run.into_notices());
-        results
+        let results =
+            Process::new(&run, feeds).perform(|process| process.call(function, arguments));
+        run.finish(results, notices)
     }
 
     /// As `run`, on a grid of processes. Each has its own arguments and feeds, listed by flattened id, and its own
@@ -75,8 +81,7 @@ impl Executable {
         let launch = Launch { run: &run, size, origin: Origin::Caller, call_depth: 0 };
         let results = launch
             .run(feeds, &|process| process.call(function, arguments[process.member.id].clone()));
-        notices.extend(run.into_notices());
-        results
+        run.finish(results, notices)
     }
 
     /// Everything that a run of `function` could reach and could not run, each as "cannot judge".

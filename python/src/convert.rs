@@ -1,8 +1,8 @@
 //! Between the library's values and those of the Python files.
 
 use pyo3::IntoPyObjectExt;
-use pyo3::buffer::PyBuffer;
-use pyo3::exceptions::PyTypeError;
+use pyo3::buffer::{PyBuffer, ReadOnlyCell};
+use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyTuple};
@@ -31,8 +31,13 @@ pub(crate) fn tensor(array: &Object) -> PyResult<Tensor> {
     let (name, shape, bytes): (String, Vec<usize>, PyBuffer<u8>) =
         ENCODE.import(py, ARRAYS, "encode")?.call1((array,))?.extract()?;
     let element_type = ElementType::from_name(&name).ok_or_else(|| PyTypeError::new_err(name))?;
-    Tensor::from_bytes(element_type, &shape, bytes.to_vec(py)?)
-        .map_err(|error| exception(py, &error))
+    let cells =
+        bytes.as_slice(py).ok_or_else(|| PyTypeError::new_err("the bytes are not contiguous"))?;
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(cells.len())
+        .map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+    copy.extend(cells.iter().map(ReadOnlyCell::get));
+    Tensor::from_bytes(element_type, &shape, copy).map_err(|error| exception(py, &error))
 }
 
 pub(crate) fn tensors(arrays: &[Object]) -> PyResult<Vec<Tensor>> {
@@ -41,8 +46,12 @@ pub(crate) fn tensors(arrays: &[Object]) -> PyResult<Vec<Tensor>> {
 
 pub(crate) fn array<'py>(py: Python<'py>, tensor: &Tensor) -> PyResult<Object<'py>> {
     static DECODE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let (name, bytes) =
-        (tensor.element_type().to_string(), PyByteArray::new(py, tensor.as_bytes()));
+    let (name, elements) = (tensor.element_type().to_string(), tensor.as_bytes());
+    // Unlike `new`, this raises `MemoryError` instead of panicking.
+    let bytes = PyByteArray::new_with(py, elements.len(), |bytes| {
+        bytes.copy_from_slice(elements);
+        Ok(())
+    })?;
     DECODE.import(py, ARRAYS, "decode")?.call1((name, tensor.shape(), bytes))
 }
 

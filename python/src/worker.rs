@@ -1,6 +1,6 @@
 //! Does the work on another thread, while the caller's waits without the GIL.
 //!
-//! So Ctrl-C is heeded even in the middle of a long op. Python code that the work needs, an infeed or a custom call, is
+//! So Ctrl-C is heeded at once, and the work stops right after. Python code that the work needs, an infeed or a custom call, is
 //! handed back to the caller's thread, and sees that thread's state.
 
 use std::panic::resume_unwind;

@@ -83,8 +83,8 @@ class Module:
             custom_calls: For each target, a function from a `Call` to an array, or to a tuple or list of them.
             engine: `"fast"` or `"reference"`. Both give the same bits.
             threads: The most threads to use; 0 is one for each core.
-            timeout: Seconds. The clock is read every few dozen ops.
-            max_memory: The most bytes that one op may ask for.
+            timeout: Seconds. It ends a single long op too.
+            max_memory: The most bytes of tensors and working memory that the run may hold at once.
             sanitize: Warns of each op that meets behaviour which the spec leaves open.
         """
         convention = self._convention_of(options)

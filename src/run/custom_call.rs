@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use arrays::conform;
-use interpreter::{Layout, Value, Values};
+use interpreter::{Layout, Value, Values, as_caller};
 use ir::NamedAttribute;
 use ir::diagnostic::{Finding, counted};
 use ir::limits::with_stack;
@@ -141,7 +141,7 @@ pub(super) fn serve(
         result_types: result_types.cloned().map(Type).collect(),
         attributes: map_of(call.settings()),
     };
-    let results = handler(&seen).map_err(|error| failure(&error))?;
+    let results = as_caller(|| handler(&seen)).map_err(|error| failure(&error))?;
     let (given, wanted) = (results.len(), seen.result_types.len());
     if given != wanted {
         return Err(failure(&format!("it gave {}, not {wanted}", counted(given, "result"))));

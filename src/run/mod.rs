@@ -8,7 +8,9 @@ mod tensor;
 use std::fmt;
 
 use arrays::{Argument, Arguments, Entries, result_tensors};
-use interpreter::{Executable, Feeds, GridSize, Settings, Values};
+use interpreter::{
+    Collected, Executable, Feeds, GridSize, Settings, Values, as_caller, within_limits,
+};
 use ir::OpId;
 use ir::diagnostic::{Finding, counted};
 use spec::rule;
@@ -123,8 +125,8 @@ impl Module {
         options: &RunOptions,
     ) -> Result<Vec<Outputs>, Error> {
         let (function, grid) = (self.runnable_entry(options)?, GridSize { replicas, partitions });
-        self.run_function(function, grid, inputs, &options.settings)
-            .map_err(|fault| self.error(fault))
+        let run = || self.run_function(function, grid, inputs, &options.settings);
+        within_limits(&options.settings, run).flatten().map_err(|fault| self.error(fault))
     }
 
     fn run_function(
@@ -144,9 +146,10 @@ impl Module {
             return Err(Finding::bad_data(rule::data::arguments, message));
         }
         let (mut states, mut notices) = (Vec::new(), Vec::new());
-        for Inputs { arguments, infeed } in inputs {
-            let infeed = Entries::new(infeed.map(|entry| Ok(entry.0)));
-            states.push((self.bind(function, arguments)?, infeed, Vec::new()));
+        for Inputs { arguments, mut infeed } in inputs {
+            let entries = std::iter::from_fn(move || as_caller(|| infeed.next()));
+            let infeed = Entries::new(entries.map(|entry| Ok(entry.0)));
+            states.push((self.bind(function, arguments)?, infeed, Collected::default()));
         }
         let processes = states
             .iter_mut()
@@ -160,7 +163,7 @@ impl Module {
             let results = result_tensors(self.verified(), function, results)?;
             Ok(Outputs {
                 results: results.into_iter().map(|(tensor, _)| Tensor(tensor)).collect(),
-                outfeed: outfeed.into_iter().map(Tensor).collect(),
+                outfeed: outfeed.tensors.into_iter().map(Tensor).collect(),
                 warnings: warnings.clone(),
             })
         });

@@ -24,7 +24,7 @@ pub enum Engine {
 pub struct Interrupt(interpreter::Interrupt);
 
 impl Interrupt {
-    /// Ends each run that heeds this flag within a few dozen ops, with "cannot judge".
+    /// Ends each run that heeds this flag at once, in the middle of an op too, with "cannot judge".
     pub fn raise(&self) {
         self.0.raise();
     }
@@ -67,14 +67,14 @@ impl RunOptions {
         self
     }
 
-    /// A longer run ends with "cannot judge". The clock is read every few dozen ops, so long ops can overshoot it.
+    /// A longer run ends with "cannot judge". That holds in the middle of a long op too.
     pub fn timeout(mut self, timeout: Duration) -> RunOptions {
         self.settings.timeout = Some(timeout);
         self
     }
 
-    /// An op that needs more bytes than this ends the run with "cannot judge". The default is most of what the machine
-    /// or its control group allows. It bounds each op, not their sum: only a command can count a whole process.
+    /// A run whose tensors and working memory take more bytes than this at once ends with "cannot judge". Its inputs
+    /// and the program's constants do not count. The default is most of what the machine or its control group allows.
     pub fn max_memory(mut self, bytes: usize) -> RunOptions {
         self.settings.max_memory = Some(bytes);
         self

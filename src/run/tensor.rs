@@ -4,14 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use arrays::{conform, from_raw};
-use interpreter::Layout;
+use interpreter::{Layout, Settings, within_limits};
 use ir::TensorType;
 use ir::diagnostic::Finding;
 use ir::display::Literal;
 use ir::limits::{Limit, MAX_RANK};
 use ndarray::{Array, ArrayD, ArrayView, ArrayViewD, Dimension};
 use num_complex::Complex;
-use scalar::Scalar;
+use scalar::{Scalar, with_standard_mode};
 use spec::rule;
 
 use crate::{ElementType, Error};
@@ -36,7 +36,9 @@ impl Tensor {
         shape: &[usize],
         bytes: impl Into<Vec<u8>>,
     ) -> Result<Tensor, Error> {
-        decode(element_type.scalar(), shape, bytes.into()).map(Tensor).map_err(data_error)
+        let bytes = bytes.into();
+        let decode = || decode(element_type.scalar(), shape, bytes);
+        within_limits(&Settings::default(), decode).flatten().map(Tensor).map_err(data_error)
     }
 
     /// The type of its elements.
@@ -66,7 +68,9 @@ impl Tensor {
     /// `T` cannot hold one of the values.
     pub fn to_array<T: Element>(&self) -> Result<ArrayD<T>, Error> {
         let wanted = TensorType::new(self.0.ty().shape, T::TYPE.scalar());
-        let converted = Tensor(conform(NAME, self.0.clone(), &wanted).map_err(data_error)?);
+        let convert = || conform(NAME, self.0.clone(), &wanted);
+        let converted =
+            Tensor(within_limits(&Settings::default(), convert).flatten().map_err(data_error)?);
         Ok(converted.view().expect("the elements have been converted").to_owned())
     }
 
@@ -79,7 +83,9 @@ impl Tensor {
             Scalar::I1 => scalar::Number::Integer((number.parts().0 != 0.0).into()),
             _ => number,
         });
-        Tensor(interpreter::Tensor::from_numbers(scalar, self.shape(), numbers))
+        Tensor(with_standard_mode(|| {
+            interpreter::Tensor::from_numbers(scalar, self.shape(), numbers)
+        }))
     }
 }
 
@@ -130,7 +136,8 @@ impl<T: Element> From<T> for Tensor {
 
 impl fmt::Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Literal { ty: &self.0.ty(), bytes: self.as_bytes(), shortened: true }.fmt(f)
+        let literal = Literal { ty: &self.0.ty(), bytes: self.as_bytes(), shortened: true };
+        with_standard_mode(|| literal.fmt(f))
     }
 }
 

@@ -1,5 +1,6 @@
 //! SIMD kernels, and the scalar maths that both engines call.
 
+pub mod budget;
 pub mod copy;
 pub mod elementwise;
 pub mod indexing;

@@ -9,6 +9,7 @@ use dialect::content::Content;
 use dialect::verify::{self, VerifiedModule};
 use ir::diagnostic::{Finding, Kind};
 use ir::{OpId, Span};
+use scalar::with_standard_mode;
 use spec::rule;
 
 use crate::sources::Sources;
@@ -46,7 +47,7 @@ pub struct Program {
     verified: Arc<VerifiedModule>,
     warnings: Arc<[Diagnostic]>,
     #[cfg(feature = "interpreter")]
-    executable: Arc<std::sync::OnceLock<interpreter::Executable>>,
+    executable: Arc<once_cell::race::OnceBox<interpreter::Executable>>,
 }
 
 impl Program {
@@ -68,7 +69,7 @@ impl Program {
         let (source, first_op) = (source.into(), module.op_count());
         let section = 0..source.text().len();
         let sources = self.sources.and(source, &module);
-        let (addition, findings) = read(&sources, section, &mut module);
+        let (addition, findings) = with_standard_mode(|| read(&sources, section, &mut module));
         let merged = addition.map(|addition| {
             let ops: Vec<OpId> = module.children(addition).collect();
             let body = module[module[root].regions[0]].blocks[0];
@@ -91,7 +92,7 @@ impl Program {
         options: VerifyOptions,
     ) -> Result<Program, Error> {
         let (sources, mut module) = (Sources::new(source.clone()), ir::Module::default());
-        let (root, findings) = read(&sources, section, &mut module);
+        let (root, findings) = with_standard_mode(|| read(&sources, section, &mut module));
         Program::verify(sources, module, root, options, findings, &[])
     }
 
@@ -106,9 +107,9 @@ impl Program {
     ) -> Result<Program, Error> {
         let allow_unregistered = options.allow_unregistered_dialects;
         let verdict = match root {
-            Some(root) => {
+            Some(root) => with_standard_mode(|| {
                 verify::verify(module, root, verify::Options { allow_unregistered }, &mut findings)
-            }
+            }),
             None => Err(Box::new(module)),
         };
         findings.retain(|finding| finding.kind.is_error() || sources.last_holds(finding));
@@ -141,7 +142,8 @@ impl Program {
 
     #[cfg(feature = "interpreter")]
     pub fn executable(&self) -> &interpreter::Executable {
-        self.executable.get_or_init(|| interpreter::Executable::new(self.verified.clone()))
+        self.executable
+            .get_or_init(|| Box::new(interpreter::Executable::new(self.verified.clone())))
     }
 
     /// Lists at once all that stands in the way of running `function`.
@@ -216,7 +218,9 @@ fn read(
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&dialect::print::module(&self.verified, self.verified.root()))
+        f.write_str(&with_standard_mode(|| {
+            dialect::print::module(&self.verified, self.verified.root())
+        }))
     }
 }
 

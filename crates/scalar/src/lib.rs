@@ -5,10 +5,12 @@
 
 mod float;
 mod function;
+mod mode;
 mod number;
 mod scalar;
 
 pub use float::{FloatFormat, Specials};
 pub use function::{Binary, Comparison, Direction, Predicate, Unary};
+pub use mode::{FloatMode, with_standard_mode};
 pub use number::Number;
 pub use scalar::{Class, Scalar};

@@ -15,9 +15,6 @@ use crate::reference::{self, Regions, Step};
 use crate::runtime::process::Process;
 use crate::{Layout, Result, Tensor, Value, Values};
 
-/// Whatever fills a larger tensor takes long enough that a look at the clock and the budget costs nothing.
-const LEAST_CHECKED_BYTES: usize = 1 << 16;
-
 struct Frame<'p> {
     plan: &'p Plan,
     vars: Vec<Value>,
@@ -31,11 +28,7 @@ pub(super) fn run(plan: &Plan, process: &mut Process, arguments: Values) -> Resu
 
 #[inline]
 pub(super) fn allocate(process: &Process, layout: &Layout) -> Result<Tensor> {
-    if layout.byte_count() >= LEAST_CHECKED_BYTES {
-        process.run.check_memory(layout.byte_count())?;
-        process.poll_now()?;
-    }
-    Ok(Tensor::from_pool(&process.run.executable.fast.pool, layout.scalar, &layout.shape))
+    Ok(Tensor::from_pool(&process.run.pool, layout.scalar, &layout.shape))
 }
 
 /// New tensors, which `fill` has written.

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::slice::Chunks;
 
+use kernels::budget::spend;
 use kernels::parallel;
 use smallvec::SmallVec;
 
@@ -38,6 +39,7 @@ pub(super) struct Fusion {
     /// No tile crosses a multiple of this.
     boundary: usize,
     nanoseconds: usize,
+    tile_nanoseconds: usize,
     /// The operands that are read from end to end, each with its first byte and its bytes for each row. Their next
     /// tile is fetched a little at each step, so that waiting for memory overlaps with computing.
     streams: Vec<(usize, usize, usize)>,
@@ -115,6 +117,7 @@ impl Fusion {
             length,
             rows,
             rows_per_tile: (tile_bytes / widest).div_ceil(length),
+            tile_nanoseconds: tile_bytes / widest * cost / 100,
             nanoseconds: (rows * length).saturating_mul(cost) / 100,
         }
     }
@@ -149,6 +152,7 @@ impl Fusion {
                 .end
                 .min(start + self.rows_per_tile)
                 .min((start / self.boundary + 1) * self.boundary);
+            spend(self.tile_nanoseconds);
             let mut tiles: SmallVec<[_; 4]> = rests
                 .iter_mut()
                 .filter_map(|(bytes, rest)| rest.split_off_mut(..(end - start) * *bytes))

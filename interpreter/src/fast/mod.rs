@@ -21,14 +21,12 @@ mod schedule;
 mod tests;
 mod tile_program;
 
-use std::sync::{Arc, OnceLock};
-
 use dialect::verify::VerifiedModule;
 use ir::RegionId;
 use ir::limits::MAX_CALL_DEPTH;
+use once_cell::race::OnceBox;
 
 use crate::runtime::process::Process;
-use crate::runtime::tensor::Pool;
 use crate::{Result, Values, reference};
 pub(crate) use dynamic::evaluate as evaluate_alone;
 use plan::Plan;
@@ -36,16 +34,13 @@ use plan::Plan;
 /// What the engine keeps from run to run.
 pub(crate) struct Cache {
     /// By region; only the bodies of functions and other isolated regions get one. The second is for `--sanitize`.
-    plans: Vec<[OnceLock<Box<Plan>>; 2]>,
-    pub(crate) pool: Arc<Pool>,
+    /// No thread waits for another's plan, which a forked child would do for ever.
+    plans: Vec<[OnceBox<Plan>; 2]>,
 }
 
 impl Cache {
     pub(crate) fn new(module: &VerifiedModule) -> Cache {
-        Cache {
-            plans: (0..module.region_count()).map(|_| Default::default()).collect(),
-            pool: Arc::default(),
-        }
+        Cache { plans: (0..module.region_count()).map(|_| Default::default()).collect() }
     }
 }
 

@@ -158,9 +158,7 @@ impl<'a> Launch<'a> {
             Process::new(self.run, Feeds { infeed: feeds.infeed, outfeed: feeds.outfeed });
         process.member = member.clone();
         process.call_depth = self.call_depth;
-        let results = member.start().and_then(|()| {
-            kernels::parallel::with_threads(self.run.settings.threads, || program(&mut process))
-        });
+        let results = member.start().and_then(|()| process.perform(program));
         match results {
             Ok(results) => {
                 member.finish(process.module());

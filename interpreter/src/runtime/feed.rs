@@ -1,6 +1,7 @@
 //! How a process reaches the host while it runs.
 
 use ir::TensorType;
+use kernels::budget::{Charge, LEAST_COUNTED};
 
 use crate::{Result, Tensor};
 
@@ -23,6 +24,37 @@ pub struct Feeds<'a> {
 impl Outfeed for Vec<Tensor> {
     fn send(&mut self, tensor: &Tensor, _: &TensorType) -> Result<()> {
         self.push(tensor.clone());
+        Ok(())
+    }
+}
+
+/// An outfeed that keeps what it is sent. Small tensors count against the run's memory here, since a loop can send
+/// any number of them.
+#[derive(Default)]
+pub struct Collected {
+    pub tensors: Vec<Tensor>,
+    charges: Vec<Charge>,
+    uncharged: usize,
+}
+
+impl Outfeed for Collected {
+    fn send(&mut self, tensor: &Tensor, _: &TensorType) -> Result<()> {
+        if self.tensors.len() == self.tensors.capacity() {
+            let more = self.tensors.len().max(4);
+            self.charges.push(Charge::for_vectors(more * size_of::<Tensor>()));
+            self.tensors.reserve_exact(more);
+        }
+        let bytes = tensor.bytes();
+        if bytes.len() >= LEAST_COUNTED {
+            self.tensors.push(tensor.clone());
+            return Ok(());
+        }
+        self.uncharged += bytes.len();
+        if self.uncharged >= LEAST_COUNTED {
+            self.charges.push(Charge::for_held(std::mem::take(&mut self.uncharged)));
+        }
+        // The copy takes no more than its size, which a pooled buffer may.
+        self.tensors.push(Tensor::from_bytes(tensor.scalar(), tensor.shape(), bytes));
         Ok(())
     }
 }

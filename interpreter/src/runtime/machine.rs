@@ -2,13 +2,15 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 /// Most of what the machine and the process's control groups allow. `None` where that cannot be read.
 pub fn default_max_memory() -> Option<usize> {
-    static LIMIT: OnceLock<Option<usize>> = OnceLock::new();
+    static LIMIT: OnceBox<Option<usize>> = OnceBox::new();
     *LIMIT.get_or_init(|| {
-        physical_memory().into_iter().chain(group_limits()).min().map(|bytes| bytes / 10 * 9)
+        let least = physical_memory().into_iter().chain(group_limits()).min();
+        Box::new(least.map(|bytes| bytes / 10 * 9))
     })
 }
 

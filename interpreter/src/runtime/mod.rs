@@ -1,6 +1,7 @@
 //! What both engines stand on: tensors, values, and the state of a run.
 
 pub(crate) mod feed;
+pub(crate) mod limits;
 pub(crate) mod machine;
 pub(crate) mod observer;
 pub(crate) mod process;

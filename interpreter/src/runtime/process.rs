@@ -1,15 +1,19 @@
 //! The state of a run that both engines share: budgets, feeds and notices.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use dialect::verify::VerifiedModule;
 use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_CALL_DEPTH, with_stack};
 use ir::{OpId, RegionId};
+use kernels::budget::{self, Budget, Stop};
+use scalar::{FloatMode, with_standard_mode};
 use spec::rule;
 
+use super::limits;
+use super::tensor::Pool;
 use crate::grid::Member;
 use crate::{Engine, Executable, Feeds, Result, Settings, Values, fast, reference};
 
@@ -20,15 +24,18 @@ const POLLS_PER_CLOCK_READ: u32 = 64;
 pub(crate) struct Run<'a> {
     pub(crate) executable: &'a Executable,
     pub(crate) settings: &'a Settings,
-    deadline: Option<Instant>,
+    pub(crate) pool: Arc<Pool>,
+    budget: Arc<Budget>,
+    callers_mode: FloatMode,
     /// The first notice of each op, in the order of the ops, whichever process met it.
     notices: Mutex<BTreeMap<OpId, Finding>>,
 }
 
 impl<'a> Run<'a> {
     pub(crate) fn new(executable: &'a Executable, settings: &'a Settings) -> Run<'a> {
-        let deadline = settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Run { executable, settings, deadline, notices: Mutex::default() }
+        let pool = executable.pools.take();
+        let (budget, callers_mode) = (limits::budget(settings, &pool), FloatMode::callers());
+        Run { executable, settings, pool, budget, callers_mode, notices: Mutex::default() }
     }
 
     pub(crate) fn notice(&self, op: OpId, notice: impl FnOnce() -> Finding) {
@@ -36,18 +43,26 @@ impl<'a> Run<'a> {
         notices.entry(op).or_insert_with(|| notice().in_op(self.executable.module(), op));
     }
 
-    pub(crate) fn into_notices(self) -> impl Iterator<Item = Finding> {
-        self.notices.into_inner().unwrap_or_else(PoisonError::into_inner).into_values()
+    /// Hands over the notices. A run that ends late is no success.
+    pub(crate) fn finish<T>(self, results: Result<T>, notices: &mut Vec<Finding>) -> Result<T> {
+        let results = results.and_then(|results| self.check_time().map(|()| results));
+        notices.extend(
+            self.notices.into_inner().unwrap_or_else(PoisonError::into_inner).into_values(),
+        );
+        if results.is_ok() {
+            self.executable.pools.put_back(self.pool, self.settings.will_repeat);
+        }
+        results
     }
 
-    /// Fails if one op may not allocate this much.
+    fn check_time(&self) -> Result<()> {
+        self.budget.check().map_err(|stop| limits::fault(stop, self.settings))
+    }
+
+    /// Fails, before an op does any work, if one of its tensors alone would be past the limit.
     pub(crate) fn check_memory(&self, bytes: usize) -> Result<()> {
         match self.settings.max_memory {
-            Some(most) if bytes > most => {
-                let message =
-                    format!("this needs {bytes} bytes of memory, past the limit of {most}");
-                Err(Finding::cannot_judge(rule::limit::memory, message))
-            }
+            Some(most) if bytes > most => Err(limits::fault(Stop::PastLimit(bytes), self.settings)),
             _ => Ok(()),
         }
     }
@@ -64,6 +79,8 @@ pub(crate) struct Process<'a> {
     /// How often an `rng` has run, so that each gets other numbers.
     pub(crate) rng_executions: u64,
     polls: u32,
+    /// The innermost op that is running.
+    op: Option<OpId>,
     /// The time of the ops that have run inside the op being timed.
     nested_time: Duration,
 }
@@ -78,12 +95,27 @@ impl<'a> Process<'a> {
             is_observed: run.settings.op_observer.is_some(),
             rng_executions: 0,
             polls: 0,
+            op: None,
             nested_time: Duration::ZERO,
         }
     }
 
     pub(crate) fn module(&self) -> &'a VerifiedModule {
         self.run.executable.module()
+    }
+
+    /// Does all that this process does, on the run's budget and threads, in the standard floating-point mode.
+    pub(crate) fn perform(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<Values>,
+    ) -> Result<Values> {
+        let Run { settings, budget, callers_mode, .. } = self.run;
+        let work = || kernels::parallel::with_threads(settings.threads, || work(self));
+        let outcome = callers_mode.during(|| with_standard_mode(|| budget::within(budget, work)));
+        outcome.unwrap_or_else(|stop| {
+            let fault = limits::fault(stop, settings);
+            Err(self.op.into_iter().fold(fault, |fault, op| fault.in_op(self.module(), op)))
+        })
     }
 
     /// Runs a `func.func` on the chosen engine.
@@ -120,15 +152,17 @@ impl<'a> Process<'a> {
         is_fused: bool,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let Run { settings, executable, .. } = self.run;
+        let Run { settings, .. } = self.run;
         let start = settings
             .statistics
             .as_ref()
             .map(|kept| (kept, std::mem::take(&mut self.nested_time), Instant::now()));
+        let outer_op = self.op.replace(op);
         let outcome = work(self);
+        self.op = outer_op;
         if let Some((statistics, outer, start)) = start {
             statistics.record(
-                executable,
+                self.run,
                 op,
                 is_fused,
                 start.elapsed().saturating_sub(self.nested_time),
@@ -142,22 +176,6 @@ impl<'a> Process<'a> {
     #[inline]
     pub(crate) fn poll(&mut self) -> Result<()> {
         self.polls = self.polls.wrapping_add(1);
-        if self.polls.is_multiple_of(POLLS_PER_CLOCK_READ) { self.poll_now() } else { Ok(()) }
-    }
-
-    pub(crate) fn poll_now(&self) -> Result<()> {
-        let Run { settings, deadline, .. } = self.run;
-        if settings.interrupt.is_raised() {
-            return Err(Finding::cannot_judge(rule::run::interrupted, "the run was interrupted"));
-        }
-        match (deadline, settings.timeout) {
-            (Some(deadline), Some(timeout)) if Instant::now() > *deadline => {
-                Err(Finding::cannot_judge(
-                    rule::limit::timeout,
-                    format!("the run went past its timeout of {timeout:?}"),
-                ))
-            }
-            _ => Ok(()),
-        }
+        if self.polls.is_multiple_of(POLLS_PER_CLOCK_READ) { self.run.check_time() } else { Ok(()) }
     }
 }

@@ -23,10 +23,12 @@ pub struct Settings {
     pub threads: usize,
     /// Notes each op that meets behaviour which the spec leaves open. Ops that could are not given kernels.
     pub sanitize: bool,
-    /// Checked between ops and between the trips of any region.
+    /// A run that takes longer fails, in the middle of an op if need be.
     pub timeout: Option<Duration>,
-    /// No op may make results larger than this.
+    /// The most bytes of tensors and working memory that a run may hold at once.
     pub max_memory: Option<usize>,
+    /// Another run follows at once, and gets this one's buffers.
+    pub will_repeat: bool,
     pub custom_calls: CustomCalls,
     pub interrupt: Interrupt,
     pub statistics: Option<Arc<crate::Statistics>>,
@@ -37,7 +39,7 @@ pub struct Settings {
 
 /// Lets another thread stop a run.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt(pub(super) Arc<AtomicBool>);
 
 impl Interrupt {
     pub fn raise(&self) {

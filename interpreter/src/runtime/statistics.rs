@@ -10,6 +10,7 @@ use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use ir::{Name, OpId};
 
+use super::process::Run;
 use crate::{Executable, Value};
 
 /// Adds up over the runs whose settings hold it, and displays as a table.
@@ -26,12 +27,12 @@ struct Totals {
 
 impl Statistics {
     /// `time` leaves out that of the ops in the op's regions and callees.
-    pub(crate) fn record(&self, executable: &Executable, op: OpId, is_fused: bool, time: Duration) {
+    pub(crate) fn record(&self, run: &Run, op: OpId, is_fused: bool, time: Duration) {
         let mut totals = self.totals();
         let (count, total) =
-            totals.ops.entry((executable.module()[op].name.clone(), is_fused)).or_default();
+            totals.ops.entry((run.executable.module()[op].name.clone(), is_fused)).or_default();
         (*count, *total) = (*count + 1, *total + time);
-        totals.read_write = executable.fast.pool.peak();
+        totals.read_write = run.pool.peak();
     }
 
     pub(crate) fn record_inputs<'a>(

@@ -144,8 +144,9 @@ impl<'a> Job<'a> {
     /// All runs of `--repeat` but the last, whose output is the one kept. It also reports any fault.
     fn rehearse(&self, inputs: &[Inputs]) -> Vec<Duration> {
         let mut outfeeds: Vec<Discard> = inputs.iter().map(|_| Discard).collect();
+        let settings = Settings { will_repeat: true, ..self.settings.clone() };
         let runs = (1..self.options.repeat.map_or(1, usize::from)).map(|_| {
-            self.run_once(self.executable, &self.settings, inputs, &Value::clone, &mut outfeeds)
+            self.run_once(self.executable, &settings, inputs, &Value::clone, &mut outfeeds)
         });
         runs.map_while(|run| run.results.is_ok().then_some(run.time)).collect()
     }

@@ -1,9 +1,8 @@
 //! Kernels for `convert` and `reduce_precision`.
 
-use std::sync::OnceLock;
-
 use bytemuck::Pod;
 use num_complex::Complex;
+use once_cell::race::OnceBox;
 use scalar::{FloatFormat, Scalar};
 
 use super::loops::{map, with_real_storage, with_storage};
@@ -261,7 +260,7 @@ fn shift_to_nearest(bits: u32, shift: u32) -> u32 {
 }
 
 /// The value of each code of each one-byte float, by the type's place in [`Scalar::ALL`].
-static BYTE_FLOATS: [OnceLock<Box<[f32; 256]>>; Scalar::ALL.len()] = [const { OnceLock::new() }; _];
+static BYTE_FLOATS: [OnceBox<[f32; 256]>; Scalar::ALL.len()] = [const { OnceBox::new() }; _];
 
 fn from_byte_float(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
     let values = BYTE_FLOATS[setting.from as usize].get_or_init(|| {

@@ -3,6 +3,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use super::{
     Indexing, Indices, Loop, Loops, Place, RUN, count, for_each_line, for_each_run, merged,
 };
+use crate::budget::spend;
 use crate::elementwise::BinaryKernel;
 use crate::scratch::Scratch;
 use crate::view::{PerAxis, View, row_major, with_width};
@@ -82,6 +83,7 @@ impl<T: Pod> Scatter<'_, T> {
                     &mut starts[..run.size],
                 );
             }
+            spend(count(&whole).saturating_mul(run.size));
             let components = &loops.components[..];
             'windows: for (number, mut corner) in run.places(first).enumerate() {
                 let mut is_clipped = false;

@@ -5,16 +5,25 @@
 //! moment between jobs, so work of some tens of microseconds already gains. A call from inside a task runs in line.
 #![allow(unsafe_code)]
 
+mod fork;
 mod pool;
 
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::time::Duration;
 
+pub use fork::{PerProcess, generation};
+use once_cell::race::OnceNonZeroUsize;
 use smallvec::SmallVec;
 
+use crate::budget::spend;
+
+/// Memory that is kept for reuse is freed when it has not been used for this long.
+pub const IDLE_TIME: Duration = Duration::from_millis(200);
+/// The budget is checked between tasks, so longer work is cut up even for one thread. In nanoseconds.
+const LONGEST_TASK: usize = 4_000_000;
 /// Work that takes fewer nanoseconds than this for each thread is not worth sharing.
 const LEAST_SHARE: usize = 6_000;
 /// Each thread gets several tasks, so that a late or slow thread holds up little.
@@ -54,7 +63,7 @@ pub fn with_eager_threads<R>(threads: usize, body: impl FnOnce() -> R) -> R {
 /// How many threads may share work that takes one thread about `nanoseconds`.
 #[inline]
 pub fn threads_for(nanoseconds: usize) -> usize {
-    static CORES: OnceLock<usize> = OnceLock::new();
+    static CORES: OnceNonZeroUsize = OnceNonZeroUsize::new();
     let policy = POLICY.get();
     let useful = if policy.eager {
         pool::MOST_THREADS
@@ -65,16 +74,20 @@ pub fn threads_for(nanoseconds: usize) -> usize {
         return 1;
     }
     let cores =
-        || *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
-    policy.threads.map_or_else(cores, NonZeroUsize::get).min(useful)
+        || CORES.get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+    policy.threads.unwrap_or_else(cores).get().min(useful)
 }
 
 /// Calls `task` once with each number below `tasks`. All of them together take one thread about `nanoseconds`.
 #[inline]
 pub fn for_each(tasks: usize, nanoseconds: usize, task: &(dyn Fn(usize) + Sync)) {
-    let threads = threads_for(nanoseconds).min(tasks);
+    let (threads, each) = (threads_for(nanoseconds).min(tasks), nanoseconds / tasks.max(1));
+    let task = |number| {
+        spend(each);
+        task(number);
+    };
     if threads > 1 && (POLICY.get().eager || pool::is_worth_starting(nanoseconds)) {
-        pool::run(threads, tasks, task);
+        pool::run(threads, tasks, &task);
     } else {
         (0..tasks).for_each(task);
     }
@@ -92,10 +105,13 @@ pub fn for_each_range(
         return;
     }
     let threads = threads_for(nanoseconds);
-    if threads == 1 {
+    if threads == 1 && nanoseconds <= LONGEST_TASK {
+        spend(nanoseconds);
         return task(0..len);
     }
-    let tasks = (nanoseconds / LEAST_SHARE / threads).clamp(1, TASKS_PER_THREAD) * threads;
+    let most = if threads == 1 { 1 } else { TASKS_PER_THREAD };
+    let each = (nanoseconds / LEAST_SHARE / threads).clamp(1, most);
+    let tasks = each.max(nanoseconds.div_ceil(LONGEST_TASK * threads)) * threads;
     let step = len.div_ceil(tasks).next_multiple_of(grain.max(1));
     for_each(len.div_ceil(step), nanoseconds, &|number| {
         task(number * step..len.min((number + 1) * step))
@@ -197,6 +213,31 @@ mod tests {
         with_threads(8, || {
             for_each(100, 1000, &|_| assert_eq!(std::thread::current().id(), caller))
         });
+    }
+
+    /// Each task waits for all others, so this returns only if each has a thread.
+    fn meet(barrier: &std::sync::Barrier, task: impl Fn() + Sync) {
+        with_eager_threads(2, || {
+            for_each(2, 0, &|_| {
+                barrier.wait();
+                task();
+            });
+        });
+    }
+
+    #[test]
+    fn callers_at_the_same_time_all_get_threads() {
+        let barrier = std::sync::Barrier::new(6);
+        std::thread::scope(|scope| {
+            (0..3).for_each(|_| drop(scope.spawn(|| meet(&barrier, || ()))))
+        });
+    }
+
+    #[test]
+    fn helpers_do_not_inherit_the_floating_point_mode() {
+        let barrier = std::sync::Barrier::new(2);
+        scalar::FloatMode::FLUSHING.during(|| meet(&barrier, || ()));
+        meet(&barrier, || assert_eq!((std::hint::black_box(f32::from_bits(1)) * 2.0).to_bits(), 2));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Helper threads that join the caller in one job at a time.
+//! Helper threads that join the caller in a job. Callers at the same time each get a crew of them.
 //!
 //! A general work-stealing pool puts the caller to sleep and wakes workers for each job, which costs as much as a
 //! small kernel. Here the caller works too, and never waits for a helper that has not begun.
@@ -8,23 +8,47 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use scalar::with_standard_mode;
+
+use super::{IDLE_TIME, PerProcess};
+use crate::budget::{self, Budget};
+
 pub(super) const MOST_THREADS: usize = 256;
+/// Of all crews together. Callers that need more have filled every core long before.
+const MOST_HELPERS: usize = 2 * MOST_THREADS;
 /// Nanoseconds of work that could have been shared, before the first helper starts.
 const WORK_BEFORE_START: usize = 400_000;
 /// How long a helper looks for the next job before it sleeps.
 const PATIENCE: Duration = Duration::from_micros(300);
 const SPINS_PER_YIELD: usize = 200;
 
-/// The lock is held for the length of a job.
-static HELPERS: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
-static JOB: AtomicPtr<Job<'static>> = AtomicPtr::new(ptr::null_mut());
-static JOBS_POSTED: AtomicUsize = AtomicUsize::new(0);
-/// Helpers that may hold a reference to the job.
-static VISITORS: AtomicUsize = AtomicUsize::new(0);
+static CREWS: PerProcess<Crews> = PerProcess::unset();
+
+#[derive(Default)]
+struct Crews {
+    idle: Mutex<Vec<Crew>>,
+    helpers: AtomicUsize,
+}
+
+#[derive(Default)]
+struct Crew {
+    board: Arc<Board>,
+    helpers: Vec<Thread>,
+}
+
+/// Where the helpers of one crew find their job.
+#[derive(Default)]
+#[repr(align(128))]
+struct Board {
+    job: AtomicPtr<Job<'static>>,
+    jobs_posted: AtomicUsize,
+    /// Helpers that may hold a reference to the job.
+    visitors: AtomicUsize,
+}
 
 /// The tasks that one thread takes first, so that like jobs find their data in the same core's cache.
 #[repr(align(128))]
@@ -36,6 +60,7 @@ struct Share {
 struct Job<'a> {
     task: &'a (dyn Fn(usize) + Sync),
     shares: Vec<Share>,
+    budget: Option<Arc<Budget>>,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
@@ -50,7 +75,8 @@ impl Job<'_> {
             }
         };
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| super::with_threads(1, drain))) {
-            *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
+            self.shares.iter().for_each(|share| share.next.store(share.end, Relaxed));
+            *lock(&self.panic) = Some(payload);
         }
     }
 }
@@ -63,62 +89,74 @@ pub(super) fn is_worth_starting(nanoseconds: usize) -> bool {
 }
 
 pub(super) fn run(threads: usize, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
-    let Ok(mut helpers) = HELPERS.try_lock() else {
-        return (0..tasks).for_each(task);
-    };
-    while helpers.len() + 1 < threads {
-        let seat = helpers.len() + 1;
-        // Where no thread can be started, those that exist do its share.
-        let Ok(helper) =
-            thread::Builder::new().name(format!("kernel-{seat}")).spawn(move || help(seat))
-        else {
+    let crews = CREWS.get();
+    let mut crew = lock(&crews.idle).pop().unwrap_or_default();
+    // Where no thread can be started, those that exist do its share.
+    while crew.helpers.len() + 1 < threads && crews.helpers.load(Relaxed) < MOST_HELPERS {
+        let (seat, board) = (crew.helpers.len() + 1, crew.board.clone());
+        let builder = thread::Builder::new().name(format!("kernel-{seat}"));
+        let Ok(helper) = builder.spawn(move || with_standard_mode(|| help(&board, seat))) else {
             break;
         };
-        helpers.push(helper.thread().clone());
+        crews.helpers.fetch_add(1, Relaxed);
+        crew.helpers.push(helper.thread().clone());
     }
     let bound = |seat: usize| tasks / threads * seat + seat.min(tasks % threads);
     let shares = (0..threads)
         .map(|seat| Share { next: AtomicUsize::new(bound(seat)), end: bound(seat + 1) })
         .collect();
-    let job = Job { task, shares, panic: Mutex::new(None) };
+    let job = Job { task, shares, budget: budget::current(), panic: Mutex::new(None) };
 
-    JOB.store(ptr::from_ref(&job).cast_mut().cast(), SeqCst);
-    JOBS_POSTED.fetch_add(1, Release);
-    helpers.iter().take(threads - 1).for_each(Thread::unpark);
+    let board = &crew.board;
+    board.job.store(ptr::from_ref(&job).cast_mut().cast(), SeqCst);
+    board.jobs_posted.fetch_add(1, Release);
+    crew.helpers.iter().take(threads - 1).for_each(Thread::unpark);
     job.work(0);
-    JOB.store(ptr::null_mut(), SeqCst);
-    while !spin_until(|| VISITORS.load(SeqCst) == 0) {}
-    drop(helpers);
+    board.job.store(ptr::null_mut(), SeqCst);
+    while !spin_until(|| board.visitors.load(SeqCst) == 0) {}
+    lock(&crews.idle).push(crew);
 
     if let Some(payload) = job.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
         resume_unwind(payload);
     }
 }
 
-fn help(seat: usize) {
+fn help(board: &Board, seat: usize) {
     let mut seen = 0;
     let mut last_work = Instant::now();
     loop {
-        while !spin_until(|| JOBS_POSTED.load(Acquire) != seen) {
-            if last_work.elapsed() > PATIENCE {
-                thread::park();
-                last_work = Instant::now();
-            }
+        while !spin_until(|| board.jobs_posted.load(Acquire) != seen) {
+            rest_if_idle(board, &mut last_work);
         }
-        seen = JOBS_POSTED.load(Acquire);
-        VISITORS.fetch_add(1, SeqCst);
+        seen = board.jobs_posted.load(Acquire);
+        board.visitors.fetch_add(1, SeqCst);
         // SAFETY: `run` clears the pointer and then waits for all visitors to leave before its job ends.
-        let job = unsafe { JOB.load(SeqCst).as_ref() };
-        let has_seat =
-            job.filter(|job| seat < job.shares.len()).map(|job| job.work(seat)).is_some();
-        VISITORS.fetch_sub(1, SeqCst);
+        let job = unsafe { board.job.load(SeqCst).as_ref() };
+        let work = |job: &Job| budget::under(job.budget.clone(), || job.work(seat));
+        let has_seat = job.filter(|job| seat < job.shares.len()).map(work).is_some();
+        board.visitors.fetch_sub(1, SeqCst);
         if has_seat {
             last_work = Instant::now();
-        } else if last_work.elapsed() > PATIENCE {
-            thread::park();
-            last_work = Instant::now();
+        } else {
+            rest_if_idle(board, &mut last_work);
         }
     }
+}
+
+fn rest_if_idle(board: &Board, last_work: &mut Instant) {
+    if last_work.elapsed() > PATIENCE {
+        let posted = board.jobs_posted.load(Acquire);
+        thread::park_timeout(IDLE_TIME);
+        if last_work.elapsed() > IDLE_TIME && board.jobs_posted.load(Acquire) == posted {
+            crate::scratch::release();
+            thread::park();
+        }
+        *last_work = Instant::now();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Spins briefly. If the condition is still false, offers the core to other threads and returns false.

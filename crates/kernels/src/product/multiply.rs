@@ -9,6 +9,7 @@ use super::blocking::{Blocking, Size};
 use super::matrix::{Block, Matrix, Rows, pieces};
 use super::tile::{Lookahead, Panels, Strip, TILE_ROWS, panel_width};
 use super::{Conversion, Epilogue, run_epilogue};
+use crate::budget::spend;
 use crate::parallel::{self, SharedSlice};
 use crate::scratch::{CACHE_LINE, Scratch};
 use crate::simd::{Accumulator, Level};
@@ -145,6 +146,7 @@ impl<T: Accumulator> Product<'_, T> {
             ),
         };
         for terms in pieces(0..self.size.depth, self.blocking.depth) {
+            spend(block.rows.len() * block.columns.len() / 32 * terms.len());
             let rhs =
                 self.panels(&Block { rows: terms.clone(), ..block.clone() }, &mut workspace.panels);
             let mut ahead = self.lookahead(block, terms.end, next.as_ref());

@@ -11,7 +11,7 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::sync::OnceLock;
+use once_cell::race::OnceBox;
 
 pub use chain::{Chain, Link, MAX_PLACES};
 pub(crate) use pairs::{FloatPair, IntegerPair};
@@ -46,8 +46,9 @@ impl Level {
     /// The fastest level that the processor has and `STABLEHLO_SIMD` allows. It is picked once.
     #[inline]
     pub fn best() -> Self {
-        static BEST: OnceLock<Level> = OnceLock::new();
-        *BEST.get_or_init(|| Self::capped(std::env::var("STABLEHLO_SIMD").ok().as_deref()))
+        static BEST: OnceBox<Level> = OnceBox::new();
+        *BEST
+            .get_or_init(|| Box::new(Self::capped(std::env::var("STABLEHLO_SIMD").ok().as_deref())))
     }
 
     fn capped(cap: Option<&str>) -> Self {

@@ -75,9 +75,9 @@ impl Level {
 
 #[cfg(target_arch = "x86_64")]
 pub(super) mod x86 {
+    use once_cell::race::OnceBool;
     use std::arch::x86_64::{__cpuid, __m512};
     use std::arch::{asm, is_x86_feature_detected};
-    use std::sync::OnceLock;
 
     use crate::simd::{Accumulator, FloatPair, Vector};
 
@@ -101,8 +101,8 @@ pub(super) mod x86 {
 
     /// Only AMD's processors are known to run the instruction as fast as one fused multiply-add.
     pub(super) fn pairs_floats() -> bool {
-        static PAIRS: OnceLock<bool> = OnceLock::new();
-        *PAIRS.get_or_init(|| {
+        static PAIRS: OnceBool = OnceBool::new();
+        PAIRS.get_or_init(|| {
             is_x86_feature_detected!("avx512bf16")
                 && __cpuid(0).ebx.to_le_bytes() == *b"Auth"
                 // SAFETY: the extension has just been detected.

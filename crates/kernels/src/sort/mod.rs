@@ -12,11 +12,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytemuck::Pod;
 use scalar::Scalar;
 
+use crate::budget::{Charge, spend};
 use crate::parallel::{self, SharedSlice};
 use crate::view::{Axis, View, count, offset_of, row_major, with_width};
 
 /// A top-k gathers at least so many candidates more than it keeps, before it drops the worse ones.
 const LEAST_SURPLUS: usize = 16;
+/// Longer lists are split first, since nothing can stop the standard sort.
+const MOST_SORTED_AT_ONCE: usize = 1 << 21;
+const PIVOT_SAMPLES: usize = 127;
 
 /// How a key orders floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +84,13 @@ pub fn sort(keys: &[Key<'_>], axis: usize, kept: usize, payloads: &mut [Payload<
 
     let is_ordered = AtomicBool::new(true);
     let nanoseconds = (lines * len).saturating_mul(2 + kept.ilog2() as usize);
+    let most_entries = if keys.len() == 1 { len.min(2 * kept + LEAST_SURPLUS) } else { len };
+    let entry_bytes = |is_wide: bool, bytes: usize| {
+        usize::from(keys.iter().any(|(_, code)| (code.width > 4) == is_wide)) * bytes
+    };
+    let bytes = 4 * len + most_entries * (entry_bytes(false, 8) + entry_bytes(true, 16));
     parallel::for_each_range(lines, 1, nanoseconds, &|lines| {
+        let _room = Charge::for_vectors(bytes);
         let (mut order, mut narrow, mut wide) = (Vec::new(), Vec::<u64>::new(), Vec::<u128>::new());
         for line in lines {
             order.clear();
@@ -226,6 +236,7 @@ fn reorder<Bits: Pod + Into<u64>, E: Entry>(
     entries.clear();
     // Whenever the list is full it is cut to the best entries, and from then on only better ones enter.
     let (full, mut bound) = (2 * kept + LEAST_SURPLUS, u64::MAX);
+    entries.reserve_exact(full.min(order.len()));
     for (place, &position) in order.iter().enumerate() {
         let (rank, has_place) = code.rank(read(position).into());
         has_order &= has_place;
@@ -241,9 +252,28 @@ fn reorder<Bits: Pod + Into<u64>, E: Entry>(
         entries.select_nth_unstable(kept);
         entries.truncate(kept);
     }
-    entries.sort_unstable();
+    sort_in_parts(entries, MOST_SORTED_AT_ONCE, usize::BITS);
     entries.iter_mut().for_each(|entry| *entry = E::new(0, order[entry.place() as usize]));
     order.clear();
     order.extend(entries.iter().map(|entry| entry.place()));
     has_order
+}
+
+/// A quicksort down to parts of `most` entries, or to `depth` levels if the pivots keep being poor.
+fn sort_in_parts<E: Entry>(entries: &mut [E], most: usize, depth: u32) {
+    spend(entries.len());
+    if entries.len() <= most || depth == 0 || entries.is_sorted() {
+        return entries.sort_unstable();
+    }
+    let mut samples: [E; PIVOT_SAMPLES] =
+        std::array::from_fn(|number| entries[number * entries.len() / PIVOT_SAMPLES]);
+    let (pivot, mut lesser) = (*samples.select_nth_unstable(PIVOT_SAMPLES / 2).1, 0);
+    for index in 0..entries.len() {
+        let is_lesser = entries[index] < pivot;
+        entries.swap(lesser, index);
+        lesser += usize::from(is_lesser);
+    }
+    let (low, high) = entries.split_at_mut(lesser);
+    sort_in_parts(low, most, depth - 1);
+    sort_in_parts(high, most, depth - 1);
 }

@@ -81,3 +81,12 @@ fn a_partial_order_keeps_zeros_in_place_and_refuses_a_nan() {
     assert_eq!(sorted([0.0, -0.0, -1.0]), Some([-1.0, 0.0, -0.0].map(f32::to_bits)));
     assert_eq!(sorted([0.0, f32::NAN, -1.0]), None);
 }
+
+#[test]
+fn a_list_that_is_split_first_comes_out_sorted() {
+    for depth in [1, 64] {
+        let mut entries: Vec<u64> = (0..5003).map(|number| number * 1237 % 5003).collect();
+        super::sort_in_parts(&mut entries, 200, depth);
+        assert!(entries.into_iter().eq(0..5003));
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::mem::swap;
 
+use crate::budget::spend;
 use crate::copy;
 use crate::elementwise::BinaryKernel;
 use crate::parallel;
@@ -167,6 +168,7 @@ impl Folder<'_> {
             Start::FirstTerm => {}
         }
         for term in 0..count(terms) {
+            spend(10 + result.len() / 16);
             let offset = first.offset.wrapping_add_signed(offset_of(terms, term));
             if first.strides == [1] {
                 runs.push(&first.bytes[offset * self.width..][..result.len()]);

@@ -2,6 +2,7 @@
 
 use super::fold::Folder;
 use super::{ReduceWindow, Window};
+use crate::budget::spend;
 use crate::copy;
 use crate::math::Binary;
 use crate::reduce::RUN;
@@ -78,6 +79,7 @@ fn scan_in_runs(
     let mut levels: Vec<Option<Vec<u8>>> = Vec::new();
     let runs = terms.chunks_mut(RUN * step_bytes).zip(sums.chunks_mut(RUN * step_bytes));
     for (number, (terms, sums)) in runs.enumerate() {
+        spend(terms.len());
         let mut running = (number == 0).then_some(init);
         for (term, sum) in terms.chunks_exact(step_bytes).zip(sums.chunks_exact_mut(step_bytes)) {
             match running {

@@ -4,6 +4,7 @@ use bytemuck::Pod;
 use scalar::Scalar;
 
 use super::Window;
+use crate::budget::Charge;
 use crate::math::Direction;
 use crate::scratch::Scratch;
 use crate::simd::Level;
@@ -71,7 +72,9 @@ impl Search<'_> {
             (index.iter().zip(&strides).map(|(&at, stride)| at as isize * stride).sum(), index)
         };
         let taps: Vec<(isize, PerAxis<usize>)> = (0..self.taps).map(tap).collect();
-        let mut chosen = vec![0; self.places.iter().product()];
+        let count = self.places.iter().product();
+        let _room = Charge::for_vectors(count * size_of::<i64>());
+        let mut chosen = vec![0; count];
         let nanoseconds = chosen.len().saturating_mul(10 + 2 * self.taps);
         parallel::for_each_chunk(&mut chosen, 1, nanoseconds, &|start, chunk| {
             let mut place = unravel(start, self.places);

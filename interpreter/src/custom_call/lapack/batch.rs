@@ -101,6 +101,7 @@ fn load<S: bytemuck::Pod, T>(
     range: Range<usize>,
     convert: impl Fn(S) -> T,
 ) -> Vec<T> {
+    let _room = kernels::budget::Charge::for_vectors(range.len() * size_of::<T>());
     tensor.as_slice()[range].iter().map(|&x| convert(x)).collect()
 }
 

@@ -128,6 +128,7 @@ pub(super) fn inner_product<T: Field>(x: &[T], y: &[T]) -> T {
 
 /// `target += factor * source`.
 pub(super) fn add_multiple<T: Field>(target: &mut [T], factor: T, source: &[T]) {
+    kernels::budget::spend(target.len());
     for (target, &source) in target.iter_mut().zip(source) {
         *target += factor * source;
     }

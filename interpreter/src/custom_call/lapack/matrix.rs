@@ -2,19 +2,24 @@
 
 use std::ops::{Index, IndexMut};
 
+use kernels::budget::{Charge, spend};
+
 use super::field::Field;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Matrix<T> {
     rows: usize,
     columns: usize,
+    /// Comes first, so that a clone is charged before it is made.
+    charge: Charge,
     data: Vec<T>,
 }
 
 impl<T: Field> Matrix<T> {
     pub fn from_fn(rows: usize, columns: usize, element: impl Fn(usize, usize) -> T) -> Self {
+        let charge = Charge::for_vectors((rows * columns).saturating_mul(size_of::<T>()));
         let data = (0..rows * columns).map(|at| element(at % rows, at / rows)).collect();
-        Self { rows, columns, data }
+        Self { rows, columns, charge, data }
     }
 
     pub fn identity(rows: usize, columns: usize) -> Self {
@@ -35,15 +40,18 @@ impl<T: Field> Matrix<T> {
     }
 
     pub fn column(&self, j: usize) -> &[T] {
+        spend(self.rows);
         &self.data[j * self.rows..][..self.rows]
     }
 
     pub fn column_mut(&mut self, j: usize) -> &mut [T] {
+        spend(self.rows);
         &mut self.data[j * self.rows..][..self.rows]
     }
 
     /// Two different columns.
     pub fn column_pair(&mut self, j: usize, k: usize) -> (&mut [T], &mut [T]) {
+        spend(self.rows);
         let (before, after) = self.data.split_at_mut(j.max(k) * self.rows);
         let low = &mut before[j.min(k) * self.rows..][..self.rows];
         let high = &mut after[..self.rows];
@@ -74,8 +82,9 @@ impl<T: Field> Matrix<T> {
     }
 
     pub fn map<U: Field>(&self, function: impl Fn(T) -> U) -> Matrix<U> {
+        let charge = Charge::for_vectors(self.data.len() * size_of::<U>());
         let data = self.data.iter().map(|&x| function(x)).collect();
-        Matrix { rows: self.rows, columns: self.columns, data }
+        Matrix { rows: self.rows, columns: self.columns, charge, data }
     }
 
     pub fn transposed(&self) -> Self {

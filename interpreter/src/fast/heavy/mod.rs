@@ -11,6 +11,7 @@ use dialect::ops::linalg::LinalgOp;
 use dialect::ops::reduction::{self, ReductionOp};
 use dialect::verify::VerifiedModule;
 use ir::{OpId, Type};
+use kernels::budget::Charge;
 use kernels::copy;
 use kernels::elementwise::{self, BinaryKernel};
 use kernels::indexing::{Indexing, Indices};
@@ -232,6 +233,7 @@ impl Kernel {
 
     fn top_k(&self, k: usize, operand: View, results: &mut [&mut [u8]]) -> bool {
         let last = operand.shape.len() - 1;
+        let _room = Charge::for_vectors(operand.shape[last] * size_of::<u32>());
         let positions: Vec<u32> =
             (0..if operand.is_empty() { 0 } else { operand.shape[last] as u32 }).collect();
         let strides: Vec<isize> = (0..=last).map(|axis| isize::from(axis == last)).collect();

@@ -1,12 +1,15 @@
 //! A function of elements, applied at every position.
 
 use bytemuck::Pod;
+use kernels::budget::spend;
 use kernels::math::Element;
 use ndarray::{ArrayView1, ArrayViewMut1, Ix1, Zip};
 use scalar::{Binary, Comparison, Predicate, Scalar, Unary};
 
 use crate::Tensor;
 use crate::runtime::tensor::{by_storage, by_width};
+
+const FUNCTION_NANOSECONDS: usize = 20;
 
 /// The elements in one row: an elementwise op does not care for the shape.
 fn row<T: Pod>(tensor: &Tensor) -> ArrayView1<'_, T> {
@@ -22,8 +25,11 @@ pub(crate) fn unary(function: Unary, operand: &Tensor) -> Tensor {
     let scalar = operand.scalar();
     let mut result = Tensor::zeros(scalar, operand.shape());
     by_storage!(scalar, T => each(&mut result)
-        .and(row(operand))
-        .for_each(|y, &x| *y = T::unary(function, scalar, x)));
+    .and(row(operand))
+    .for_each(|y, &x| {
+        spend(FUNCTION_NANOSECONDS);
+        *y = T::unary(function, scalar, x);
+    }));
     result
 }
 
@@ -32,9 +38,12 @@ pub(crate) fn binary(function: Binary, lhs: &Tensor, rhs: &Tensor) -> Tensor {
     let scalar = lhs.scalar();
     let mut result = Tensor::zeros(scalar, lhs.shape());
     by_storage!(scalar, T => each(&mut result)
-        .and(row(lhs))
-        .and(row(rhs))
-        .for_each(|y, &a, &b| *y = T::binary(function, scalar, a, b)));
+    .and(row(lhs))
+    .and(row(rhs))
+    .for_each(|y, &a, &b| {
+        spend(FUNCTION_NANOSECONDS);
+        *y = T::binary(function, scalar, a, b);
+    }));
     result
 }
 

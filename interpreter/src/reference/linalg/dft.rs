@@ -3,6 +3,7 @@
 //! The FFT crates take their roots of unity from the platform's libm, so their bits differ between
 //! machines. Here each root is correctly rounded.
 
+use kernels::budget::spend;
 use num_complex::Complex64;
 
 /// A prime factor above this makes the direct sums slower than Bluestein's detour.
@@ -32,6 +33,15 @@ impl Dft {
         }
         let padded = Box::new(Self::new(size));
         Self::Chirp { chirp, filter: padded.forward(&filter), padded }
+    }
+
+    /// The most bytes that a transform of this length and the copies of its line take.
+    pub(super) fn working_bytes(length: usize) -> usize {
+        let elements = match has_only_small_factors(length) {
+            true => 5 * length,
+            false => 4 * length + 6 * (2 * length - 1).next_power_of_two(),
+        };
+        elements.saturating_mul(size_of::<Complex64>())
     }
 
     pub(super) fn forward(&self, line: &[Complex64]) -> Vec<Complex64> {
@@ -70,6 +80,7 @@ fn decimate(line: &[Complex64], step: usize, roots: &[Complex64], spectrum: &mut
     }
     let mut terms = Vec::with_capacity(radix);
     for first in 0..part {
+        spend(4 * radix * radix);
         terms.clear();
         terms.extend(spectrum[first..].iter().step_by(part).copied());
         for k in (first..length).step_by(part) {
@@ -89,6 +100,7 @@ fn root(k: usize, n: usize) -> Complex64 {
     if 2 * k > n {
         return root(n - k, n).conj();
     }
+    spend(50);
     let (sine, cosine) = pxfm::f_sincospi(2.0 * k as f64 / n as f64);
     Complex64::new(cosine, -sine)
 }

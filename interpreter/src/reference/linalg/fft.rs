@@ -1,4 +1,5 @@
 use dialect::ops::linalg::{Fft, FftType};
+use kernels::budget::Charge;
 use ndarray::{ArrayView1, Axis};
 use num_complex::Complex64;
 use scalar::Scalar;
@@ -19,6 +20,7 @@ pub(super) fn evaluate(op: Fft, step: &mut Step, result: &Layout) -> Result<Tens
     }
     for axis in axes {
         let length = values.shape()[axis].max(result.shape[axis]);
+        let _room = Charge::for_vectors(Dft::working_bytes(length));
         let (dft, mut shape) = (Dft::new(length), values.shape().to_vec());
         shape[axis] = result.shape[axis];
         let mut transformed = allocate(step, Scalar::C128, &shape)?;

@@ -1,6 +1,7 @@
 //! Sums of products, in the one order and precision that all products and convolutions use.
 
 use bytemuck::Pod;
+use kernels::budget::spend;
 use kernels::simd::Level;
 use num_complex::Complex;
 use scalar::Scalar;
@@ -81,6 +82,7 @@ fn multiply<T: Accumulator>(
         || {
             for (position, sum) in sums.iter_mut().enumerate() {
                 process.poll()?;
+                spend(terms);
                 let row = position / columns;
                 let column = row / rows * columns + position % columns;
                 for (&a, &b) in

@@ -1,6 +1,7 @@
 //! `sort` and `chlo.top_k`.
 
 use dialect::ops::reduction::{Sort, TopK};
+use kernels::budget::{Charge, spend};
 use kernels::math::Element;
 use scalar::{Comparison, Direction, Number, Scalar};
 
@@ -23,7 +24,8 @@ pub(super) fn evaluate(op: &Sort, step: &mut Step) -> Result<Values> {
 }
 
 pub(crate) fn sort(inputs: &[Tensor], dimension: usize, comparator: Body) -> Result<Vec<Tensor>> {
-    let mut results = inputs.to_vec();
+    let (mut results, _room) =
+        (inputs.to_vec(), room_to_sort(inputs[0].shape()[dimension].min(inputs[0].len())));
     for line in lines(&inputs[0], dimension) {
         let order = merge_sort(line.clone(), &mut |a, b| precedes(inputs, a, b, comparator))?;
         for (result, input) in results.iter_mut().zip(inputs) {
@@ -75,7 +77,11 @@ pub(super) fn evaluate_top_k(op: &TopK, step: &mut Step) -> Result<Values> {
 pub(crate) fn top_k(operand: &Tensor, k: usize) -> Result<[Tensor; 2]> {
     let (last, mut shape) = (operand.rank() - 1, operand.shape().to_vec());
     let length = std::mem::replace(&mut shape[last], k);
-    let mut chosen = Vec::new();
+    let _room = [
+        room_to_sort(length.min(operand.len())),
+        Charge::for_vectors(size_of::<usize>() * shape.iter().product::<usize>()),
+    ];
+    let mut chosen = Vec::with_capacity(shape.iter().product());
     for line in lines(operand, last) {
         chosen.extend(&merge_sort(line, &mut |a, b| Ok(is_greater(operand, a, b)))?[..k]);
     }
@@ -105,6 +111,11 @@ fn lines(tensor: &Tensor, axis: usize) -> impl Iterator<Item = Vec<usize>> + use
     })
 }
 
+/// For the positions of a line, and the two lists that `merge_sort` merges between.
+fn room_to_sort(length: usize) -> Charge {
+    Charge::for_vectors(3 * length * size_of::<usize>())
+}
+
 /// A stable sort. Unlike the standard library's, it takes any `before`, and its result for one that is no order is fixed.
 fn merge_sort(
     mut items: Vec<usize>,
@@ -116,6 +127,7 @@ fn merge_sort(
         for pair in items.chunks(2 * width) {
             let (mut left, mut right) = pair.split_at(width.min(pair.len()));
             while let (Some(&a), Some(&b)) = (left.first(), right.first()) {
+                spend(20);
                 let taken = if before(b, a)? { &mut right } else { &mut left };
                 merged.extend(taken.split_off_first());
             }

@@ -4,7 +4,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use kernels::budget::{Account, Block};
+use kernels::parallel::generation;
 
 /// A vector load never straddles two cache lines.
 const ALIGNMENT: usize = 64;
@@ -16,19 +19,20 @@ const SPARE_BLOCK: usize = LEAST_POOLED + ALIGNMENT;
 const MOST_SPARES: usize = 16;
 
 thread_local! {
-    static SPARES: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
+    static SPARES: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) struct Buffer {
     /// Zeroed bytes come from the system untouched, which an aligned allocation would forgo.
-    block: Vec<u8>,
+    block: Block,
     start: usize,
     length: usize,
-    home: Option<Arc<Pool>>,
+    /// Once the pool is gone, the block is simply freed.
+    home: Option<Weak<Pool>>,
 }
 
-fn new_block(length: usize) -> Vec<u8> {
-    let block = vec![0; length];
+fn new_block(length: usize) -> Block {
+    let block = Block::zeroed(length);
     #[cfg(target_os = "linux")]
     prefer_huge_pages(&block);
     block
@@ -50,10 +54,10 @@ fn prefer_huge_pages(block: &[u8]) {
 
 impl Buffer {
     pub(super) fn zeroed(length: usize) -> Buffer {
-        Buffer::in_block(new_block(length + ALIGNMENT), length, None)
+        Buffer::in_block(new_block(length.saturating_add(ALIGNMENT)), length, None)
     }
 
-    fn in_block(block: Vec<u8>, length: usize, home: Option<Arc<Pool>>) -> Buffer {
+    fn in_block(block: Block, length: usize, home: Option<Weak<Pool>>) -> Buffer {
         Buffer { start: block.as_ptr().addr().wrapping_neg() % ALIGNMENT, block, length, home }
     }
 }
@@ -76,12 +80,16 @@ impl DerefMut for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if let Some(pool) = &self.home {
+        if let Some(home) = &self.home {
+            // In a forked child, the lock may belong to a thread that is not there.
+            let Some(pool) = home.upgrade().filter(|pool| pool.generation == generation()) else {
+                return;
+            };
             let (mut state, size) = (pool.state(), self.block.len());
             state.live -= size;
             state.idle += size;
             state.blocks.entry(size).or_default().push(std::mem::take(&mut self.block));
-        } else if self.block.len() == SPARE_BLOCK {
+        } else if self.block.len() == SPARE_BLOCK && self.length < LEAST_POOLED {
             // A thread that is ending has no spares any more, and just frees the block.
             let _ = SPARES.try_with(|spares| {
                 let mut spares = spares.borrow_mut();
@@ -93,13 +101,24 @@ impl Drop for Buffer {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Pool(Mutex<State>);
+/// One run has it at a time.
+pub(crate) struct Pool {
+    state: Mutex<State>,
+    /// Counts the pool's blocks, idle or live, and all else that its runs allocate.
+    pub(crate) account: Account,
+    generation: usize,
+}
+
+impl Default for Pool {
+    fn default() -> Pool {
+        Pool { state: Mutex::default(), account: Account::default(), generation: generation() }
+    }
+}
 
 #[derive(Default)]
 struct State {
     /// Idle blocks by size. The last one of a size was freed last, and may still be in the cache.
-    blocks: BTreeMap<usize, Vec<Vec<u8>>>,
+    blocks: BTreeMap<usize, Vec<Block>>,
     idle: usize,
     live: usize,
     most_live: usize,
@@ -112,13 +131,16 @@ impl Pool {
             return Buffer::zeroed(length);
         }
         if length < LEAST_POOLED {
-            let block = SPARES.with_borrow_mut(Vec::pop).unwrap_or_else(|| new_block(SPARE_BLOCK));
+            let block =
+                SPARES.with_borrow_mut(Vec::pop).unwrap_or_else(|| Block::uncounted(SPARE_BLOCK));
             return Buffer::in_block(block, length, None);
         }
         let (mut state, needed) = (self.state(), length + ALIGNMENT);
         let fitting =
             state.blocks.range(needed..needed.saturating_mul(4)).next().map(|(&size, _)| size);
-        let block = fitting.and_then(|size| state.remove(size)).unwrap_or_else(|| {
+        let block = if let Some(block) = fitting.and_then(|size| state.remove(size)) {
+            block
+        } else {
             // Idle blocks that fit nothing must not pile up, as they would when sizes grow from trip to trip.
             let allowed = state.most_live.max(state.live + needed) / 4 * 5 + (8 << 20);
             while let Some(&size) =
@@ -126,12 +148,25 @@ impl Pool {
             {
                 state.remove(size);
             }
-            new_block(needed)
-        });
+            // Short of memory, the budget comes back for the idle blocks.
+            drop(state);
+            let block = new_block(needed);
+            state = self.state();
+            block
+        };
         state.live += block.len();
         state.most_live = state.most_live.max(state.live);
         state.most_held = state.most_held.max(state.live + state.idle);
-        Buffer::in_block(block, length, Some(Arc::clone(self)))
+        Buffer::in_block(block, length, Some(Arc::downgrade(self)))
+    }
+
+    pub(crate) fn idle_bytes(&self) -> usize {
+        self.state().idle
+    }
+
+    pub(crate) fn free_idle(&self) {
+        let mut state = self.state();
+        (state.blocks, state.idle) = (BTreeMap::new(), 0);
     }
 
     /// The most bytes that the pool has held at once.
@@ -140,12 +175,12 @@ impl Pool {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl State {
-    fn remove(&mut self, size: usize) -> Option<Vec<u8>> {
+    fn remove(&mut self, size: usize) -> Option<Block> {
         let blocks = self.blocks.get_mut(&size)?;
         let block = blocks.pop()?;
         if blocks.is_empty() {

@@ -3,6 +3,7 @@
 mod buffer;
 mod dispatch;
 mod layout;
+mod shelf;
 
 use std::fmt;
 use std::ops::Range;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use ir::{Elements, Shape, TensorType};
+use kernels::budget::{Charge, spend};
 use ndarray::{Array, ArrayViewD, ArrayViewMutD, Dimension};
 use scalar::{Number, Scalar};
 
@@ -17,6 +19,7 @@ use buffer::Buffer;
 pub(crate) use buffer::Pool;
 pub(crate) use dispatch::{by_storage, by_width};
 pub use layout::{Layout, Sizes};
+pub(crate) use shelf::Pools;
 
 const INLINE_BYTES: usize = 16;
 
@@ -37,11 +40,20 @@ enum Data {
     Shared(Arc<dyn AsRef<[u8]> + Send + Sync>, Range<usize>),
 }
 
-struct Elementwise<T>(Vec<T>);
+struct Elementwise<T> {
+    elements: Vec<T>,
+    _charge: Charge,
+}
+
+impl<T> Elementwise<T> {
+    fn shared(elements: Vec<T>) -> Arc<Self> {
+        Arc::new(Elementwise { _charge: Charge::for_held(size_of_val(&elements[..])), elements })
+    }
+}
 
 impl<T: Pod> AsRef<[u8]> for Elementwise<T> {
     fn as_ref(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.0)
+        bytemuck::cast_slice(&self.elements)
     }
 }
 
@@ -107,7 +119,7 @@ impl Tensor {
         elements: Vec<T>,
     ) -> Tensor {
         let length = size_of_val(&elements[..]);
-        Tensor::from_shared(scalar, shape, Arc::new(Elementwise(elements)), 0..length)
+        Tensor::from_shared(scalar, shape, Elementwise::shared(elements), 0..length)
     }
 
     pub fn from_array<T: Pod + Send + Sync, D: Dimension>(
@@ -123,7 +135,7 @@ impl Tensor {
         Tensor::from_shared(
             scalar,
             &shape,
-            Arc::new(Elementwise(elements)),
+            Elementwise::shared(elements),
             start..start + count * size_of::<T>(),
         )
     }
@@ -152,6 +164,7 @@ impl Tensor {
     ) -> Tensor {
         let mut tensor = Tensor::zeros(scalar, shape);
         for (element, number) in tensor.bytes_mut().chunks_exact_mut(scalar.size()).zip(numbers) {
+            spend(10);
             scalar.write(number, element);
         }
         tensor
