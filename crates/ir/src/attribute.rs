@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use scalar::Scalar;
 
-use super::{Element, Elements, LocationId, Name, Span, Type};
+use super::{Bytes, Element, Elements, LocationId, Name, Payload, Span, TensorType, Type};
 use crate::limits::{Limit, Measure, with_stack};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +72,48 @@ impl Attribute {
 
     pub fn i64_array(values: impl Into<Arc<[i64]>>) -> Attribute {
         Attribute::IntegerArray(Scalar::I64, values.into())
+    }
+
+    /// `array<i64: ...>` of sizes, axes or offsets.
+    ///
+    /// # Panics
+    /// One of them does not fit.
+    pub fn integers<T: Copy + TryInto<i64>>(values: &[T]) -> Attribute {
+        let narrow = |&value: &T| value.try_into().ok().expect("a size or an axis fits an `i64`");
+        Attribute::IntegerArray(Scalar::I64, values.iter().map(narrow).collect())
+    }
+
+    pub fn i32(value: i32) -> Attribute {
+        Attribute::Integer(value.into(), Scalar::I32.into())
+    }
+
+    pub fn f32(value: f32) -> Attribute {
+        Attribute::Float(Float(value.into()), Scalar::F32.into())
+    }
+
+    pub fn symbol(name: &str) -> Attribute {
+        Attribute::Symbol([name.into()].into())
+    }
+
+    /// `#stablehlo<precision HIGH>` is `case("stablehlo.precision", "HIGH")`.
+    pub fn case(name: &str, value: &str) -> Attribute {
+        Attribute::Enum { name: name.into(), value: value.into() }
+    }
+
+    /// The fields go in the order of the record's text. Empty lists are left out, as by the readers.
+    pub fn record<'a>(
+        name: &str,
+        fields: impl IntoIterator<Item = (&'a str, Attribute)>,
+    ) -> Attribute {
+        let fields = fields.into_iter().filter(|(_, value)| value.as_integer_array() != Some(&[]));
+        let fields = fields.map(|(name, value)| NamedAttribute::new(name, value)).collect();
+        Attribute::Record { name: name.into(), fields }
+    }
+
+    /// `dense<...>` of all the elements as a tensor stores them, or of one that stands for all.
+    pub fn dense(ty: TensorType, bytes: &[u8]) -> Attribute {
+        let payload = Payload::Inline(Bytes::copy_of(bytes));
+        Attribute::Elements(Arc::new(Elements { ty, payload }))
     }
 
     pub fn string(text: &str) -> Attribute {

@@ -27,6 +27,14 @@ pub struct Operation {
 }
 
 impl Operation {
+    /// Adds the attribute, or replaces the one of that name.
+    pub fn set_attribute(&mut self, name: &str, value: Attribute) {
+        match self.attributes.iter_mut().find(|named| named.name == name) {
+            Some(named) => named.value = value,
+            None => self.attributes.push(NamedAttribute::new(name, value)),
+        }
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.named_attribute(name).map(|named| &named.value)
     }
@@ -54,6 +62,12 @@ pub struct Operand {
     pub span: Span,
     /// Where the using op spells the type, if it does.
     pub type_span: Span,
+}
+
+impl From<ValueId> for Operand {
+    fn from(value: ValueId) -> Operand {
+        Operand { value, span: Span::UNKNOWN, type_span: Span::UNKNOWN }
+    }
 }
 
 /// An op's result or a block's argument.
@@ -180,10 +194,34 @@ impl Module {
         self[region].blocks.first().map(|&block| &self[block])
     }
 
+    pub fn types_of(&self, values: &[ValueId]) -> Vec<Type> {
+        values.iter().map(|&value| self.type_of(value).clone()).collect()
+    }
+
+    /// The blocks of all the regions of `op`, in order.
+    pub fn blocks(&self, op: OpId) -> impl DoubleEndedIterator<Item = BlockId> + '_ {
+        self[op].regions.iter().flat_map(|&region| &self[region].blocks).copied()
+    }
+
+    /// What the last op of the region's first block hands on.
+    pub fn returned_by(&self, region: RegionId) -> Vec<ValueId> {
+        let last = self.entry_block(region).and_then(|block| block.ops.last());
+        last.into_iter().flat_map(|&last| self[last].operand_values()).collect()
+    }
+
+    /// The arguments of the regions of `op`, then its results.
+    pub fn defined_by(&self, op: OpId) -> impl Iterator<Item = ValueId> + '_ {
+        self.blocks(op).flat_map(|block| &self[block].arguments).chain(&self[op].results).copied()
+    }
+
+    /// The values that `op` and everything nested in it use, once for each use.
+    pub fn used_by(&self, op: OpId) -> impl Iterator<Item = ValueId> + '_ {
+        self.walk(op).flat_map(|op| self[op].operand_values())
+    }
+
     /// The ops that stand directly in the regions of `op`, in order.
     pub fn children(&self, op: OpId) -> impl DoubleEndedIterator<Item = OpId> + '_ {
-        let blocks = self[op].regions.iter().flat_map(|&region| &self[region].blocks);
-        blocks.flat_map(|&block| &self[block].ops).copied()
+        self.blocks(op).flat_map(|block| &self[block].ops).copied()
     }
 
     /// `op` and everything nested in it, in the order of the text.

@@ -73,6 +73,11 @@ impl FunctionType {
 }
 
 impl Type {
+    /// A tensor of static shape.
+    pub fn tensor(sizes: &[usize], element: impl Into<Element>) -> Type {
+        TensorType::new(Shape::of_sizes(sizes), element).into()
+    }
+
     pub fn as_tensor(&self) -> Option<&TensorType> {
         if let Type::Tensor(tensor) = self { Some(tensor) } else { None }
     }

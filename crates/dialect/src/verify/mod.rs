@@ -3,6 +3,7 @@
 //! `structure` walks the module. For each op it checks the op's `Definition` in shared code, then calls the op's own
 //! verifier with a `RawOp` and a `Report`. Engines call the same verifier again on run-time shapes.
 
+mod alone;
 mod attribute_kind;
 mod axes;
 mod compatibility;
@@ -16,12 +17,14 @@ mod type_class;
 mod unregistered;
 mod verified;
 
+pub(crate) use alone::Alone;
 pub use attribute_kind::AttributeKind;
 pub use axes::{AxisFlaw, distinct_axes, permutation};
 pub use compatibility::{elements_compatible, shapes_compatible, types_compatible};
 pub use definition::{Definition, Field, Slot};
 pub use raw_op::{Attr, Integers, RawOp, RawRegion, TensorValue, Typed};
 pub use report::{Draft, Report, Reported};
+pub(crate) use structure::Facts;
 pub use symbols::Callee;
 pub(crate) use type_class::axis_flaw;
 pub use type_class::{TypeClass, elements};

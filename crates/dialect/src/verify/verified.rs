@@ -52,6 +52,10 @@ impl VerifiedModule {
         self.root
     }
 
+    pub(crate) fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
     pub fn into_module(self) -> Module {
         self.module
     }

@@ -29,7 +29,7 @@ pub(super) const BITCAST_CONVERT: Definition =
         .results(&[Slot::one("result", TypeClass::ANY_TENSOR)]);
 
 /// The storage type as MLIR compares it: `u8` is `i8` with a flag, and only `ui8` is a type of its own.
-pub(super) fn storage_as_written(quantized: &Quantized) -> Scalar {
+pub(crate) fn storage_as_written(quantized: &Quantized) -> Scalar {
     Scalar::integer(!quantized.spelt_ui, quantized.storage.bits()).unwrap_or(quantized.storage)
 }
 

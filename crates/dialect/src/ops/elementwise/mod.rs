@@ -17,6 +17,8 @@ use std::sync::Arc;
 
 pub use scalar::{Binary, Comparison, Direction, Predicate, Unary};
 
+pub(crate) use casts::storage_as_written;
+
 use crate::verify::Definition;
 use ir::Elements;
 
