@@ -11,7 +11,7 @@ mod runtime;
 mod testing;
 mod unsupported;
 
-pub use custom_call::{Call, CustomCalls, lapack, noise_attributes};
+pub use custom_call::{Call, CustomCalls, TargetClass, lapack, noise_attributes, target_class};
 pub use executable::Executable;
 pub use grid::GridSize;
 pub use runtime::feed::{Collected, Feeds, Infeed, Outfeed};

@@ -95,7 +95,8 @@ fn reason(module: &VerifiedModule, id: OpId, targets: &CustomCalls) -> Option<Fi
     let op = &module[id];
     let message = match module.op(id) {
         Op::Control(ControlOp::CustomCall(call)) => {
-            return (!targets.knows(&call.target)).then(|| unknown_target(&call.target));
+            let results = op.results.iter().map(|&result| module.type_of(result));
+            return (!targets.knows(&call.target, results)).then(|| unknown_target(&call.target));
         }
         Op::Unverified => format!("cannot run `{}`", op.name),
         Op::Function(FunctionOp::Function) if module.entry_block(op.regions[0]).is_none() => {

@@ -101,3 +101,35 @@ func.func @main() {
   check.expect_eq_const %product, dense<[[17.0, 22.0], [0.0, 0.0], [-3.0, -4.0]]> : tensor<3x2xf32>
   return
 }
+
+// -----
+
+// `TopK` follows its computation, and without one gives the largest. Ties keep their order.
+func.func private @less(%a: tensor<f32>, %b: tensor<f32>) -> tensor<i1> {
+  %less = stablehlo.compare LT, %a, %b : (tensor<f32>, tensor<f32>) -> tensor<i1>
+  return %less : tensor<i1>
+}
+func.func @main() {
+  %x = stablehlo.constant dense<[2.0, 1.0, 5.0, 1.0]> : tensor<4xf32>
+  %largest:2 = stablehlo.custom_call @TopK(%x) : (tensor<4xf32>) -> (tensor<2xf32>, tensor<2xi32>)
+  check.expect_eq_const %largest#1, dense<[2, 0]> : tensor<2xi32>
+  %least:2 = stablehlo.custom_call @TopK(%x) {called_computations = [@less]} : (tensor<4xf32>) -> (tensor<3xf32>, tensor<3xi32>)
+  check.expect_eq_const %least#0, dense<[1.0, 1.0, 2.0]> : tensor<3xf32>
+  check.expect_eq_const %least#1, dense<[1, 3, 0]> : tensor<3xi32>
+  %smallest:2 = stablehlo.custom_call @mhlo.topk(%x) {mhlo.attributes = {k = 3, largest = false}}
+      : (tensor<4xf32>) -> (tensor<3xf32>, tensor<3xi32>)
+  check.expect_eq %smallest#1, %least#1 : tensor<3xi32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %x = stablehlo.constant dense<[1.0, 4.0]> : tensor<2xf32>
+  stablehlo.custom_call @dce_sink(%x) {has_side_effect = true} : (tensor<2xf32>) -> ()
+  %lgamma = stablehlo.custom_call @cpu_lgamma_ffi(%x) : (tensor<2xf32>) -> tensor<2xf32>
+  check.expect_almost_eq_const %lgamma, dense<[0.0, 1.791759]> : tensor<2xf32>
+  %digamma = stablehlo.custom_call @cpu_digamma_ffi(%x) : (tensor<2xf32>) -> tensor<2xf32>
+  check.expect_almost_eq_const %digamma, dense<[-0.577216, 1.256118]> : tensor<2xf32>
+  return
+}

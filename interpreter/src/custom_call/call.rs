@@ -5,7 +5,7 @@ use std::fmt::Display;
 use dialect::ops::control::CustomCall;
 use dialect::ops::function::function_type;
 use ir::diagnostic::{Finding, counted};
-use ir::{Attribute, NamedAttribute, Shape, TensorType, Type};
+use ir::{Attribute, NamedAttribute, OpId, Shape, TensorType, Type};
 use spec::rule;
 
 use crate::reference::Step;
@@ -128,14 +128,22 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
             .ok_or_else(|| self.mismatch(format!("{kind} as the setting `{name}`")))
     }
 
+    fn computation(&self, index: usize) -> Option<OpId> {
+        self.step.module().symbol(self.step.id, self.op.called_computations.get(index)?)
+    }
+
+    /// How many arguments entry `index` of `called_computations` takes, if the call has such an entry.
+    pub(super) fn parameter_count(&self, index: usize) -> Option<usize> {
+        self.op.called_computations.get(index)?;
+        let ty = self
+            .computation(index)
+            .and_then(|function| function_type(&self.step.module()[function]));
+        Some(ty.map_or(0, |ty| ty.inputs.len()))
+    }
+
     /// Runs entry `index` of `called_computations`.
     pub fn run_computation(&mut self, index: usize, arguments: Values) -> Result<Values> {
         let module = self.step.module();
-        let function = self
-            .op
-            .called_computations
-            .get(index)
-            .and_then(|name| module.symbol(self.step.id, name));
         let fits = |&function: &_| {
             function_type(&module[function]).is_some_and(|ty| {
                 ty.inputs.len() == arguments.len()
@@ -145,7 +153,7 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
                         .all(|(argument, ty)| argument.conforms_to(ty))
             })
         };
-        let Some(function) = function.filter(fits) else {
+        let Some(function) = self.computation(index).filter(fits) else {
             let types: Vec<String> = arguments
                 .iter()
                 .filter_map(Value::as_tensor)

@@ -4,32 +4,39 @@ use dialect::ops::random::RngAlgorithm;
 use dialect::ops::reduction::{Slide, Window};
 use ir::Shape;
 use ndarray::{Axis, Slice};
-use scalar::Scalar;
+use scalar::{Direction, Scalar};
 
-use super::{BuiltIn, Call};
+use super::{BuiltIn, Call, TargetClass};
+use crate::reference::elementwise::iota;
 use crate::reference::random::rng_bit_generator;
 use crate::reference::reduction::{reduce_window, sort, top_k};
 use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Sizes, Tensor, Value, Values};
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
+    use TargetClass::{Other, Selection, Sum};
     Some(match target {
-        "ApproxTopK" => {
-            |call| approximate_top_k(call.integer("top_k")?, call.operands().len(), call)
-        }
-        "stablehlo.dynamic_approx_top_k" => |call| {
+        "ApproxTopK" => (Selection, |call| {
+            approximate_top_k(call.integer("top_k")?, call.operands().len(), call)
+        }),
+        "stablehlo.dynamic_approx_top_k" => (Selection, |call| {
             let last = call.operands().len().saturating_sub(1);
             approximate_top_k(integers(last, &[], call)?[0], last, call)
-        },
-        "mhlo.topk" => |call| {
-            if call.setting("largest").is_some() && !call.boolean("largest")? {
-                return Err(call.mismatch("`largest` to be true"));
-            }
-            exact_top_k(call.integer("k")?, call)
-        },
-        "stablehlo.dynamic_top_k" => |call| exact_top_k(integers(1, &[], call)?[0], call),
-        "stablehlo.dynamic_reduce_window" => dynamic_reduce_window,
-        "stablehlo.dynamic_rng_bit_generator" => dynamic_rng_bit_generator,
+        }),
+        "mhlo.topk" => (Selection, |call| {
+            let largest = call.setting("largest").is_none() || call.boolean("largest")?;
+            exact_top_k(
+                call.integer("k")?,
+                if largest { Direction::Gt } else { Direction::Lt },
+                call,
+            )
+        }),
+        "TopK" => (Selection, top_k_by_computation),
+        "stablehlo.dynamic_top_k" => {
+            (Selection, |call| exact_top_k(integers(1, &[], call)?[0], Direction::Gt, call))
+        }
+        "stablehlo.dynamic_reduce_window" => (Sum, dynamic_reduce_window),
+        "stablehlo.dynamic_rng_bit_generator" => (Other, dynamic_rng_bit_generator),
         _ => return None,
     })
 }
@@ -81,11 +88,30 @@ fn count_within(k: i64, size: usize, call: &Call) -> Result<usize> {
     count.ok_or_else(|| call.mismatch(format!("a `k` from 0 to {size}, not {k}")))
 }
 
-fn exact_top_k(k: i64, call: &Call) -> Result<Values> {
+fn exact_top_k(k: i64, direction: Direction, call: &Call) -> Result<Values> {
     let operand = call.tensor(0)?;
     let size = operand.shape().last().filter(|_| !operand.scalar().is_complex());
     let size = size.ok_or_else(|| call.mismatch("a real tensor of rank 1 or more"))?;
-    top_k(operand, count_within(k, *size, call)?).map(values)
+    top_k(operand, count_within(k, *size, call)?, direction).map(values)
+}
+
+/// XLA's own form. The results give `k`, and a computation may give the order: it compares two elements, and may take
+/// their indices too.
+fn top_k_by_computation(call: &mut Call) -> Result<Values> {
+    let ([operand], result) = (call.tensors()?, call.result(0)?);
+    let k = result.shape.last().map_or(-1, |&k| k as i64);
+    let (Some(parameters), Some(last)) = (call.parameter_count(0), operand.rank().checked_sub(1))
+    else {
+        return exact_top_k(k, Direction::Gt, call);
+    };
+    let (kept, indices) =
+        (count_within(k, operand.shape()[last], call)?, Layout::new(Scalar::I32, operand.shape())?);
+    call.step.process.run.check_memory(indices.byte_count())?;
+    let sorted = sort(&[operand, iota(&indices, last)], last, &mut |mut arguments| {
+        arguments.truncate(parameters);
+        run_body(call, arguments, &[Scalar::I1])
+    })?;
+    Ok(first_places(&sorted, last, kept))
 }
 
 /// As XLA on a CPU: a full sort, of which the first places are kept.
@@ -105,12 +131,16 @@ fn approximate_top_k(k: i64, operands: usize, call: &mut Call) -> Result<Values>
 
     let sorted =
         sort(&inputs, dimension, &mut |arguments| run_body(call, arguments, &[Scalar::I1]))?;
+    Ok(first_places(&sorted, dimension, kept))
+}
+
+fn first_places(sorted: &[Tensor], dimension: usize, kept: usize) -> Values {
     let first = |all: &Tensor| {
         by_width!(all.scalar(), T => {
             Tensor::from_view(all.scalar(), all.view::<T>().slice_axis_move(Axis(dimension), Slice::from(..kept)))
         })
     };
-    Ok(values(sorted.iter().map(first)))
+    values(sorted.iter().map(first))
 }
 
 /// After the inputs and initial values come the window's sizes, strides, base and window dilations, and padding.

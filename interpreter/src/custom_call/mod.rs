@@ -1,6 +1,7 @@
 //! The one registry of custom calls. Both engines use it, for our targets and for a user's own.
 
 mod call;
+mod callback;
 mod dynamic;
 pub mod lapack;
 mod noise;
@@ -12,6 +13,7 @@ mod tests;
 use std::sync::Arc;
 
 use dialect::ops::control::CustomCall;
+use ir::Type;
 use ir::diagnostic::Finding;
 use rustc_hash::FxHashMap;
 use spec::rule;
@@ -25,11 +27,36 @@ use crate::{Result, Values};
 
 /// Computes the results of a call, with tuples flattened. They are checked against the declared types afterwards.
 type Handler = dyn Fn(&mut Call) -> Result<Values> + Send + Sync;
-type BuiltIn = fn(&mut Call) -> Result<Values>;
+type BuiltIn = (TargetClass, fn(&mut Call) -> Result<Values>);
+
+/// What kind of work a built-in target does, which says how far another back end's results may be from ours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetClass {
+    /// It passes its operands on, or gives no values.
+    Marker,
+    /// A function of each element.
+    Function,
+    /// It picks elements by comparing them, as top-k does.
+    Selection,
+    /// It combines many elements into each result.
+    Sum,
+    /// Cholesky and LU factorizations, and triangular and tridiagonal solves.
+    Elimination,
+    /// Work by reflections or rotations: QR, eigenvalues, singular values, and the Schur and Hessenberg forms.
+    Orthogonal,
+    /// It fails the run if its operands are not as it expects.
+    Check,
+    Other,
+}
+
+/// `None` for a target that is not built in.
+pub fn target_class(target: &str) -> Option<TargetClass> {
+    built_in(target).map(|(class, _)| class)
+}
 
 /// Each family of built-in targets finds its handler for a name.
 const FAMILIES: &[fn(&str) -> Option<BuiltIn>] =
-    &[simple::find, lapack::find, dynamic::find, sparse::find, noise::find];
+    &[simple::find, lapack::find, dynamic::find, sparse::find, noise::find, callback::find];
 
 /// The targets that a run knows: the built-in ones, and those added with `register`.
 #[derive(Clone, Default)]
@@ -47,8 +74,10 @@ impl CustomCalls {
         self.added.insert(target.into(), Arc::new(handler));
     }
 
-    pub fn knows(&self, target: &str) -> bool {
-        self.added.contains_key(target) || built_in(target).is_some()
+    /// Whether there is a handler for a call of `target` with these results.
+    pub(crate) fn knows<'t>(&self, target: &str, results: impl Iterator<Item = &'t Type>) -> bool {
+        let needs_python = callback::is_callback(target) && !callback::can_be_skipped(results);
+        self.added.contains_key(target) || (built_in(target).is_some() && !needs_python)
     }
 }
 
@@ -59,7 +88,7 @@ fn built_in(target: &str) -> Option<BuiltIn> {
 pub(crate) fn unknown_target(target: &str) -> Finding {
     let help = match target {
         _ if target.contains("python") => {
-            "it calls back into Python; export without `jax.debug` and other callbacks"
+            "it calls back into Python; export without it, or register a handler that gives its results"
         }
         "SPMDFullToShardShape" | "SPMDShardToFullShape" => {
             "export with Shardy (`jax_use_shardy_partitioner`), whose manual computations can be run"
@@ -78,7 +107,7 @@ pub(crate) fn evaluate(op: &CustomCall, step: &mut Step) -> Result<Values> {
     let mut call = Call::new(op, step)?;
     let results = match (added, built_in(&op.target)) {
         (Some(handler), _) => handler(&mut call)?,
-        (None, Some(handler)) => handler(&mut call)?,
+        (None, Some((_, handler))) => handler(&mut call)?,
         (None, None) => return Err(unknown_target(&op.target)),
     };
     call.finish(results)

@@ -5,7 +5,7 @@ use ir::{Attribute, Float, NamedAttribute};
 use kernels::noise::Noise;
 use scalar::Scalar;
 
-use super::{BuiltIn, Call};
+use super::{BuiltIn, Call, TargetClass};
 use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
 
@@ -48,7 +48,7 @@ fn parameters(settings: &[NamedAttribute]) -> Option<Noise> {
 }
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
-    (target == TARGET).then_some(add_noise)
+    (target == TARGET).then_some((TargetClass::Other, add_noise))
 }
 
 fn add_noise(call: &mut Call) -> Result<Values> {

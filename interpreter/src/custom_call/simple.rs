@@ -6,7 +6,7 @@ use ir::diagnostic::Finding;
 use scalar::{Number, Scalar, Unary};
 use spec::rule;
 
-use super::{BuiltIn, Call};
+use super::{BuiltIn, Call, TargetClass};
 use crate::reference::check::require_close;
 use crate::reference::collective::zeros;
 use crate::reference::elementwise::unary;
@@ -25,8 +25,10 @@ const MARKERS: &[&str] = &[
     BufferTarget::Unpin.name(),
 ];
 
-/// Functions that older exporters wrap in a custom call.
+/// Functions that exporters wrap in a custom call.
 const FUNCTIONS: &[(&str, Unary)] = &[
+    ("cpu_lgamma_ffi", Unary::Lgamma),
+    ("cpu_digamma_ffi", Unary::Digamma),
     ("mhlo.erf", Unary::Erf),
     ("mhlo.tan", Unary::Tan),
     ("mhlo.acos", Unary::Acos),
@@ -39,17 +41,20 @@ const FUNCTIONS: &[(&str, Unary)] = &[
 ];
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
+    use TargetClass::{Check, Function, Marker, Other};
     Some(match target {
-        "shape_assertion" => shape_assertion,
-        "check.expect_eq" => |call| check(Closeness::Equal, call),
-        "check.expect_almost_eq" => |call| check(Closeness::Absolute(1e-3), call),
-        "check.expect_close" => |call| check(Closeness::Ulps { least: 0, most: 3 }, call),
-        "check.eq" => |call| check(Closeness::Absolute(Closeness::DEFAULT_TOLERANCE), call),
-        "xla.sdy.ShardingGroup" => |_| Ok(Values::new()),
-        "AllocateBuffer" => allocate,
-        _ if target == BufferTarget::Create.name() => allocate,
-        _ if MARKERS.contains(&target) => |call| Ok(call.operands().into()),
-        _ if function(target).is_some() => apply,
+        "shape_assertion" => (Check, shape_assertion),
+        "check.expect_eq" => (Check, |call| check(Closeness::Equal, call)),
+        "check.expect_almost_eq" => (Check, |call| check(Closeness::Absolute(1e-3), call)),
+        "check.expect_close" => (Check, |call| check(Closeness::Ulps { least: 0, most: 3 }, call)),
+        "check.eq" => {
+            (Check, |call| check(Closeness::Absolute(Closeness::DEFAULT_TOLERANCE), call))
+        }
+        "dce_sink" | "xla.sdy.ShardingGroup" => (Marker, |_| Ok(Values::new())),
+        "AllocateBuffer" => (Other, allocate),
+        _ if target == BufferTarget::Create.name() => (Other, allocate),
+        _ if MARKERS.contains(&target) => (Marker, |call| Ok(call.operands().into())),
+        _ if function(target).is_some() => (Function, apply),
         _ => return None,
     })
 }

@@ -2,13 +2,13 @@
 
 use scalar::Binary;
 
-use super::{BuiltIn, Call};
+use super::{BuiltIn, Call, TargetClass};
 use crate::reference::elementwise::binary;
 use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
-    (target == "cpu_csr_sparse_dense_ffi").then_some(product)
+    (target == "cpu_csr_sparse_dense_ffi").then_some((TargetClass::Sum, product))
 }
 
 /// Row `i` of the sparse matrix has the entries `starts[i]..starts[i + 1]` of `values` and of `columns`.

@@ -2,8 +2,8 @@ use ir::diagnostic::Kind;
 use scalar::Scalar;
 
 use crate::runtime::value::one;
-use crate::testing::{integer, load, run, run_with};
-use crate::{Call, Settings, Tensor, Value};
+use crate::testing::{Entries, integer, load, run, run_with};
+use crate::{Call, Feeds, Settings, Tensor, Value, Values};
 
 /// A `@main` that returns the result of `call`, which sees `%no`, `%seven` and the shape `%shape`.
 fn calling(call: &str, result: &str) -> String {
@@ -59,6 +59,10 @@ fn a_call_in_an_unknown_form_cannot_be_judged() {
         ("@Sharding(%seven, %seven) : (tensor<i32>, tensor<i32>)", "tensor<i32>"),
         ("@mhlo.erf(%seven) : (tensor<i32>)", "tensor<i32>"),
         ("@mhlo.topk(%shape) {k = 2} : (tensor<1xi32>)", "tensor<2xi32>"),
+        ("@TopK(%shape) : (tensor<1xi32>)", "tensor<2xi32>"),
+        ("@TopK(%seven) : (tensor<i32>)", "tensor<i32>"),
+        ("@Qr(%shape) : (tensor<1xi32>)", "tensor<1xi32>"),
+        (r#"@Eigh(%shape) {backend_config = "1"} : (tensor<1xi32>)"#, "tensor<1xi32>"),
         ("@stablehlo.dynamic_reduce_window() : ()", "tensor<i32>"),
         ("@stablehlo.dynamic_approx_top_k() : ()", "tensor<i32>"),
     ] {
@@ -69,6 +73,33 @@ fn a_call_in_an_unknown_form_cannot_be_judged() {
             "{call}"
         );
     }
+}
+
+#[test]
+fn a_python_callback_is_skipped_with_one_warning_unless_it_has_results() {
+    let (executable, main) = load(
+        "func.func @print() {
+           %token = stablehlo.create_token : !stablehlo.token
+           %next = stablehlo.custom_call @xla_ffi_python_cpu_callback(%token) : (!stablehlo.token) -> !stablehlo.token
+           return
+         }
+         func.func @main() {
+           call @print() : () -> ()
+           call @print() : () -> ()
+           return
+         }",
+    );
+    let (settings, mut notices) = (Settings::default(), Vec::new());
+    assert!(executable.unsupported(main, &settings).is_empty());
+    let feeds = Feeds { infeed: &mut Entries::default(), outfeed: &mut Vec::new() };
+    executable.run(main, Values::new(), feeds, &settings, &mut notices).unwrap();
+    assert_eq!(
+        Vec::from_iter(notices.iter().map(|notice| notice.rule.label())),
+        ["python_callback"]
+    );
+
+    let (executable, main) = load(&calling("@xla_ffi_python_cpu_callback() : ()", "tensor<i32>"));
+    assert_eq!(executable.unsupported(main, &settings).len(), 1);
 }
 
 #[test]

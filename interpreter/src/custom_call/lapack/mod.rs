@@ -1,4 +1,4 @@
-//! The LAPACK routines that JAX calls on a CPU, such as `lapack_sgetrf_ffi`.
+//! The LAPACK routines that JAX calls on a CPU, such as `lapack_sgetrf_ffi`, and XLA's own, such as `Qr`.
 //!
 //! All compute in `f64` by plain loops, and round each result once. They keep LAPACK's conventions and take its
 //! steps for small matrices, so that pivots, the order of eigenvalues and the signs of vectors usually agree too.
@@ -9,6 +9,7 @@ mod eigen;
 pub(crate) mod field;
 mod hermitian;
 mod hessenberg;
+mod jacobi;
 pub(crate) mod matrix;
 mod qr;
 mod reflector;
@@ -30,7 +31,7 @@ use scalar::Scalar;
 use self::batch::Problem;
 use self::routine::{NAMES, Routine};
 use self::signature::Sizes;
-use super::{BuiltIn, Call};
+use super::{BuiltIn, Call, TargetClass};
 use crate::{Layout, Result, Tensor, Value, Values};
 
 /// The element type that a target's name gives, and the routine's name for real matrices.
@@ -49,16 +50,29 @@ fn parse(target: &str) -> Option<(Scalar, &'static str)> {
 }
 
 pub(crate) fn find(target: &str) -> Option<BuiltIn> {
-    match target {
-        "tridiagonal_solve_perturbed_ffi" => Some(perturbed_solve),
-        _ => parse(target).map(|_| named_routine as BuiltIn),
-    }
+    use TargetClass::{Elimination, Orthogonal};
+    Some(match target {
+        "tridiagonal_solve_perturbed_ffi" => {
+            (Elimination, |call| of_any_type(call, Routine::PerturbedGtsv, Storage::ByColumns))
+        }
+        "LuDecomposition" => (Elimination, |call| of_any_type(call, Routine::Lu, Storage::Any)),
+        "Qr" => (Orthogonal, |call| of_any_type(call, Routine::Geqrf, Storage::Any)),
+        "ProductOfElementaryHouseholderReflectors" => {
+            (Orthogonal, |call| of_any_type(call, Routine::Orgqr, Storage::Any))
+        }
+        "Eigh" => (Orthogonal, |call| of_any_type(call, Routine::eigh(call)?, Storage::Any)),
+        _ => match parse(target)?.1 {
+            "getrf" | "potrf" | "trsm" | "gtsv" => (Elimination, named_routine),
+            _ => (Orthogonal, named_routine),
+        },
+    })
 }
 
 /// Which of a call's `count` results may all be negated, and are still right.
 pub fn results_of_any_sign(target: &str, count: usize) -> Range<usize> {
     match (parse(target), count) {
         (Some((_, "syevd")), 1..) => 0..1,
+        (None, 1..) if target == "Eigh" => 0..1,
         (Some((_, "gees")), 2..) => 1..2,
         // The left and the right vectors come last but for `info`.
         (Some((_, "gesdd" | "gesvd" | "geev")), 3..) => count - 3..count - 1,
@@ -68,27 +82,34 @@ pub fn results_of_any_sign(target: &str, count: usize) -> Range<usize> {
 
 fn named_routine(call: &mut Call) -> Result<Values> {
     let (scalar, name) = parse(call.target()).expect("`find` knows the target");
-    evaluate(call, Routine::new(name, call)?, scalar)
+    evaluate(call, Routine::new(name, call)?, scalar, Storage::ByColumns)
 }
 
-/// JAX's own variant of `gtsv` has one name for all types.
-fn perturbed_solve(call: &mut Call) -> Result<Values> {
+/// For a target that has one name for all element types.
+fn of_any_type(call: &mut Call, routine: Routine, storage: Storage) -> Result<Values> {
     match call.tensor(0)?.scalar() {
         scalar @ (Scalar::F32 | Scalar::F64 | Scalar::C64 | Scalar::C128) => {
-            evaluate(call, Routine::PerturbedGtsv, scalar)
+            evaluate(call, routine, scalar, storage)
         }
         _ => Err(call.mismatch("tensors of `f32` or `f64`, real or complex")),
     }
 }
 
-fn evaluate(call: &mut Call, routine: Routine, scalar: Scalar) -> Result<Values> {
+/// The layouts that a target needs. LAPACK sees memory, and XLA's own routines see tensors.
+#[derive(Clone, Copy, PartialEq)]
+enum Storage {
+    ByColumns,
+    Any,
+}
+
+fn evaluate(call: &mut Call, routine: Routine, scalar: Scalar, storage: Storage) -> Result<Values> {
     let operands = (0..call.operands().len())
         .map(|index| call.tensor(index).cloned())
         .collect::<Result<Vec<_>>>()?;
     let layouts = (0..call.result_types().len())
         .map(|index| call.result(index))
         .collect::<Result<Vec<_>>>()?;
-    let batch = check(call, routine, scalar, &operands, &layouts)?;
+    let batch = check(call, routine, scalar, storage, &operands, &layouts)?;
 
     let mut results: Vec<Tensor> =
         layouts.iter().map(|layout| Tensor::zeros(layout.scalar, &layout.shape)).collect();
@@ -116,6 +137,7 @@ fn check<'t>(
     call: &Call,
     routine: Routine,
     scalar: Scalar,
+    storage: Storage,
     operands: &'t [Tensor],
     results: &[Layout],
 ) -> Result<&'t [usize]> {
@@ -136,7 +158,9 @@ fn check<'t>(
         [("operand", operand_words, &operands[..]), ("result", result_words, results)]
     {
         sizes.check(role, words, found).map_err(|expected| call.mismatch(expected))?;
-        if !has_matrices_by_columns(call, role, found, sizes.batch.len()) {
+        if storage == Storage::ByColumns
+            && !has_matrices_by_columns(call, role, found, sizes.batch.len())
+        {
             return Err(call.mismatch(format!(
                 "`{role}_layouts` to store each matrix by columns, and all else in order"
             )));
@@ -148,7 +172,7 @@ fn check<'t>(
     }
 }
 
-/// LAPACK sees memory, not tensors: under any other layout it would work on other matrices.
+/// Under any other layout, LAPACK would work on other matrices.
 fn has_matrices_by_columns(call: &Call, role: &str, values: &[Layout], batch_rank: usize) -> bool {
     let layouts = call
         .setting(&format!("{role}_layouts"))

@@ -4,6 +4,7 @@ use super::batch::Problem;
 use super::eigen::Eigen;
 use super::hermitian::{hermitian_eigen, tridiagonalize};
 use super::hessenberg::hessenberg;
+use super::jacobi::jacobi_eigen;
 use super::qr::{multiply_by_q, pivoted_qr, qr};
 use super::reflector::{Reflector, product, taus};
 use super::schur::{QrSweep, schur};
@@ -39,6 +40,8 @@ pub(super) const NAMES: &[[&str; 2]] = &[
 #[derive(Clone, Copy)]
 pub(super) enum Routine {
     Getrf,
+    /// XLA's form of `getrf`.
+    Lu,
     Potrf(Triangle),
     Trsm(TriangularSystem),
     Gtsv,
@@ -46,13 +49,31 @@ pub(super) enum Routine {
     Geqrf,
     Geqp3,
     Orgqr,
-    Ormqr { side: Side, adjoint: bool },
+    Ormqr {
+        side: Side,
+        adjoint: bool,
+    },
     Sytrd(Triangle),
-    Syevd { triangle: Triangle, vectors: bool },
+    Syevd {
+        triangle: Triangle,
+        vectors: bool,
+    },
+    Eigh {
+        triangle: Triangle,
+        sorted: bool,
+    },
     Svd(Driver, Vectors),
-    Gehrd { low: usize, high: usize },
-    Gees { vectors: bool },
-    Geev { left: bool, right: bool },
+    Gehrd {
+        low: usize,
+        high: usize,
+    },
+    Gees {
+        vectors: bool,
+    },
+    Geev {
+        left: bool,
+        right: bool,
+    },
 }
 
 /// A setting that is given as the code of one of `letters`.
@@ -111,10 +132,22 @@ impl Routine {
         })
     }
 
+    /// The configuration also has a number of sweeps and a tolerance. We always iterate to full precision.
+    pub fn eigh(call: &Call) -> Result<Self> {
+        match call.text("backend_config")?.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+            [lower @ ("0" | "1"), sort @ ("0" | "1"), _, _] => Ok(Self::Eigh {
+                triangle: if lower == "1" { Triangle::Lower } else { Triangle::Upper },
+                sorted: sort == "1",
+            }),
+            _ => Err(call.mismatch("a `backend_config` of the form `lower,sort,sweeps,tolerance`")),
+        }
+    }
+
     /// The operands and the results, in the notation of `signature`.
     pub fn signature(self, is_complex: bool) -> (&'static str, &'static str) {
         match self {
             Self::Getrf => ("Tmn", "Tmn Ik I"),
+            Self::Lu => ("Tmn", "Tmn Ik Im"),
             Self::Potrf(_) => ("Tnn", "Tnn I"),
             Self::Trsm(TriangularSystem { side: Side::Left, .. }) => ("Tmm Tmn", "Tmn"),
             Self::Trsm(_) => ("Tnn Tmn", "Tmn"),
@@ -127,6 +160,7 @@ impl Routine {
             Self::Ormqr { .. } => ("Tmn Tr Tcm", "Tcm"),
             Self::Sytrd(_) => ("Tnn", "Tnn Rn Re Te I"),
             Self::Syevd { .. } => ("Tnn", "Tnn Rn I"),
+            Self::Eigh { .. } => ("Tnn", "Tnn Rn"),
             Self::Svd(_, Vectors::None) => ("Tmn", "Tmn Rk Tmu Tvn I"),
             Self::Svd(_, Vectors::Thin) => ("Tmn", "Tmn Rk Tmk Tkn I"),
             Self::Svd(_, Vectors::Full) => ("Tmn", "Tmn Rk Tmm Tnn I"),
@@ -174,6 +208,14 @@ impl Routine {
                 problem.set_matrix(0, &a);
                 problem.set_positions(1, &pivots);
                 problem.set_info(info as isize);
+            }
+            Self::Lu => {
+                let (pivots, _) = lu(&mut a);
+                let mut permutation: Vec<f64> = (0..a.rows()).map(|row| row as f64).collect();
+                pivots.iter().enumerate().for_each(|(row, &pivot)| permutation.swap(row, pivot));
+                problem.set_matrix(0, &a);
+                problem.set_vector(1, &pivots.iter().map(|&row| row as f64).collect::<Vec<_>>());
+                problem.set_vector(2, &permutation);
             }
             Self::Potrf(triangle) => {
                 problem.set_info(cholesky(&mut a, triangle) as isize);
@@ -238,6 +280,13 @@ impl Routine {
             Self::Syevd { triangle, vectors } => {
                 let (values, eigenvectors) = hermitian_eigen(&a, triangle, epsilon)?;
                 problem.set_matrix(0, if vectors { &eigenvectors } else { &a });
+                problem.set_vector(1, &values);
+            }
+            Self::Eigh { triangle, sorted } => {
+                let nan = T::from_parts(f64::NAN, f64::NAN);
+                let (values, vectors) = jacobi_eigen(&a, triangle, sorted)
+                    .unwrap_or_else(|| (vec![f64::NAN; a.rows()], a.map(|_| nan)));
+                problem.set_matrix(0, &vectors);
                 problem.set_vector(1, &values);
             }
             Self::Svd(driver, vectors) => {

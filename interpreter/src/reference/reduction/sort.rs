@@ -61,20 +61,20 @@ pub(super) fn evaluate_top_k(op: &TopK, step: &mut Step) -> Result<Values> {
     if step.sanitizing() && !op.is_stable && op.k > 0 {
         // A tie with the first element that is left out counts too.
         let last = operand.rank() - 1;
-        let [values, _] = top_k(operand, operand.shape()[last].min(op.k + 1))?;
-        if lines(&values, last)
-            .any(|line| line.windows(2).any(|pair| !is_greater(&values, pair[0], pair[1])))
-        {
+        let [values, _] = top_k(operand, operand.shape()[last].min(op.k + 1), Direction::Gt)?;
+        if lines(&values, last).any(|line| {
+            line.windows(2).any(|pair| !is_before(Direction::Gt, &values, pair[0], pair[1]))
+        }) {
             step.open_behaviour(|| {
                 "`is_stable` is false, and elements tie, so their indices are open".to_owned()
             });
         }
     }
-    Ok(top_k(operand, op.k)?.into_iter().map(Value::from).collect())
+    Ok(top_k(operand, op.k, Direction::Gt)?.into_iter().map(Value::from).collect())
 }
 
-/// The values and their indices. The last dimension of `operand` has at least `k` elements.
-pub(crate) fn top_k(operand: &Tensor, k: usize) -> Result<[Tensor; 2]> {
+/// The values that come first in `direction`, and their indices. The last dimension of `operand` has at least `k` elements.
+pub(crate) fn top_k(operand: &Tensor, k: usize, direction: Direction) -> Result<[Tensor; 2]> {
     let (last, mut shape) = (operand.rank() - 1, operand.shape().to_vec());
     let length = std::mem::replace(&mut shape[last], k);
     let _room = [
@@ -83,7 +83,7 @@ pub(crate) fn top_k(operand: &Tensor, k: usize) -> Result<[Tensor; 2]> {
     ];
     let mut chosen = Vec::with_capacity(shape.iter().product());
     for line in lines(operand, last) {
-        chosen.extend(&merge_sort(line, &mut |a, b| Ok(is_greater(operand, a, b)))?[..k]);
+        chosen.extend(&merge_sort(line, &mut |a, b| Ok(is_before(direction, operand, a, b)))?[..k]);
     }
     let mut values = Tensor::zeros(operand.scalar(), &shape);
     chosen
@@ -95,9 +95,8 @@ pub(crate) fn top_k(operand: &Tensor, k: usize) -> Result<[Tensor; 2]> {
     Ok([values, Tensor::from_numbers(Scalar::I32, &shape, indices)])
 }
 
-fn is_greater(tensor: &Tensor, a: usize, b: usize) -> bool {
-    let (comparison, scalar) =
-        (Comparison { direction: Direction::Gt, total_order: true }, tensor.scalar());
+fn is_before(direction: Direction, tensor: &Tensor, a: usize, b: usize) -> bool {
+    let (comparison, scalar) = (Comparison { direction, total_order: true }, tensor.scalar());
     by_storage!(scalar, T => T::compare(comparison, scalar, tensor.as_slice::<T>()[a], tensor.as_slice::<T>()[b]))
 }
 
