@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from ._types import Array
 
+# Older releases of ml_dtypes lack these.
+_RECENT = {"f8E5M3FNU": "float8_e5m3fnu", "complex<f16>": "complex32", "complex<bf16>": "bcomplex32"}
 DTYPES: dict[str, np.dtype[Any]] = {
     name: np.dtype(scalar)
     for name, scalar in {
@@ -35,6 +37,7 @@ DTYPES: dict[str, np.dtype[Any]] = {
         "f64": np.float64,
         "complex<f32>": np.complex64,
         "complex<f64>": np.complex128,
+        **{name: getattr(ml_dtypes, known) for name, known in _RECENT.items() if hasattr(ml_dtypes, known)},
     }.items()
 }
 _NAMES = {dtype: name for name, dtype in DTYPES.items()}
@@ -52,6 +55,8 @@ def encode(value: ArrayLike) -> tuple[str, tuple[int, ...], Array]:
 
 
 def decode(name: str, shape: list[int], data: bytearray) -> Array:
+    if name not in DTYPES:
+        raise TypeError(f"an array of `{name}` needs ml_dtypes 0.7 or newer, and this is {ml_dtypes.__version__}")
     codes = np.frombuffer(data, np.uint8)
     if name in _VALUE_BITS:
         codes &= _VALUE_BITS[name]

@@ -75,3 +75,19 @@ func.func @result_type(%a: tensor<2xf32>, %b: tensor<2xf32>, %c: tensor<2xf32>) 
   %0 = "stablehlo.clamp"(%a, %b, %c) : (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> tensor<2xf64>
   return
 }
+
+// -----
+
+func.func @limits_of_two_sizes(%a: tensor<2xf32>, %b: tensor<?xf32>, %c: tensor<3xf32>) {
+  // expected-error @+1 {{clamp.C2}}
+  %0 = "stablehlo.clamp"(%a, %b, %c) : (tensor<2xf32>, tensor<?xf32>, tensor<3xf32>) -> tensor<?xf32>
+  return
+}
+
+// -----
+
+func.func @result_unlike_a_limit(%a: tensor<f32>, %b: tensor<?xf32>, %c: tensor<3xf32>) {
+  // expected-error @+1 {{clamp.C4}}
+  %0 = "stablehlo.clamp"(%a, %b, %c) : (tensor<f32>, tensor<?xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return
+}

@@ -48,3 +48,13 @@ func.func @other_storage() {
   %0 = "stablehlo.constant"() {value = dense<1> : tensor<2xi16>} : () -> tensor<2x!quant.uniform<i8:f32, 0.5>>
   return
 }
+
+// -----
+
+// expected-warning @+1 {{syntax.packed_booleans}}
+%0 = stablehlo.constant dense<"0x0502"> : tensor<10xi1>
+
+// -----
+
+// expected-error @+1 {{syntax.number}}
+%0 = stablehlo.constant dense<-1.0> : tensor<f8E5M3FNU>

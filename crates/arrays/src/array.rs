@@ -197,7 +197,7 @@ impl Array {
     fn next_block(&self, stream: &mut Stream, shape: &[usize]) -> Result<Tensor> {
         let mut tensor = Tensor::zeros(self.description.carrier(), shape);
         stream.read_exact(tensor.bytes_mut()).map_err(|error| self.damaged(&error))?;
-        Ok(tensor)
+        Ok(tensor.normalized())
     }
 
     fn finish(&self, stream: &mut Stream) -> Result<()> {
@@ -219,8 +219,6 @@ impl Array {
         }
         if self.scalar().is_none() {
             tensor = from_raw(&self.name, tensor, wanted)?;
-        } else if tensor.scalar().is_boolean() && tensor.bytes().iter().any(|&byte| byte > 1) {
-            tensor.bytes_mut().iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
         }
         conform(&self.name, tensor, wanted)
     }
@@ -232,7 +230,8 @@ impl Description {
         match self.stored {
             Stored::Known(scalar) | Stored::Packed(scalar) => scalar,
             Stored::Raw(1) => Scalar::U8,
-            Stored::Raw(_) => Scalar::U16,
+            Stored::Raw(2) => Scalar::U16,
+            Stored::Raw(_) => Scalar::U32,
         }
     }
 }

@@ -66,17 +66,11 @@ pub fn from_raw(name: &str, raw: Tensor, wanted: &TensorType) -> Result<Tensor> 
     if type_code(to) != format!("V{size}") {
         return Err(refusal("as `ml_dtypes` saves them, which cannot be the wanted"));
     }
-    let mut tensor = raw.reinterpreted(to, &shape);
-    if to.bits() < 8 {
-        for byte in tensor.bytes_mut() {
-            let extended = to.wrap((*byte).into()) as u8;
-            if *byte >> to.bits() != 0 && *byte != extended {
-                return Err(refusal("some of which have too many bits for the wanted"));
-            }
-            *byte = extended;
-        }
+    let fits = |&byte: &u8| byte >> to.bits() == 0 || to.is_normalized(&[byte]);
+    if to.bits() < 8 && !raw.bytes().iter().all(fits) {
+        return Err(refusal("some of which have too many bits for the wanted"));
     }
-    Ok(tensor)
+    Ok(raw.reinterpreted(to, &shape))
 }
 
 fn storage(wanted: &TensorType) -> Result<Scalar> {

@@ -82,6 +82,8 @@ fn element_type(code: &str) -> Result<Stored, String> {
     match code {
         "V1" => return Ok(Stored::Raw(1)),
         "V2" => return Ok(Stored::Raw(2)),
+        "V4" => return Ok(Stored::Raw(4)),
+        "c4" => return Ok(Stored::Known(Scalar::C32)),
         "f1" => return Ok(Stored::Known(Scalar::F8E5M2)),
         _ if code.starts_with('O') => {
             return Err("holds an object array, which is never unpickled".to_owned());
@@ -104,6 +106,7 @@ pub(super) fn type_code(scalar: Scalar) -> String {
         Class::Unsigned => 'u',
         Class::Float if matches!(scalar, Scalar::F16 | Scalar::F32 | Scalar::F64) => 'f',
         Class::Float => 'V',
+        Class::Complex if scalar.part().is_narrow_float() => 'V',
         Class::Complex => 'c',
     };
     format!("{kind}{}", scalar.size())

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use scalar::Number;
+use scalar::{Number, Scalar};
 
 use super::{Name, TensorType};
 
@@ -93,6 +93,20 @@ impl Bytes {
         let mut words = vec![0_u64; length.div_ceil(8)];
         fill(&mut bytemuck::cast_slice_mut(&mut words)[..length])?;
         Ok(Bytes { words: Arc::new(words), length })
+    }
+
+    /// These elements in their stored form; see [`Scalar::normalize`].
+    pub fn normalized(mut self, scalar: Scalar) -> Bytes {
+        if !scalar.is_normalized(&self) {
+            let words: &mut Vec<u64> = Arc::make_mut(&mut self.words);
+            scalar.normalize(bytemuck::cast_slice_mut(words));
+        }
+        self
+    }
+
+    /// `count` booleans that are packed eight to a byte, the first in the lowest bit.
+    pub fn unpacked(packed: &[u8], count: usize) -> Bytes {
+        Bytes::copy_of(&(0..count).map(|at| packed[at / 8] >> (at % 8) & 1).collect::<Vec<_>>())
     }
 
     pub fn copy_of(bytes: &[u8]) -> Bytes {

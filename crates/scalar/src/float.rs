@@ -10,6 +10,8 @@ pub enum Specials {
     UnsignedZero,
     /// Neither infinity nor NaN.
     Finite,
+    /// No sign or infinity; all ones is NaN.
+    Unsigned,
     /// No sign, mantissa or zero; all ones is NaN.
     PowersOfTwo,
 }
@@ -25,6 +27,11 @@ pub struct FloatFormat {
 const F64_MANTISSA_BITS: u32 = 52;
 
 impl FloatFormat {
+    #[inline]
+    pub const fn is_signed(self) -> bool {
+        !matches!(self.specials, Specials::Unsigned | Specials::PowersOfTwo)
+    }
+
     /// The bit that holds the sign; for a format without one, a bit that no code has.
     #[inline]
     pub const fn sign_bit(self) -> u64 {
@@ -41,7 +48,7 @@ impl FloatFormat {
     pub const fn max_code(self) -> u64 {
         match self.specials {
             Specials::Ieee => self.top_exponent() - 1,
-            Specials::NanOnly | Specials::PowersOfTwo => self.sign_bit() - 2,
+            Specials::NanOnly | Specials::Unsigned | Specials::PowersOfTwo => self.sign_bit() - 2,
             Specials::UnsignedZero | Specials::Finite => self.sign_bit() - 1,
         }
     }
@@ -51,7 +58,7 @@ impl FloatFormat {
     pub const fn nan_code(self) -> u64 {
         match self.specials {
             Specials::Ieee => self.top_exponent() | 1 << (self.mantissa_bits - 1),
-            Specials::NanOnly | Specials::PowersOfTwo => self.sign_bit() - 1,
+            Specials::NanOnly | Specials::Unsigned | Specials::PowersOfTwo => self.sign_bit() - 1,
             Specials::UnsignedZero | Specials::Finite => self.sign_bit(),
         }
     }
@@ -82,9 +89,10 @@ impl FloatFormat {
     }
 
     /// The code nearest to `value`, ties to even. Too large a value gives infinity, else NaN, else the greatest value.
+    /// A format without a sign gives NaN for a value below zero, and one without a zero for zero too.
     #[inline(always)]
     pub const fn encode(self, value: f64) -> u64 {
-        if value.is_nan() {
+        if value.is_nan() || (value < 0.0 && !self.is_signed()) {
             return self.nan_code();
         }
         if self.mantissa_bits == F64_MANTISSA_BITS {
@@ -96,7 +104,7 @@ impl FloatFormat {
         let sign = if value.is_sign_negative() { self.sign_bit() } else { 0 };
         let magnitude = self.round_magnitude(value.abs());
         match self.specials {
-            Specials::UnsignedZero if magnitude == 0 => 0,
+            Specials::UnsignedZero | Specials::Unsigned if magnitude == 0 => 0,
             _ if magnitude <= self.max_code() => sign | magnitude,
             Specials::Ieee => sign | self.top_exponent(),
             Specials::Finite => sign | self.max_code(),
@@ -144,7 +152,7 @@ impl FloatFormat {
     const fn encode_power_of_two(self, value: f64) -> u64 {
         let rounded = (value.abs().to_bits() + (1 << (F64_MANTISSA_BITS - 1))) >> F64_MANTISSA_BITS;
         let code = rounded as i64 - 1023 + self.bias as i64;
-        if value < 0.0 || code > self.max_code() as i64 {
+        if value == 0.0 || code > self.max_code() as i64 {
             self.nan_code()
         } else if code < 0 {
             0
@@ -201,6 +209,13 @@ mod tests {
         assert!(rounded(Scalar::F8E4M3FN, 465.0).is_nan());
         assert!(rounded(Scalar::F8E5M2FNUZ, f64::NEG_INFINITY).is_nan());
         assert_eq!(rounded(Scalar::F4E2M1FN, -100.0), -6.0);
+    }
+
+    #[test]
+    fn a_format_without_a_sign_or_a_zero_gives_nan_for_them() {
+        let codes = |scalar: Scalar| [0.0, -0.0, -1e-30, 1e-60, 1.0].map(|x| scalar.float_format().unwrap().encode(x));
+        assert_eq!(codes(Scalar::F8E5M3FNU), [0, 0, 0xFF, 0, 0x78]);
+        assert_eq!(codes(Scalar::F8E8M0FNU), [0xFF, 0xFF, 0xFF, 0, 0x7F]);
     }
 
     #[test]

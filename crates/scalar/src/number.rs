@@ -42,6 +42,7 @@ impl Scalar {
         match self.class() {
             Class::Float => Number::Float(float(bytes)),
             Class::Complex => Number::Complex(float(bytes), float(&bytes[part.size()..])),
+            Class::Boolean => Number::Integer(self.normal_byte(bytes[0]).into()),
             _ => Number::Integer(self.wrap(self.read_code(bytes).into())),
         }
     }
@@ -58,6 +59,30 @@ impl Scalar {
         bytes[..part.size()].copy_from_slice(&code.to_le_bytes()[..part.size()]);
         if self.is_complex() {
             part.write(Number::Float(im), &mut bytes[part.size()..]);
+        }
+    }
+
+    /// Brings elements from outside into their stored form. Only a type of fewer than 8 bits has other forms: any byte
+    /// but zero is a true boolean, and the bits beyond a number's own count for nothing.
+    pub fn normalize(self, bytes: &mut [u8]) {
+        if self.bits() < 8 {
+            bytes.iter_mut().for_each(|byte| *byte = self.normal_byte(*byte));
+        }
+    }
+
+    /// Whether [`Scalar::normalize`] would change nothing.
+    #[inline]
+    pub fn is_normalized(self, bytes: &[u8]) -> bool {
+        self.bits() >= 8 || bytes.iter().fold(true, |all, &byte| all & (byte == self.normal_byte(byte)))
+    }
+
+    #[inline]
+    fn normal_byte(self, byte: u8) -> u8 {
+        let unused = 8 - self.bits();
+        match self.class() {
+            Class::Boolean => u8::from(byte != 0),
+            Class::Signed => ((byte << unused) as i8 >> unused) as u8,
+            _ => byte << unused >> unused,
         }
     }
 

@@ -70,11 +70,14 @@ scalars! {
     F8E4M3B11FNUZ "f8E4M3B11FNUZ" Float 8,
     F8E5M2 "f8E5M2" Float 8,
     F8E5M2FNUZ "f8E5M2FNUZ" Float 8,
+    F8E5M3FNU "f8E5M3FNU" Float 8,
     F8E8M0FNU "f8E8M0FNU" Float 8,
     BF16 "bf16" Float 16,
     F16 "f16" Float 16,
     F32 "f32" Float 32,
     F64 "f64" Float 64,
+    BC32 "complex<bf16>" Complex 32,
+    C32 "complex<f16>" Complex 32,
     C64 "complex<f32>" Complex 64,
     C128 "complex<f64>" Complex 128,
 }
@@ -118,6 +121,8 @@ impl Scalar {
     /// The type of each part of a complex type; any other type itself.
     pub const fn part(self) -> Scalar {
         match self {
+            Scalar::BC32 => Scalar::BF16,
+            Scalar::C32 => Scalar::F16,
             Scalar::C64 => Scalar::F32,
             Scalar::C128 => Scalar::F64,
             real => real,
@@ -127,6 +132,8 @@ impl Scalar {
     /// The complex type whose parts have this type.
     pub const fn complex(self) -> Option<Scalar> {
         match self {
+            Scalar::BF16 => Some(Scalar::BC32),
+            Scalar::F16 => Some(Scalar::C32),
             Scalar::F32 => Some(Scalar::C64),
             Scalar::F64 => Some(Scalar::C128),
             _ => None,
@@ -148,7 +155,7 @@ impl Scalar {
     }
 
     pub const fn float_format(self) -> Option<FloatFormat> {
-        use crate::Specials::{Finite, Ieee, NanOnly, PowersOfTwo, UnsignedZero};
+        use crate::Specials::{Finite, Ieee, NanOnly, PowersOfTwo, Unsigned, UnsignedZero};
         let (exponent_bits, mantissa_bits, bias, specials) = match self {
             Scalar::F4E2M1FN => (2, 1, 1, Finite),
             Scalar::F6E2M3FN => (2, 3, 1, Finite),
@@ -160,6 +167,7 @@ impl Scalar {
             Scalar::F8E4M3B11FNUZ => (4, 3, 11, UnsignedZero),
             Scalar::F8E5M2 => (5, 2, 15, Ieee),
             Scalar::F8E5M2FNUZ => (5, 2, 16, UnsignedZero),
+            Scalar::F8E5M3FNU => (5, 3, 15, Unsigned),
             Scalar::F8E8M0FNU => (8, 0, 127, PowersOfTwo),
             Scalar::BF16 => (8, 7, 127, Ieee),
             Scalar::F16 => (5, 10, 15, Ieee),

@@ -134,7 +134,7 @@ impl Domain {
         let mut edges = vec![0.0, 0.0, 0.5, 1.0, 2.5];
         edges.extend((format.specials == Specials::Ieee).then_some(f64::INFINITY));
         edges.extend((format.specials != Specials::Finite).then_some(f64::NAN));
-        if self.extremes && format.specials != Specials::PowersOfTwo {
+        if self.extremes && format.is_signed() {
             edges.extend([format.max_code(), 1 << format.mantissa_bits].map(|x| format.decode(x)));
         }
         let edge = dice.pick(&edges)?;
@@ -163,7 +163,7 @@ fn is_portable(scalar: Scalar, number: Number, edges: bool) -> bool {
     let least_normal = format.decode(1 << format.mantissa_bits);
     let is_subnormal = |x: f64| x != 0.0 && x.abs() < least_normal;
     parts(number).all(|x| {
-        let is_emulated = scalar.bits() < 16 && format.specials != Specials::PowersOfTwo;
+        let is_emulated = scalar.bits() < 16 && format.is_signed();
         (is_emulated || !is_subnormal(x)) && (edges || x.abs() <= CALM_LIMIT)
     })
 }

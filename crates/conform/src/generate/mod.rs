@@ -179,6 +179,7 @@ fn weight(scalar: Scalar) -> usize {
         Scalar::F32 => 16,
         Scalar::I32 => 8,
         Scalar::F16 | Scalar::BF16 | Scalar::F64 | Scalar::I1 | Scalar::C64 => 5,
+        Scalar::BC32 | Scalar::C32 => 1,
         _ if scalar.bits() < if scalar.is_float() { 16 } else { 8 } => 1,
         _ => 3,
     }

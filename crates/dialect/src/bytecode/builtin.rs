@@ -213,15 +213,12 @@ fn stored_elements(raw: &[u8], scalar: Scalar, count: u64) -> Option<Bytes> {
     let (length, size) = (raw.len() as u64, scalar.size() as u64);
     // Booleans come eight to a byte, or from some writers one to a byte.
     if scalar == Scalar::I1 && !matches!(raw, [0 | 0xFF]) && length == count.div_ceil(8) {
-        let bits: Vec<u8> = (0..count as usize).map(|at| raw[at / 8] >> (at % 8) & 1).collect();
-        return Some(Bytes::copy_of(&bits));
+        return Some(Bytes::unpacked(raw, count as usize));
     }
-    let extended = |&byte: &u8| scalar.wrap(byte.into()) as u8;
     match () {
         _ if length != size && Some(length) != count.checked_mul(size) => None,
         _ if count == 0 => Some(Bytes::default()),
-        _ if scalar.bits() >= 8 => Some(Bytes::copy_of(raw)),
-        _ => Some(Bytes::copy_of(&raw.iter().map(extended).collect::<Vec<_>>())),
+        _ => Some(Bytes::copy_of(raw).normalized(scalar)),
     }
 }
 

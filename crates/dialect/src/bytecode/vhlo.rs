@@ -57,6 +57,7 @@ const PLAIN_TYPES: &[(u64, &str)] = &[
     (38, "f6E2M3FN"),
     (39, "f6E3M2FN"),
     (40, "f8E8M0FNU"),
+    (43, "f8E5M3FNU"),
 ];
 
 pub(super) fn attribute(

@@ -128,6 +128,9 @@ impl<'s> Numeral<'s> {
             };
         }
         match self.digits.parse::<f64>() {
+            Ok(_) if self.negative && !format.is_signed() => Err("the type has no sign"),
+            // Where there is no zero, MLIR takes the least value for it, though `convert` gives NaN.
+            Ok(0.0) if self.is_float() && !format.is_signed() => Ok(0),
             Ok(value) if self.is_float() => {
                 Ok(format.encode(if self.negative { -value } else { value }))
             }

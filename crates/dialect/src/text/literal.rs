@@ -10,7 +10,7 @@ use super::lexical::{Numeral, Signedness, skip_space};
 use super::tree::{Gap, Node};
 use super::types::{integer_type, named_element};
 use super::{Parsed, Reader, Reported};
-use ir::diagnostic::{Finding, counted};
+use ir::diagnostic::{Finding, Kind, counted};
 use ir::limits::{MAX_EXPANSION, MAX_NESTING};
 use ir::{Attribute, Bytes, Element, Elements, Payload, Shape, Span, TensorType, Type};
 
@@ -314,6 +314,15 @@ impl<'s> Reader<'s, '_> {
         let count = ty.shape.element_count();
         let wanted =
             count.and_then(|count| usize::try_from(count).ok()?.checked_mul(scalar.size()));
+        // One byte is a splat, as it is to MLIR today.
+        if let (Scalar::I1, Some(count @ 9..)) = (scalar, wanted)
+            && bytes.len() == count.div_ceil(8)
+        {
+            let message = "these booleans are packed eight to a byte, which current MLIR no longer reads";
+            let finding = Finding::new(Kind::Warning, rule::syntax::packed_booleans, message);
+            self.warn(finding.at(span).help("export the program again, or rewrite it with `stablehlo-verify --print`"));
+            return Ok(Some(Bytes::unpacked(&bytes, count)));
+        }
         if bytes.len() != scalar.size() && Some(bytes.len()) != wanted {
             let all =
                 wanted.map_or("more than can be counted".to_owned(), |wanted| wanted.to_string());
@@ -324,15 +333,7 @@ impl<'s> Reader<'s, '_> {
             );
             return Err(self.error(rule::syntax::literal_hex, span, message));
         }
-        let stored = |&byte: &u8| match scalar {
-            Scalar::I1 => u8::from(byte != 0),
-            _ => scalar.wrap(byte.into()) as u8,
-        };
-        Ok(Some(match count {
-            Some(0) => Bytes::default(),
-            _ if scalar.bits() < 8 => Bytes::copy_of(&bytes.iter().map(stored).collect::<Vec<_>>()),
-            _ => bytes,
-        }))
+        Ok(Some(if count == Some(0) { Bytes::default() } else { bytes.normalized(scalar) }))
     }
 
     /// The dense form of `indices, values`, unless it is too large to spell out.

@@ -58,7 +58,7 @@ pub fn parse_attribute(text: &str, module: &mut Module) -> Result<Attribute, Fin
     let (attribute, found) = Reader::run(text, 0..text.len(), module, |reader| {
         reader.piece(Rule::lone_attribute, |reader, node| reader.attribute(node.child(0)))?
     });
-    match (attribute, found.into_iter().next()) {
+    match (attribute, found.into_iter().find(|finding| finding.kind.is_error())) {
         (_, Some(diagnostic)) => Err(diagnostic),
         (attribute, None) => {
             attribute.map_err(|Reported| unreachable!("a failure comes with a diagnostic"))
@@ -181,6 +181,13 @@ impl<'s, 'm> Reader<'s, 'm> {
     }
 
     fn report(&mut self, diagnostic: Finding) -> Reported {
+        self.warn(diagnostic);
+        self.damaged = true;
+        Reported
+    }
+
+    /// Reports what does not damage the op.
+    fn warn(&mut self, diagnostic: Finding) {
         if !self.past_limit {
             self.diagnostics.push(match &self.op {
                 Some((name, span)) if diagnostic.op.is_none() => {
@@ -189,8 +196,6 @@ impl<'s, 'm> Reader<'s, 'm> {
                 _ => diagnostic,
             });
         }
-        self.damaged = true;
-        Reported
     }
 
     fn error(

@@ -14,14 +14,17 @@ pub mod elements {
     pub const UNSIGNED: u32 = 1 << 2;
     /// `f32` and `f64`.
     pub const WIDE_FLOAT: u32 = 1 << 3;
-    pub const NARROW_FLOAT: u32 = 1 << 4;
+    /// `f16` and `bf16`.
+    pub const HALF_FLOAT: u32 = 1 << 9;
+    /// Of 8 bits and fewer.
+    pub const BYTE_FLOAT: u32 = 1 << 4;
     pub const COMPLEX: u32 = 1 << 5;
     pub const PER_TENSOR: u32 = 1 << 6;
     pub const PER_AXIS: u32 = 1 << 7;
     pub const INDEX: u32 = 1 << 8;
 
     pub const INTEGER: u32 = SIGNED | UNSIGNED;
-    pub const FLOAT: u32 = WIDE_FLOAT | NARROW_FLOAT;
+    pub const FLOAT: u32 = WIDE_FLOAT | HALF_FLOAT | BYTE_FLOAT;
     pub const QUANTIZED: u32 = PER_TENSOR | PER_AXIS;
     pub const UNQUANTIZED: u32 = BOOLEAN | INTEGER | FLOAT | COMPLEX;
 }
@@ -142,11 +145,12 @@ impl TypeClass {
 fn set_of(element: &Element) -> u32 {
     match element {
         Element::Scalar(Scalar::F32 | Scalar::F64) => WIDE_FLOAT,
+        Element::Scalar(Scalar::F16 | Scalar::BF16) => HALF_FLOAT,
         Element::Scalar(scalar) => match scalar.class() {
             Class::Boolean => BOOLEAN,
             Class::Signed => SIGNED,
             Class::Unsigned => UNSIGNED,
-            Class::Float => NARROW_FLOAT,
+            Class::Float => BYTE_FLOAT,
             Class::Complex => COMPLEX,
         },
         Element::Index => INDEX,
@@ -220,13 +224,14 @@ impl fmt::Display for TypeClass {
 
 impl TypeClass {
     fn describe_tensor(&self) -> String {
-        const NAMES: [(u32, &str); 11] = [
+        const NAMES: [(u32, &str); 12] = [
             (BOOLEAN, "booleans"),
             (INTEGER, "integers"),
             (SIGNED, "signed integers"),
             (UNSIGNED, "unsigned integers"),
             (INDEX, "`index`"),
             (FLOAT, "floats"),
+            (WIDE_FLOAT | HALF_FLOAT, "16-, 32- or 64-bit floats"),
             (WIDE_FLOAT, "32- or 64-bit floats"),
             (COMPLEX, "complex numbers"),
             (QUANTIZED, "quantized values"),

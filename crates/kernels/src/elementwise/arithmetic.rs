@@ -58,12 +58,17 @@ pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
             }),
         Scalar::F64 => float_unary::<f64>(level, op)
             .or_else(|| specialized!(unary_loop<f64>, level, op, Unary: Exponential Exp2 Log Log2 Tanh)),
-        Scalar::C64 | Scalar::C128 if op == Unary::Abs => {
-            let run = if scalar == Scalar::C64 { modulus::<f32> } else { modulus::<f64> };
+        _ if scalar.is_complex() && op == Unary::Abs => {
+            let run = match scalar {
+                Scalar::C64 => modulus::<f32>,
+                Scalar::C128 => modulus::<f64>,
+                _ => modulus::<u16>,
+            };
             return Stage::new(run, scalar, scalar.part(), Function::Fixed).into();
         }
         Scalar::C64 => specialized!(unary_loop<Complex<f32>>, level, op, Unary: Negate Conj),
         Scalar::C128 => specialized!(unary_loop<Complex<f64>>, level, op, Unary: Negate Conj),
+        Scalar::BC32 | Scalar::C32 => None,
         _ if scalar.is_narrow_float() => match op {
             Unary::Abs | Unary::Negate if scalar.size() == 2 => {
                 specialized!(sign_of_half, level, op, Unary: Abs Negate)
@@ -92,6 +97,7 @@ pub(super) fn binary(level: Level, op: Binary, scalar: Scalar) -> Kernel<2> {
             specialized!(binary_loop<Complex<f32>>, level, op, Binary: Add Subtract Multiply)
         }
         Scalar::C128 => specialized!(binary_loop<Complex<f64>>, level, op, Binary: Add Subtract),
+        Scalar::BC32 | Scalar::C32 => None,
         _ if scalar.is_narrow_float() => match op {
             Binary::NextAfter => None,
             _ => return through_f32(level, scalar, binary(level, op, Scalar::F32)),
@@ -161,6 +167,7 @@ pub(super) fn compare(level: Level, comparison: Comparison, scalar: Scalar) -> K
 
 pub(super) fn select(level: Level, scalar: Scalar) -> Kernel<3> {
     let run = match scalar {
+        Scalar::BC32 | Scalar::C32 => select_loop::<[u16; 2]>(level),
         Scalar::C64 => select_loop::<[u32; 2]>(level),
         Scalar::C128 => select_loop::<[u64; 2]>(level),
         _ => match scalar.size() {
@@ -175,8 +182,7 @@ pub(super) fn select(level: Level, scalar: Scalar) -> Kernel<3> {
 
 pub(super) fn clamp(level: Level, scalar: Scalar) -> Kernel<3> {
     let run = match scalar {
-        Scalar::C64 => clamp_loop::<Complex<f32>>(Level::PORTABLE),
-        Scalar::C128 => clamp_loop::<Complex<f64>>(Level::PORTABLE),
+        _ if scalar.is_complex() => with_storage!(scalar, T => plain_clamp::<T>),
         _ if scalar.is_narrow_float() => {
             return through_f32(level, scalar, clamp(level, Scalar::F32));
         }
@@ -313,6 +319,10 @@ fn plain_unary<T: Element>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u
 fn plain_binary<T: Element>(setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
     let Function::Binary(op) = setting.function else { unreachable!() };
     zip!(operands, out, |a: T, b: T| -> T { T::binary(op, setting.from, a, b) })
+}
+
+fn plain_clamp<T: Element>(setting: &Setting, operands: [&[u8]; 3], out: &mut [u8]) {
+    zip!(operands, out, |min: T, x: T, max: T| -> T { T::clamp_between(setting.from, min, x, max) })
 }
 
 fn plain_compare<T: Element>(setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {

@@ -37,7 +37,7 @@ pub(super) fn stage(level: Level, from: Scalar, to: Scalar) -> Stage<1> {
         (_, Scalar::F32) if from.is_narrow_float() => from_byte_float,
         (Scalar::F32, Scalar::BF16) => to_bf16(level),
         (Scalar::F32, Scalar::F16) => to_f16(level),
-        (Scalar::F32, Scalar::F8E8M0FNU) => to_narrow_float::<f32, u8>(level),
+        (Scalar::F32, Scalar::F8E5M3FNU | Scalar::F8E8M0FNU) => to_narrow_float::<f32, u8>(level),
         (Scalar::F32, _) if to.is_narrow_float() => to_byte_float(level),
         (Scalar::F64, Scalar::BF16 | Scalar::F16) => to_narrow_float::<f64, u16>(level),
         (Scalar::F64, _) if to.is_narrow_float() => to_narrow_float::<f64, u8>(level),

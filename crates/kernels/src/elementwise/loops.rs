@@ -4,6 +4,7 @@
 macro_rules! with_storage {
     ($scalar:expr, $name:ident => $body:expr) => {
         match $scalar {
+            Scalar::BC32 | Scalar::C32 => { type $name = num_complex::Complex<u16>; $body }
             Scalar::C64 => { type $name = num_complex::Complex<f32>; $body }
             Scalar::C128 => { type $name = num_complex::Complex<f64>; $body }
             real => $crate::elementwise::loops::with_real_storage!(real, $name => $body),

@@ -10,7 +10,8 @@ pub(crate) const F64: FloatFormat = Scalar::F64.float_format().unwrap();
 #[inline(always)]
 pub(crate) fn negate(format: FloatFormat, code: u64) -> u64 {
     match format.specials {
-        Specials::PowersOfTwo => format.nan_code(),
+        Specials::Unsigned if code == 0 => 0,
+        Specials::Unsigned | Specials::PowersOfTwo => format.nan_code(),
         _ if is_signless(format, code) => code,
         _ => code ^ format.sign_bit(),
     }

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use num_complex::Complex;
 use scalar::{Number, Scalar};
 
-use super::{Binary, Comparison, Float, Native, Predicate, Unary, codes, narrow, undefined};
+use super::{Binary, Comparison, Direction, Float, Native, Predicate, Unary, codes, narrow, undefined};
 
 /// A Rust type that stores elements. `scalar` says which element type it holds: a `u8` may be a boolean, an
 /// unsigned integer or the code of a narrow float.
@@ -132,3 +132,44 @@ macro_rules! integers_or_codes {
 }
 
 integers_or_codes!(u8, u16);
+
+/// Complex numbers whose parts are the codes of `f16` or `bf16`: each op is computed in `complex<f32>` and rounded.
+impl Element for Complex<u16> {
+    fn unary(op: Unary, scalar: Scalar, z: Self) -> Self {
+        let negate = |part| Element::unary(Unary::Negate, scalar.part(), part);
+        match op {
+            Unary::Negate => Self::new(negate(z.re), negate(z.im)),
+            Unary::Conj => Self::new(z.re, negate(z.im)),
+            _ => {
+                let wide: Complex<f32> = converted(z, scalar, Scalar::C64);
+                converted(Element::unary(op, Scalar::C64, wide), Scalar::C64, scalar)
+            }
+        }
+    }
+
+    fn binary(op: Binary, scalar: Scalar, a: Self, b: Self) -> Self {
+        let first_if = |direction| {
+            let comparison = Comparison { direction, total_order: false };
+            if Self::compare(comparison, scalar, a, b) { a } else { b }
+        };
+        match op {
+            Binary::Maximum => first_if(Direction::Gt),
+            Binary::Minimum => first_if(Direction::Lt),
+            _ => {
+                let [a, b]: [Complex<f32>; 2] = [a, b].map(|z| converted(z, scalar, Scalar::C64));
+                converted(Element::binary(op, Scalar::C64, a, b), Scalar::C64, scalar)
+            }
+        }
+    }
+
+    fn compare(comparison: Comparison, scalar: Scalar, a: Self, b: Self) -> bool {
+        let equal = Comparison { direction: Direction::Eq, ..comparison };
+        let is_tie = Element::compare(equal, scalar.part(), a.re, b.re);
+        let (a, b) = if is_tie { (a.im, b.im) } else { (a.re, b.re) };
+        Element::compare(comparison, scalar.part(), a, b)
+    }
+}
+
+fn converted<T: Element, U: Element>(x: T, from: Scalar, to: Scalar) -> U {
+    U::from_number(to, T::to_number(from, x))
+}

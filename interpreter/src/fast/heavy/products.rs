@@ -15,7 +15,7 @@ pub(super) enum Product {
 impl Product {
     pub(super) fn dot(op: &DotGeneral, operands: &[Scalar], result: Scalar) -> Option<Product> {
         let op = op.algorithm.is_none().then(|| op.clone())?;
-        if result.is_complex() && operands == [result; 2] {
+        if matches!(result, Scalar::C64 | Scalar::C128) && operands == [result; 2] {
             return Some(Product::ComplexDot { op, part: result.part() });
         }
         Some(Product::Dot { op, types: Types::new(operands[0], operands[1], result)? })

@@ -70,6 +70,10 @@ macro_rules! by_storage {
                 type $T = f64;
                 $body
             }
+            Stored::BC32 | Stored::C32 => {
+                type $T = ::num_complex::Complex<u16>;
+                $body
+            }
             Stored::C64 => {
                 type $T = ::num_complex::Complex<f32>;
                 $body

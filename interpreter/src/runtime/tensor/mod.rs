@@ -82,11 +82,21 @@ impl Tensor {
         Tensor { scalar, shape: Sizes::from_slice(shape), data }
     }
 
-    /// Copies the stored form of every element.
+    /// Copies every element. This and the other ways from bytes to a tensor [normalize](Scalar::normalize) them.
     pub fn from_bytes(scalar: Scalar, shape: &[usize], bytes: &[u8]) -> Tensor {
         let mut tensor = Tensor::zeros(scalar, shape);
         tensor.bytes_mut().copy_from_slice(bytes);
-        tensor
+        tensor.normalized()
+    }
+
+    /// For bytes that came from outside through [`Tensor::bytes_mut`].
+    #[inline]
+    pub fn normalized(mut self) -> Tensor {
+        let scalar = self.scalar;
+        if !scalar.is_normalized(self.bytes()) {
+            scalar.normalize(self.bytes_mut());
+        }
+        self
     }
 
     /// Uses `range` of the owner's bytes where they are, unless they are few or not aligned.
@@ -105,7 +115,7 @@ impl Tensor {
         if bytes.len() <= INLINE_BYTES || !Tensor::is_aligned(scalar, bytes) {
             return Tensor::from_bytes(scalar, shape, bytes);
         }
-        Tensor { scalar, shape: Sizes::from_slice(shape), data: Data::Shared(owner, range) }
+        Tensor { scalar, shape: Sizes::from_slice(shape), data: Data::Shared(owner, range) }.normalized()
     }
 
     pub fn is_aligned(scalar: Scalar, bytes: &[u8]) -> bool {
@@ -277,8 +287,9 @@ impl Tensor {
             "the data must fill the shape"
         );
         match self.data {
+            data if scalar == self.scalar => Tensor { scalar, shape: Sizes::from_slice(shape), data },
             Data::Shared(owner, range) => Tensor::from_shared(scalar, shape, owner, range),
-            data => Tensor { scalar, shape: Sizes::from_slice(shape), data },
+            data => Tensor { scalar, shape: Sizes::from_slice(shape), data }.normalized(),
         }
     }
 

@@ -3,7 +3,7 @@
 use scalar::Scalar;
 
 use super::{ANY_RANK, Recipe, any, bits, computable, float, float_or_complex, number};
-use super::{precise, precise_or_complex};
+use super::precise_or_complex;
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
 use crate::generate::step::{Step, Var};
@@ -53,7 +53,7 @@ pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("shift_right_arithmetic", Scalar::is_integer, binary),
     Recipe::new("shift_right_logical", Scalar::is_integer, binary),
     Recipe::new("fma", float, fma).rare(),
-    Recipe::new("complex", precise, complex).rare(),
+    Recipe::new("complex", |scalar| scalar.complex().is_some(), complex).rare(),
     Recipe::new("compare", computable, compare),
     Recipe::new("select", any, select),
     Recipe::new("clamp", computable, clamp),

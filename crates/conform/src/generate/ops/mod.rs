@@ -70,9 +70,9 @@ fn any(_: Scalar) -> bool {
     true
 }
 
-/// `f8E8M0FNU` has no zero, no sign and no agreed rounding, so it is only moved about.
+/// Back ends do not agree on arithmetic in the floats without a sign, so those are only moved about.
 fn computable(scalar: Scalar) -> bool {
-    scalar != Scalar::F8E8M0FNU
+    scalar.float_format().is_none_or(|format| format.is_signed())
 }
 
 fn number(scalar: Scalar) -> bool {
@@ -93,12 +93,13 @@ fn bits(scalar: Scalar) -> bool {
 
 /// Wide enough that the order of a sum makes only a small difference.
 fn summable(scalar: Scalar) -> bool {
-    scalar.bits() >= if scalar.is_integer() { 8 } else { 16 }
+    let is_half_complex = scalar.is_complex() && scalar.part().is_narrow_float();
+    !is_half_complex && scalar.bits() >= if scalar.is_integer() { 8 } else { 16 }
 }
 
 /// `f32` or `f64`.
 fn precise(scalar: Scalar) -> bool {
-    scalar.complex().is_some()
+    matches!(scalar, Scalar::F32 | Scalar::F64)
 }
 
 fn precise_or_complex(scalar: Scalar) -> bool {

@@ -8,7 +8,7 @@ use super::agreement::{
 };
 use super::maps::SIGNED_NUMBERS;
 use super::{ElementwiseOp, Unary};
-use crate::verify::elements::{self, FLOAT, PER_TENSOR, SIGNED, WIDE_FLOAT};
+use crate::verify::elements::{self, FLOAT, HALF_FLOAT, PER_TENSOR, SIGNED, WIDE_FLOAT};
 use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict};
 use ir::Element;
 
@@ -35,8 +35,8 @@ pub(super) const IMAG: Definition = Definition::new("stablehlo.imag", |op, repor
 
 pub(super) const COMPLEX: Definition = Definition::new("stablehlo.complex", verify_complex)
     .operands(&[
-        Slot::one("lhs", TypeClass::tensor(WIDE_FLOAT)),
-        Slot::one("rhs", TypeClass::tensor(WIDE_FLOAT)),
+        Slot::one("lhs", TypeClass::tensor(HALF_FLOAT | WIDE_FLOAT)),
+        Slot::one("rhs", TypeClass::tensor(HALF_FLOAT | WIDE_FLOAT)),
     ])
     .results(&[Slot::one("result", TypeClass::tensor(elements::COMPLEX))]);
 

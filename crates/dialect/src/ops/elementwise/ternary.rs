@@ -3,7 +3,7 @@
 use spec::{Rule, rule};
 
 use super::ElementwiseOp;
-use super::agreement::{Bounds, Port, one_baseline, one_element, one_shape};
+use super::agreement::{Bounds, Port, one_baseline, one_element, one_shape, same_shape};
 use super::compare::BOOLEANS;
 use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict};
 
@@ -35,10 +35,19 @@ fn verify_clamp(op: &RawOp, report: &mut Report) -> Verdict {
     let result = Port::result(op);
     scalar_or_shaped_like(rule::clamp::C1, operand, min, report);
     scalar_or_shaped_like(rule::clamp::C2, operand, max, report);
+    let limits_fit = report.checkpoint().is_ok();
     if one_baseline(rule::clamp::C3, &[operand, min, max], report) {
         one_baseline(rule::clamp::C4, &[operand, result], report);
     }
     one_shape(rule::clamp::C4, &[operand, result], Bounds::OfResult, report);
+    // A limit may state a size that the operand leaves open.
+    let has_shape = |limit: &Port| limit.ranked().is_some_and(|tensor| tensor.rank() > 0);
+    if limits_fit && has_shape(&min) {
+        scalar_or_shaped_like(rule::clamp::C2, min, max, report);
+    }
+    if let Ok(()) = report.checkpoint() {
+        [min, max].into_iter().filter(has_shape).all(|limit| same_shape(rule::clamp::C4, limit, result, report));
+    }
     report.finish(ElementwiseOp::Clamp)
 }
 
