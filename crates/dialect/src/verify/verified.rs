@@ -7,7 +7,7 @@ use spec::rule;
 
 use super::raw_op::{typed_definition, typed_operands};
 use super::structure::Facts;
-use super::{RawOp, Report, Typed};
+use super::{NumericClass, RawOp, Report, Typed};
 use crate::ops::{self, Op};
 use ir::diagnostic::{Finding, Kind};
 use ir::{Module, OpId, SecondaryMap, TensorType, Type};
@@ -62,6 +62,10 @@ impl VerifiedModule {
 
     pub fn op(&self, id: OpId) -> &Op {
         &self.ops[id]
+    }
+
+    pub fn numeric_class(&self, id: OpId) -> NumericClass {
+        NumericClass::of(self.op(id))
     }
 
     pub fn parent(&self, id: OpId) -> Option<OpId> {
