@@ -5,17 +5,17 @@ func.func @valid(%a: tensor<2xf32>, %b: tensor<?xf32>) {
 
 // -----
 
-func.func @bad_lhs(%a: tensor<2xf16>, %b: tensor<2xf32>) {
+func.func @bad_lhs(%a: tensor<2xf8E5M2>, %b: tensor<2xf32>) {
   // expected-error @+1 {{complex.I1}}
-  %0 = "stablehlo.complex"(%a, %b) : (tensor<2xf16>, tensor<2xf32>) -> tensor<2xcomplex<f32>>
+  %0 = "stablehlo.complex"(%a, %b) : (tensor<2xf8E5M2>, tensor<2xf32>) -> tensor<2xcomplex<f32>>
   return
 }
 
 // -----
 
-func.func @bad_rhs(%a: tensor<2xf32>, %b: tensor<2xbf16>) {
+func.func @bad_rhs(%a: tensor<2xf32>, %b: tensor<2xi32>) {
   // expected-error @+1 {{complex.I2}}
-  %0 = "stablehlo.complex"(%a, %b) : (tensor<2xf32>, tensor<2xbf16>) -> tensor<2xcomplex<f32>>
+  %0 = "stablehlo.complex"(%a, %b) : (tensor<2xf32>, tensor<2xi32>) -> tensor<2xcomplex<f32>>
   return
 }
 

@@ -213,7 +213,9 @@ mod tests {
 
     #[test]
     fn a_format_without_a_sign_or_a_zero_gives_nan_for_them() {
-        let codes = |scalar: Scalar| [0.0, -0.0, -1e-30, 1e-60, 1.0].map(|x| scalar.float_format().unwrap().encode(x));
+        let codes = |scalar: Scalar| {
+            [0.0, -0.0, -1e-30, 1e-60, 1.0].map(|x| scalar.float_format().unwrap().encode(x))
+        };
         assert_eq!(codes(Scalar::F8E5M3FNU), [0, 0, 0xFF, 0, 0x78]);
         assert_eq!(codes(Scalar::F8E8M0FNU), [0xFF, 0xFF, 0xFF, 0, 0x7F]);
     }

@@ -73,7 +73,8 @@ impl Scalar {
     /// Whether [`Scalar::normalize`] would change nothing.
     #[inline]
     pub fn is_normalized(self, bytes: &[u8]) -> bool {
-        self.bits() >= 8 || bytes.iter().fold(true, |all, &byte| all & (byte == self.normal_byte(byte)))
+        self.bits() >= 8
+            || bytes.iter().fold(true, |all, &byte| all & (byte == self.normal_byte(byte)))
     }
 
     #[inline]

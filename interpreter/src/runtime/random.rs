@@ -35,7 +35,9 @@ impl Random {
                     Number::Integer(i128::from(self.word() >> 61) % (greatest + 1))
                 }
                 (Class::Complex, _) => Number::Complex(self.float(), self.float()),
-                _ if scalar.float_format().is_some_and(|format| !format.is_signed()) => Number::Float(self.float().abs()),
+                _ if scalar.float_format().is_some_and(|format| !format.is_signed()) => {
+                    Number::Float(self.float().abs())
+                }
                 _ => Number::Float(self.float()),
             };
             scalar.write(number, element);

@@ -318,9 +318,14 @@ impl<'s> Reader<'s, '_> {
         if let (Scalar::I1, Some(count @ 9..)) = (scalar, wanted)
             && bytes.len() == count.div_ceil(8)
         {
-            let message = "these booleans are packed eight to a byte, which current MLIR no longer reads";
+            let message =
+                "these booleans are packed eight to a byte, which current MLIR no longer reads";
             let finding = Finding::new(Kind::Warning, rule::syntax::packed_booleans, message);
-            self.warn(finding.at(span).help("export the program again, or rewrite it with `stablehlo-verify --print`"));
+            self.warn(
+                finding.at(span).help(
+                    "export the program again, or rewrite it with `stablehlo-verify --print`",
+                ),
+            );
             return Ok(Some(Bytes::unpacked(&bytes, count)));
         }
         if bytes.len() != scalar.size() && Some(bytes.len()) != wanted {

@@ -42,8 +42,13 @@ impl NumericClass {
             Op::Linalg(_)
             | Op::Reduction(_)
             | Op::Indexing(IndexingOp::Scatter(_))
-            | Op::Collective(CollectiveOp::Grouped(_, Pattern::AllReduce | Pattern::Sum | Pattern::ReduceScatter { .. })) => Sum,
-            Op::Random(RandomOp::Rng(_)) | Op::Control(ControlOp::CustomCall(_)) | Op::Unverified => Open,
+            | Op::Collective(CollectiveOp::Grouped(
+                _,
+                Pattern::AllReduce | Pattern::Sum | Pattern::ReduceScatter { .. },
+            )) => Sum,
+            Op::Random(RandomOp::Rng(_))
+            | Op::Control(ControlOp::CustomCall(_))
+            | Op::Unverified => Open,
             _ => Exact,
         }
     }
@@ -51,9 +56,18 @@ impl NumericClass {
     fn of_elementwise(op: &ElementwiseOp) -> NumericClass {
         use {Binary::*, ElementwiseOp as E, Unary::*};
         match op {
-            E::Unary(Sqrt | Square) | E::Binary(Add | Subtract | Multiply | Divide) | E::Fma | E::Convert | E::Iota { .. } => NumericClass::RoundedOnce,
-            E::Unary(Sign | Ceil | Floor | RoundNearestAfz | RoundNearestEven) | E::Binary(Remainder | NextAfter) | E::Test(_) | E::Compare(_) | E::ReducePrecision { .. } => NumericClass::Decision,
-            E::Unary(Erfc | ErfInv | Lgamma | Digamma | BesselI1e) | E::Binary(Polygamma | Zeta) => NumericClass::SPECIAL,
+            E::Unary(Sqrt | Square)
+            | E::Binary(Add | Subtract | Multiply | Divide)
+            | E::Fma
+            | E::Convert
+            | E::Iota { .. } => NumericClass::RoundedOnce,
+            E::Unary(Sign | Ceil | Floor | RoundNearestAfz | RoundNearestEven)
+            | E::Binary(Remainder | NextAfter)
+            | E::Test(_)
+            | E::Compare(_)
+            | E::ReducePrecision { .. } => NumericClass::Decision,
+            E::Unary(Erfc | ErfInv | Lgamma | Digamma | BesselI1e)
+            | E::Binary(Polygamma | Zeta) => NumericClass::SPECIAL,
             E::Unary(Abs | Negate | Conj | Not | Popcnt | CountLeadingZeros) => NumericClass::Exact,
             E::Unary(_) | E::Binary(Power | Atan2) => NumericClass::ELEMENTARY,
             _ => NumericClass::Exact,

@@ -4,7 +4,9 @@ use bytemuck::Pod;
 use num_complex::Complex;
 use scalar::{Number, Scalar};
 
-use super::{Binary, Comparison, Direction, Float, Native, Predicate, Unary, codes, narrow, undefined};
+use super::{
+    Binary, Comparison, Direction, Float, Native, Predicate, Unary, codes, narrow, undefined,
+};
 
 /// A Rust type that stores elements. `scalar` says which element type it holds: a `u8` may be a boolean, an
 /// unsigned integer or the code of a narrow float.

@@ -69,11 +69,7 @@ fn open_conversion(number: Number, to: Scalar) -> Option<String> {
         }
         // Overflow to an infinity is IEEE 754's rule; a type without infinities has no such rule.
         (_, Some(format)) if format.specials != Specials::Ieee => {
-            let least = if !format.is_signed() {
-                f64::MIN_POSITIVE
-            } else {
-                f64::NEG_INFINITY
-            };
+            let least = if !format.is_signed() { f64::MIN_POSITIVE } else { f64::NEG_INFINITY };
             let in_range = real >= least && real.abs() <= format.decode(format.max_code());
             in_range || (real.is_nan() && format.specials != Specials::Finite)
         }

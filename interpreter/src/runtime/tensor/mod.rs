@@ -115,7 +115,8 @@ impl Tensor {
         if bytes.len() <= INLINE_BYTES || !Tensor::is_aligned(scalar, bytes) {
             return Tensor::from_bytes(scalar, shape, bytes);
         }
-        Tensor { scalar, shape: Sizes::from_slice(shape), data: Data::Shared(owner, range) }.normalized()
+        Tensor { scalar, shape: Sizes::from_slice(shape), data: Data::Shared(owner, range) }
+            .normalized()
     }
 
     pub fn is_aligned(scalar: Scalar, bytes: &[u8]) -> bool {
@@ -287,7 +288,9 @@ impl Tensor {
             "the data must fill the shape"
         );
         match self.data {
-            data if scalar == self.scalar => Tensor { scalar, shape: Sizes::from_slice(shape), data },
+            data if scalar == self.scalar => {
+                Tensor { scalar, shape: Sizes::from_slice(shape), data }
+            }
             Data::Shared(owner, range) => Tensor::from_shared(scalar, shape, owner, range),
             data => Tensor { scalar, shape: Sizes::from_slice(shape), data }.normalized(),
         }

@@ -2,8 +2,8 @@
 
 use scalar::Scalar;
 
-use super::{ANY_RANK, Recipe, any, bits, computable, float, float_or_complex, number};
 use super::precise_or_complex;
+use super::{ANY_RANK, Recipe, any, bits, computable, float, float_or_complex, number};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
 use crate::generate::step::{Step, Var};

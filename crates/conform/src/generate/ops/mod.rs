@@ -70,9 +70,10 @@ fn any(_: Scalar) -> bool {
     true
 }
 
-/// Back ends do not agree on arithmetic in the floats without a sign, so those are only moved about.
+/// Back ends agree on no arithmetic in floats without a sign or complex numbers of 32 bits, so those are only moved about.
 fn computable(scalar: Scalar) -> bool {
     scalar.float_format().is_none_or(|format| format.is_signed())
+        && !matches!(scalar, Scalar::BC32 | Scalar::C32)
 }
 
 fn number(scalar: Scalar) -> bool {
@@ -84,7 +85,7 @@ fn float(scalar: Scalar) -> bool {
 }
 
 fn float_or_complex(scalar: Scalar) -> bool {
-    float(scalar) || scalar.is_complex()
+    computable(scalar) && scalar.part().is_float()
 }
 
 fn bits(scalar: Scalar) -> bool {
@@ -93,8 +94,7 @@ fn bits(scalar: Scalar) -> bool {
 
 /// Wide enough that the order of a sum makes only a small difference.
 fn summable(scalar: Scalar) -> bool {
-    let is_half_complex = scalar.is_complex() && scalar.part().is_narrow_float();
-    !is_half_complex && scalar.bits() >= if scalar.is_integer() { 8 } else { 16 }
+    computable(scalar) && scalar.bits() >= if scalar.is_integer() { 8 } else { 16 }
 }
 
 /// `f32` or `f64`.

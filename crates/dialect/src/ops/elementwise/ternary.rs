@@ -46,7 +46,10 @@ fn verify_clamp(op: &RawOp, report: &mut Report) -> Verdict {
         scalar_or_shaped_like(rule::clamp::C2, min, max, report);
     }
     if let Ok(()) = report.checkpoint() {
-        [min, max].into_iter().filter(has_shape).all(|limit| same_shape(rule::clamp::C4, limit, result, report));
+        [min, max]
+            .into_iter()
+            .filter(has_shape)
+            .all(|limit| same_shape(rule::clamp::C4, limit, result, report));
     }
     report.finish(ElementwiseOp::Clamp)
 }

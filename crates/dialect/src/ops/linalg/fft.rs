@@ -103,7 +103,8 @@ fn verify_element_types(
         FftType::Fft | FftType::Ifft => scalar.is_complex().then_some(scalar),
     });
     let Some(expected) = expected.map(Element::from) else {
-        let wanted = if fft_type == FftType::Rfft { "`f16`, `bf16`, `f32` or `f64`" } else { "complex" };
+        let wanted =
+            if fft_type == FftType::Rfft { "`f16`, `bf16`, `f32` or `f64`" } else { "complex" };
         let message = format!("expected {wanted} elements, found `{}`", operand.element);
         let origin = format!("this is what `{name}` takes");
         return Err(report
