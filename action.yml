@@ -21,8 +21,8 @@ runs:
       id: version
       shell: bash
       run: |
-        digest=$(cd "$GITHUB_ACTION_PATH" && find Cargo.* grammar interpreter spec src -type f | LC_ALL=C sort |
-          xargs cat | git hash-object --stdin)
+        digest=$(cd "$GITHUB_ACTION_PATH" && find Cargo.* crates grammar interpreter spec src -type f -print0 |
+          LC_ALL=C sort -z | xargs -0 cat | git hash-object --stdin)
         echo "digest=$digest" >> "$GITHUB_OUTPUT"
     - name: Restore the commands
       id: cache
@@ -36,11 +36,13 @@ runs:
       run: |
         rustup toolchain install stable --profile minimal --no-self-update
         cargo +stable install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/stablehlo-oracle"
+    # The runner converts this path for each shell. In bash's own PATH, the colon of a Windows drive would split it.
+    - name: Put the commands on the PATH
+      shell: bash
+      run: echo "$RUNNER_TEMP/stablehlo-oracle/bin" >> "$GITHUB_PATH"
     - name: Verify
       shell: bash
       env:
         FILES: ${{ inputs.files }}
         STRICT: ${{ inputs.strict }}
-      run: |
-        echo "$RUNNER_TEMP/stablehlo-oracle/bin" >> "$GITHUB_PATH"
-        PATH="$RUNNER_TEMP/stablehlo-oracle/bin:$PATH" bash "$GITHUB_ACTION_PATH/examples/ci/verify-tracked.sh"
+      run: bash "$GITHUB_ACTION_PATH/examples/ci/verify-tracked.sh"
