@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""XLA's CPU compiler as a back end of stablehlo-conform. Needs `pip install jax`."""
+"""XLA's CPU compiler as a back end of stablehlo-conform. Needs `pip install jax flatbuffers`."""
+
+import re
 
 import adapter
 import jax
@@ -15,10 +17,31 @@ CLIENT = backend.get_backend("cpu")
 OPTIONS = backend.get_compile_options(num_replicas=1, num_partitions=1)
 
 
+def parse(context: ir.Context, program: bytes) -> ir.Module:
+    # What `Exported.serialize()` writes opens with a small offset.
+    if program[1:4] == bytes(3):
+        program = jax.export.deserialize(bytearray(program)).mlir_module_serialized
+    if re.match(rb"ML\xefR.StableHLO_v", program, re.DOTALL):
+        return stablehlo.deserialize_portable_artifact(context, program)
+    return ir.Module.parse(program)
+
+
+def with_literals(text: str) -> str:
+    """XLA takes no `dense_resource`, in which torch-mlir keeps weights. A blob is its alignment, then the elements."""
+    code, _, resources = text.partition("\n{-#\n")
+    blobs = dict(re.findall(r'^ *(.+): "0x[0-9A-F]{8}([0-9A-F]*)",?$', resources, re.MULTILINE))
+
+    def literal(use: re.Match[str]) -> str:
+        if use[1] not in blobs:
+            raise adapter.Unsupported(f"the resource {use[1]} has been left out")
+        return f'dense<"0x{blobs[use[1]]}">'
+
+    return re.sub(r'dense_resource<("(?:[^"\\]|\\.)*"|[\w$.-]+)>', literal, code)
+
+
 def execute(program: bytes, inputs: list[adapter.Array]) -> list[adapter.Array]:
     with mlir.make_ir_context() as context:
-        is_artifact = program.startswith(b"ML\xefR")
-        module = stablehlo.deserialize_portable_artifact(context, program) if is_artifact else ir.Module.parse(program)
+        module = parse(context, program)
         adapter.refuse_feeds(module)
         entry = adapter.entry_of(module)
         entry.attributes["sym_name"] = ir.StringAttr.get("main")
@@ -27,7 +50,7 @@ def execute(program: bytes, inputs: list[adapter.Array]) -> list[adapter.Array]:
         for ty in [*entry.type.inputs, *entry.type.results]:
             adapter.dtype_of(ty)
     try:
-        executable = CLIENT.compile_and_load(str(module), CLIENT.devices()[:1], OPTIONS)
+        executable = CLIENT.compile_and_load(with_literals(str(module)), CLIENT.devices()[:1], OPTIONS)
         return [np.asarray(result) for result in executable.execute([jax.device_put(array) for array in arguments])]
     except jax.errors.JaxRuntimeError as error:
         if str(error).startswith("INTERNAL"):
