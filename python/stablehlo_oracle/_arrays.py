@@ -1,11 +1,13 @@
 """Between NumPy's arrays and the bytes of a tensor."""
 
+from contextlib import suppress
 from typing import Any
 
 import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._diagnostics import BadDataError, about_data
 from ._types import Array
 
 # Older releases of ml_dtypes lack these.
@@ -45,9 +47,33 @@ _NAMES = {dtype: name for name, dtype in DTYPES.items()}
 _VALUE_BITS = {"i2": 0b11, "i4": 0b1111}
 
 
+def as_array(value: ArrayLike) -> Array:
+    """As `np.asarray`, which would round integers to `float64` when they have no one type."""
+    array = np.asarray(value)
+    if hasattr(value, "dtype") or not _may_have_lost_integers(array):
+        return array
+    items = [item.item() if hasattr(item, "dtype") else item for item in np.array(value, object).flat]
+    if not all(isinstance(item, int | float | complex) for item in items):
+        return array
+    is_whole = all(isinstance(item, int) or (isinstance(item, float) and item.is_integer()) for item in items)
+    inexact = np.complex128 if any(isinstance(item, complex) for item in items) else np.float64
+    for dtype in (inexact, np.int64, np.uint64) if is_whole else (inexact,):
+        with suppress(OverflowError):
+            converted = np.array(items, dtype)
+            # Python compares an integer with a float exactly.
+            if all(item == held or item != item for item, held in zip(items, converted.tolist(), strict=True)):
+                return converted.reshape(array.shape)
+    message = "no one element type holds all these numbers exactly; convert them yourself if a change is meant"
+    raise BadDataError([about_data("data.element_type", message)])
+
+
+def _may_have_lost_integers(array: Array) -> bool:
+    return array.dtype == object or (array.dtype in (np.float64, np.complex128) and bool((abs(array) >= 2**53).any()))
+
+
 def encode(value: ArrayLike) -> tuple[str, tuple[int, ...], Array]:
     """The element type as MLIR spells it, the shape, and the bytes in row-major order."""
-    array = np.asarray(value)
+    array = as_array(value)
     dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder("=")
     if dtype not in _NAMES:
         raise TypeError(f"expected an array of numbers, found {type(value).__name__} with dtype {array.dtype}")

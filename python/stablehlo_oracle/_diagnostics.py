@@ -38,6 +38,23 @@ class Diagnostic:
         return self.report
 
 
+def about_data(code: str, message: str) -> Diagnostic:
+    """An error in a value, which has no place in a program."""
+    return Diagnostic(
+        severity="error",
+        code=code,
+        message=message,
+        file="<data>",
+        line=None,
+        column=None,
+        op=None,
+        origin=None,
+        labels=(),
+        help=None,
+        report=f"error[{code}] in <data>\n  × {message}",
+    )
+
+
 class Error(Exception):
     """One or more errors, with any warnings found beside them."""
 

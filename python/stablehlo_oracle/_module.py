@@ -40,9 +40,9 @@ def _read(program: Program) -> tuple[_Source, _jax.Convention | None]:
 class Module:
     """A program that has passed the verifier. Load it once and run it often; threads may share it.
 
-    The program is MLIR text, a portable artifact, a path, or JAX's `Lowered` or `Exported`. A string that is one line
-    and ends in `.mlir` or `.mlirbc` is a path. With `strict`, what only the spec forbids is an error too. `str` gives
-    the module as MLIR text.
+    The program is MLIR text, a portable artifact, what `Exported.serialize()` gives, a path, or JAX's `Lowered` or
+    `Exported`. A string that is one line and ends in `.mlir` or `.mlirbc` is a path. With `strict`, what only the spec
+    forbids is an error too. `str` gives the module as MLIR text.
     """
 
     _loaded: _native.Module
@@ -88,9 +88,11 @@ class Module:
             sanitize: Warns of each op that meets behaviour which the spec leaves open.
         """
         convention = self._convention_of(options)
-        flat = _flatten(convention, arguments, keywords)
-        results, outfeed, warnings = self._loaded.run(flat, _native.Options(**options))
-        return Outputs(convention.out_tree.unflatten(results) if convention else results, outfeed, warnings)
+        leaves = _leaves(convention, arguments, keywords)
+        flat = convention.arguments(leaves) if convention else leaves
+        tensors, outfeed, warnings = self._loaded.run(flat, _native.Options(**options))
+        results, refs = convention.finish(leaves, tensors) if convention else (tensors, [])
+        return Outputs(results, outfeed, warnings, refs)
 
     def _convention_of(self, options: RunOptions) -> _jax.Convention | None:
         return self._convention if options.get("entry") in (None, "main", "@main") else None
@@ -111,11 +113,11 @@ class Module:
         return f"<stablehlo_oracle.Module of {', '.join(source.name for source in self._sources)}>"
 
 
-def _flatten(
+def _leaves(
     convention: _jax.Convention | None, arguments: Sequence[Any], keywords: Mapping[str, Any] | None
-) -> Sequence[ArrayLike]:
+) -> Sequence[Any]:
     if convention:
-        return convention.arguments(arguments, keywords or {})
+        return convention.leaves(arguments, keywords or {})
     if keywords:
         raise TypeError("only a function from JAX takes keyword arguments")
     return arguments
@@ -142,6 +144,7 @@ def assert_conforms(
     *arguments: Any,
     results: Any,
     outfeed: Iterable[ArrayLike] | None = None,
+    refs: Sequence[Any] | None = None,
     atol: float | None = None,
     rtol: float | None = None,
     ulp: int | None = None,
@@ -154,6 +157,9 @@ def assert_conforms(
     it is given. A float passes within `atol + rtol * |ours|`, or within `ulp` representable values. With none of the
     three, it passes within what rounding explains for this program on these inputs. Integers are exact.
 
+    A function from JAX that uses refs needs `refs`: the back end's last value of each, in the order of `Outputs.refs`.
+    No ref is changed here.
+
     Raises:
         MismatchError: The back end is wrong. It is an `AssertionError`.
         CannotJudgeError: Among other causes, a change of rounding alone moves our own results as far.
@@ -161,9 +167,12 @@ def assert_conforms(
     __tracebackhide__ = True
     module = _load(program)
     convention = module._convention_of(options)
+    if refs is not None and not convention:
+        raise TypeError("only a function from JAX has refs")
+    leaves = _leaves(convention, arguments, keywords)
     module._loaded.compare(
-        _flatten(convention, arguments, keywords),
-        convention.flat_results(results) if convention else _arrays.as_list(results),
+        convention.arguments(leaves) if convention else leaves,
+        convention.flat_results(results) + convention.flat_refs(refs) if convention else _arrays.as_list(results),
         None if outfeed is None else list(outfeed),
         None if atol is None and rtol is None and ulp is None else (atol or 0, rtol or 0, ulp or 0),
         _native.Options(**options),

@@ -54,6 +54,8 @@ class Outputs:
     """A list of arrays. For a program from JAX, the pytree that the function returns."""
     outfeed: list[Array] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
+    refs: list[Array] = field(default_factory=list)
+    """For a program from JAX, the last value of each ref among the arguments, then of each that it closes over."""
 
 
 class RunOptions(TypedDict, total=False):

@@ -42,6 +42,22 @@ def test_arrays_of_any_layout_go_in_and_writable_ones_come_out(unary):
     assert unary("tensor<bf16>").run(0.5).results == [ml_dtypes.bfloat16(0.5)]
 
 
+def test_a_list_of_integers_is_converted_exactly_or_refused(unary):
+    odd = 2**53 + 1
+    exact = [
+        ("ui64", [2**64 - 1, 1]),
+        ("ui64", [np.uint64(odd), np.int64(1)]),
+        ("i64", [odd, -2.0]),
+        ("f32", [2**70, 1]),
+    ]
+    for name, numbers in exact:
+        assert unary(f"tensor<2x{name}>").run(numbers).results[0].tolist() == [int(number) for number in numbers]
+    for name in ("f64", "ui64", "complex<f64>"):
+        for numbers in ([odd, 0.5], [2**63 + 1, -1], [2**63 + 1, -1.0], [2**64 + 1, 0], [10**400, 0], [odd, 1j]):
+            with pytest.raises(oracle.BadDataError, match="element_type"):
+                unary(f"tensor<2x{name}>").run(numbers)
+
+
 def test_wrong_calls_are_refused(unary):
     module = unary("tensor<f32>")
     for arguments in ([], [0.1], [[1.0]], [1, 2]):
