@@ -87,7 +87,9 @@ impl Console {
     /// The exit code.
     pub(super) fn finish(&mut self) -> u8 {
         if self.format == Format::Sarif {
-            self.stdout.write(&format::sarif(&self.held_back));
+            let (log, warning) = format::sarif(&self.held_back);
+            self.stdout.write(&log);
+            warning.iter().for_each(|warning| self.say(&format!("warning: {warning}")));
         }
         self.stdout.flush();
         // A reader that has seen enough closes the pipe, which changes no verdict.

@@ -1,68 +1,72 @@
-//! The commands' buffer allocator: it holds `--max-memory` inside any op, and turns a failed allocation into exit 3.
+//! The commands' buffer allocator. It holds the whole process to `--max-memory`, by refusing what would go past it.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::fmt::{self, Display};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 
 use spec::rule;
-
-use super::guard;
 
 /// Zero while nothing is counted.
 static LIMIT: AtomicIsize = AtomicIsize::new(0);
 static IN_USE: AtomicIsize = AtomicIsize::new(0);
+/// The size of the last request that failed, and the limit that it met. That is zero if the system refused.
+static REFUSED: [AtomicUsize; 2] = [AtomicUsize::new(0), AtomicUsize::new(0)];
 
-/// The system's allocator. Once a command has started it has a budget, and ends the process when memory runs out.
+/// The system's allocator, with a budget once a command has set one.
 pub struct Allocator;
 
-fn charge(bytes: isize) {
+/// `allocate` makes a block of `size` bytes, which adds `growth` to what is in use.
+#[inline(always)]
+fn within_limit(size: usize, growth: isize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     let limit = LIMIT.load(Relaxed);
-    if limit != 0
-        && IN_USE.fetch_add(bytes, Relaxed).saturating_add(bytes) > limit
-        && bytes > 0
-        && !guard::is_ending()
+    if limit != 0 && IN_USE.fetch_add(growth, Relaxed).saturating_add(growth) > limit && growth > 0
     {
-        guard::cannot_judge(format_args!(
-            "error[{}]: out of memory: {bytes} more bytes would go past the limit of {limit} (see --max-memory)",
-            rule::limit::memory
-        ));
+        return refuse(size, growth, limit);
+    }
+    let block = allocate();
+    if block.is_null() { refuse(size, growth, 0) } else { block }
+}
+
+fn release(bytes: isize) {
+    if LIMIT.load(Relaxed) != 0 {
+        IN_USE.fetch_sub(bytes, Relaxed);
     }
 }
 
-fn checked(block: *mut u8, bytes: usize) -> *mut u8 {
-    if block.is_null() && guard::is_a_command() {
-        guard::cannot_judge(format_args!(
-            "error[{}]: out of memory: the system refused {bytes} bytes",
-            rule::limit::memory
-        ));
-    }
-    block
+#[cold]
+fn refuse(size: usize, growth: isize, limit: isize) -> *mut u8 {
+    release(growth);
+    REFUSED[1].store(limit.cast_unsigned(), Relaxed);
+    REFUSED[0].store(size, Relaxed);
+    #[cfg(not(unix))]
+    super::guard::exit_unless_hosted();
+    std::ptr::null_mut()
 }
 
-// SAFETY: every method hands its arguments to the system's allocator unchanged, and none unwinds.
+// SAFETY: every method hands its arguments to the system's allocator unchanged or returns null, and none unwinds.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        charge(layout.size() as isize);
         // SAFETY: the caller keeps `alloc`'s contract.
-        checked(unsafe { System.alloc(layout) }, layout.size())
+        within_limit(layout.size(), layout.size() as isize, || unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        charge(layout.size() as isize);
         // SAFETY: the caller keeps `alloc_zeroed`'s contract.
-        checked(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        let allocate = || unsafe { System.alloc_zeroed(layout) };
+        within_limit(layout.size(), layout.size() as isize, allocate)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        charge(-(layout.size() as isize));
+        release(layout.size() as isize);
         // SAFETY: the caller keeps `dealloc`'s contract, and the block came from `System`.
         unsafe { System.dealloc(block, layout) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        charge(size as isize - layout.size() as isize);
         // SAFETY: the caller keeps `realloc`'s contract, and the block came from `System`.
-        checked(unsafe { System.realloc(block, layout, size) }, size)
+        let allocate = || unsafe { System.realloc(block, layout, size) };
+        within_limit(size, size as isize - layout.size() as isize, allocate)
     }
 }
 
@@ -70,4 +74,23 @@ unsafe impl GlobalAlloc for Allocator {
 #[cfg(feature = "interpreter")]
 pub(super) fn limit_to(bytes: usize) {
     LIMIT.store(isize::try_from(bytes.max(1)).unwrap_or(isize::MAX), Relaxed);
+}
+
+pub(super) fn lift_limit() {
+    LIMIT.store(0, Relaxed);
+}
+
+/// The error for the last request that failed, if one has. Showing it allocates nothing.
+pub(super) fn refusal() -> Option<impl Display> {
+    let [bytes, limit] = REFUSED.each_ref().map(|number| number.load(Relaxed));
+    (bytes != 0).then_some(fmt::from_fn(move |f| {
+        write!(f, "error[{}]: out of memory: ", rule::limit::memory)?;
+        match limit {
+            0 => write!(f, "the system refused {bytes} bytes"),
+            _ => write!(
+                f,
+                "{bytes} more bytes would go past the limit of {limit} (see --max-memory)"
+            ),
+        }
+    }))
 }

@@ -13,6 +13,8 @@ mod input_files;
 #[cfg(feature = "interpreter")]
 pub mod interp;
 mod memory;
+#[cfg(unix)]
+mod signals;
 pub mod verify;
 
 use std::ffi::OsString;
@@ -45,9 +47,12 @@ fn exit_code(verdict: Option<ErrorKind>) -> u8 {
 /// Parses the command line and runs `command`, so that whatever happens ends in one of the four exit codes.
 fn launch<Options: Parser>(arguments: Vec<OsString>, command: fn(Options) -> u8) -> u8 {
     guard::take_over();
-    guard::survive_file_size_limit();
     match Options::try_parse_from(arguments) {
-        Ok(options) => command(options),
+        Ok(options) => {
+            let code = command(options);
+            guard::wait_if_ending();
+            code
+        }
         Err(error) => {
             let is_lost = error.print().is_err_and(|error| error.kind() != BrokenPipe);
             if error.use_stderr() || is_lost { 2 } else { 0 }
@@ -72,6 +77,12 @@ fn read_program(path: &Path) -> Result<Source, Error> {
         Ok(_) => Ok(Source::new(name, bytes)),
         Err(error) => Err(Source::unreadable(name, &error)),
     }
+}
+
+/// The file behind a program's name.
+#[cfg(feature = "interpreter")]
+fn program_path(name: &Path) -> &Path {
+    if name == Path::new("-") { Path::new("/dev/stdin") } else { name }
 }
 
 fn sections(source: &Source, split: bool) -> Vec<Range<usize>> {

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::support::{INTERP, Output, Scratch, run_in};
 
-const CONFORM: &str = env!("CARGO_BIN_EXE_stablehlo-conform");
+pub const CONFORM: &str = env!("CARGO_BIN_EXE_stablehlo-conform");
 
 /// Computes `minimum` where the program says `maximum`.
 pub const FAULTY: &str = r#"program=$1; shift

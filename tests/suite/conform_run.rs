@@ -4,8 +4,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::backends::{FAULTY, HONEST, binary};
-use crate::support::Scratch;
+use crate::backends::{CONFORM, FAULTY, HONEST, binary};
+use crate::support::{INTERP, Scratch, run_in};
 
 fn suite(ops: &[&str]) -> Scratch {
     let scratch = Scratch::new();
@@ -51,7 +51,7 @@ fn outcomes_are_told_apart() {
     scratch.conform("run suite --json r.json --junit r.xml", script).expect(1, &parts);
     let expected = "add pass, atan2 unsupported, divide crashed, minimum wrong, multiply wrong, power crashed, subtract wrong";
     assert_eq!(statuses(&scratch, "r.json").join(", "), expected);
-    assert!(scratch.text("r.xml").contains(r#"tests="7" failures="3" errors="2" skipped="1""#));
+    assert!(scratch.text("r.xml").contains(r#"tests="7" skipped="1" errors="2" failures="3""#));
 }
 
 #[test]
@@ -163,4 +163,85 @@ fn text_stays_text() {
     }
     assert!(!["<b>", "</failure>", "]]>"].iter().any(|raw| scratch.text("r.xml").contains(raw)));
     assert!(!scratch.path("ran").exists());
+}
+
+#[test]
+fn no_report_replaces_a_file_that_is_read_or_another_report() {
+    let scratch = suite(&["add"]);
+    scratch.write("known", "add wrong\n");
+    for flags in [
+        "--known-failures known --json ./known",
+        "--junit r --html suite/../r",
+        "--json suite/add/case.json",
+        "--write-known-failures suite/add/input_0.npy",
+    ] {
+        scratch
+            .conform(&format!("run suite {flags}"), "touch ran")
+            .expect(2, &["would write over"]);
+    }
+    scratch.conform_with("run suite --html known", "sh known").expect(2, &["would write over"]);
+    assert_eq!(
+        (scratch.text("known"), scratch.path("ran").exists()),
+        ("add wrong\n".into(), false)
+    );
+    for _ in 0..2 {
+        scratch.conform("run suite --json suite/r.json", HONEST).expect(0, &[]);
+    }
+    scratch.merge("suite/r.json --junit suite/r.json").expect(2, &["would write over"]);
+}
+
+#[test]
+fn the_last_words_of_a_back_end_are_in_every_report() {
+    let scratch = suite(&["add"]);
+    let script = "echo first words >&2; seq 20000 >&2; printf 'FATAL: the cause' >&2; exit 70";
+    let output = scratch.conform("run suite --json r.json --junit r.xml --html r.html", script);
+    output.expect(1, &["exit 70: FATAL: the cause"]);
+    for text in ["r.json", "r.xml", "r.html"].map(|report| scratch.text(report)) {
+        assert!(text.contains("first words") && text.contains("19999") && !text.contains("10001"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_detached_child_that_goes_on_logging_does_not_hold_a_case() {
+    let scratch = suite(&["add"]);
+    let script = r#"setsid sh -c 'for i in $(seq 1200); do echo tick >&2; touch started; sleep 0.05; done; touch ended' &
+        while [ ! -e started ]; do sleep 0.05; done; exec "$INTERP" "$@""#;
+    scratch.conform("run suite", script).expect(0, &["1 pass"]);
+    assert!(!scratch.path("ended").exists());
+}
+
+#[test]
+fn a_hang_up_ends_the_run_and_its_back_end_unless_it_is_ignored() {
+    let scratch = suite(&["add"]);
+    let script = "echo $$ > pid; echo \"$7\" > folder; kill -HUP $PPID; sleep 600";
+    scratch.conform("run suite", script).expect(3, &["interrupted"]);
+    assert!(
+        !is_running(&scratch.text("pid")) && !scratch.path(scratch.text("folder").trim()).exists()
+    );
+
+    scratch.write("b", format!("kill -HUP $PPID $$; exec '{INTERP}' \"$@\""));
+    run_in(&scratch.path(""), "nohup", &[CONFORM, "run", "suite", "--backend", "sh b"])
+        .expect(0, &["1 pass"]);
+}
+
+#[test]
+fn known_failures_are_read_however_they_were_saved() {
+    let (scratch, text) = (suite(&["add", "divide"]), "\u{feff}# list\nadd crashed\ndivide\n");
+    let utf16 = text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [text.replace('\n', "\r").into_bytes(), utf16] {
+        scratch.write("known", saved);
+        scratch.conform("run suite --known-failures known", "exit 9").expect(0, &["2 known"]);
+    }
+}
+
+#[test]
+fn any_extra_result_file_is_a_wrong_answer() {
+    let scratch = suite(&["add"]);
+    let with =
+        |name| scratch.conform("run suite", &format!(r#""$INTERP" "$@"; touch "$7/{name}""#));
+    for name in ["result_5.npy", "result_00.npy", "outfeed_1.npy", "result_0.npz"] {
+        with(name).expect(1, &[&format!("{name} is one file too many")]);
+    }
+    with("result_0.log").expect(0, &[]);
 }

@@ -12,6 +12,7 @@ mod conform_run;
 mod data_files;
 mod elementwise;
 mod expect;
+mod file_safety;
 mod interp_command;
 mod layout;
 mod library;

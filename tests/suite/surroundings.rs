@@ -104,3 +104,12 @@ fn the_stack_of_a_deep_run_counts_as_memory() {
         scratch.run(INTERP, &arguments).expect(3, &["limit.memory"]);
     }
 }
+
+#[test]
+fn memory_that_runs_out_outside_a_tensor_leaves_no_file() {
+    let scratch = endless(SEND);
+    // The directory of an archive grows with each entry.
+    let output = scratch.run(INTERP, "p.mlir --outfeed sent.npz --max-memory 2M");
+    output.expect(3, &["limit.memory", "--max-memory"]);
+    assert_eq!(scratch.list("."), ["p.mlir"]);
+}

@@ -122,3 +122,16 @@ fn the_users_text_stays_text() {
         );
     }
 }
+
+#[test]
+fn sarif_doubles_braces_and_stays_under_githubs_limit() {
+    let scratch = Scratch::new();
+    let calls = "func.call @\"{0}\"() : () -> ()\n".repeat(25_001);
+    scratch.write("p.mlir", format!("func.func @main() {{\n{calls}return\n}}"));
+    let output = scratch.run(VERIFY, "p.mlir --format sarif");
+    assert!(output.exit == 1 && output.stderr.contains("24999 of 25001"), "{}", output.stderr);
+    let run = &serde_json::from_str::<Value>(&output.stdout).unwrap()["runs"][0];
+    assert_eq!(run["results"].as_array().unwrap().len(), 24_999);
+    assert!(run["results"][0]["message"]["text"].as_str().unwrap().contains("{{0}}"));
+    assert!(run["invocations"][0]["toolExecutionNotifications"].to_string().contains("cut"));
+}

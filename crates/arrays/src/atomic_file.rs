@@ -1,72 +1,41 @@
-//! Output that appears whole, by rename, or not at all.
+//! Output that appears whole, or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use dialect::mapping::check_mapped_files;
+use interpreter::Result;
 use ir::diagnostic::Diagnostic;
 use spec::rule;
-use tempfile::TempPath;
 
-use interpreter::Result;
-
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-/// For a process about to end without unwinding. From here on, whoever starts a file waits for that end.
-pub fn discard_unfinished_files() {
-    // The thread that holds the lock may be this one, if an allocation failed under it.
-    for _ in 0..1000 {
-        if let Ok(paths) = UNFINISHED.try_lock() {
-            paths.iter().for_each(|path| drop(fs::remove_file(path)));
-            return std::mem::forget(paths);
-        }
-        std::thread::sleep(std::time::Duration::from_millis(1));
-    }
-}
+use crate::cleanup::{Cleanup, Resource};
+use crate::location::{is_stream, names_descriptor, own_stream, resolve};
 
 /// Dropped without `commit`, it leaves nothing behind.
 pub struct AtomicFile {
     writer: BufWriter<File>,
-    temporary: Temporary,
+    /// As the user spelt it.
     destination: PathBuf,
+    delivery: Delivery,
 }
 
-struct Temporary(Option<TempPath>, PathBuf);
-
-impl Drop for Temporary {
-    fn drop(&mut self) {
-        drop(self.0.take());
-        UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner).retain(|path| *path != self.1);
-    }
+enum Delivery {
+    /// `target` is the destination with its links followed.
+    Rename { temporary: PathBuf, target: PathBuf, removal: Cleanup },
+    /// A rename would replace the device or pipe itself, so it gets a copy of a file without a name.
+    Copy,
 }
 
 impl AtomicFile {
     pub fn create(destination: &Path) -> Result<AtomicFile> {
-        // A rename would replace the device or pipe itself.
-        if destination.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(AtomicFile::failure(
-                destination,
-                &io::Error::other("it exists, and is not a regular file"),
-            ));
-        }
-        let folder = destination
-            .parent()
-            .filter(|parent| !parent.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let mut unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
-        // Opened by hand, since `tempfile` would make the result readable by its owner alone.
-        let open = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let made = tempfile::Builder::new().prefix(".partial-").make_in(folder, open);
-        let (file, path) =
-            made.map_err(|error| AtomicFile::failure(destination, &error))?.into_parts();
-        let name = path.to_path_buf();
-        unfinished.push(name.clone());
-        Ok(AtomicFile {
-            writer: BufWriter::new(file),
-            temporary: Temporary(Some(path), name),
-            destination: destination.to_owned(),
-        })
+        let started = if is_stream(destination) || names_descriptor(destination) {
+            tempfile::tempfile().map(|file| (file, Delivery::Copy))
+        } else {
+            start_beside(destination)
+        };
+        let (file, delivery) = started.map_err(|error| AtomicFile::failure(destination, &error))?;
+        Ok(AtomicFile { writer: BufWriter::new(file), destination: destination.into(), delivery })
     }
 
     /// Writes a whole file in one go.
@@ -79,17 +48,17 @@ impl AtomicFile {
         file.commit()
     }
 
-    pub fn commit(mut self) -> Result<()> {
-        let temporary = &mut self.temporary.0;
-        let rename = |()| {
-            temporary.take().map_or(Ok(()), |path| {
-                path.persist(&self.destination).map_err(|failed| failed.error)
-            })
-        };
-        self.writer
-            .flush()
-            .and_then(rename)
-            .map_err(|error| AtomicFile::failure(&self.destination, &error))
+    pub fn commit(self) -> Result<()> {
+        let AtomicFile { writer, destination, delivery } = self;
+        let file = writer.into_inner().map_err(io::IntoInnerError::into_error);
+        check_mapped_files()?;
+        let delivered = file.and_then(|file| match delivery {
+            Delivery::Rename { temporary, target, removal } => {
+                fs::rename(temporary, target).map(|()| removal.cancel())
+            }
+            Delivery::Copy => copy_to_stream(file, &destination),
+        });
+        delivered.map_err(|error| AtomicFile::failure(&destination, &error))
     }
 
     pub fn failure(destination: &Path, error: &dyn std::fmt::Display) -> Diagnostic {
@@ -97,6 +66,56 @@ impl AtomicFile {
             rule::file::unwritable,
             format!("cannot write `{}`: {error}", destination.display()),
         )
+    }
+}
+
+fn start_beside(destination: &Path) -> io::Result<(File, Delivery)> {
+    let old = match destination.metadata() {
+        Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        Ok(old) => Some(old),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let target = if destination.is_symlink() { resolve(destination) } else { destination.into() };
+    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let ((file, temporary), removal) = Cleanup::register(Resource::Files, || {
+        // Opened by hand, since `tempfile` would make the result readable by its owner alone.
+        let open = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".partial-").disable_cleanup(true);
+        let (file, path) = builder.make_in(folder.unwrap_or(Path::new(".")), open)?.into_parts();
+        Ok(((file, path.to_path_buf()), move || drop(fs::remove_file(&path))))
+    })?;
+    if let Some(old) = old {
+        keep_access(&file, &old)?;
+    }
+    Ok((file, Delivery::Rename { temporary, target, removal }))
+}
+
+fn keep_access(file: &File, old: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only the superuser may give a file away, and only a member may give it to a group.
+        let _ = fchown(file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    // Some file systems have one mode for all files, and refuse to set even that.
+    match file.metadata()?.permissions() == old.permissions() {
+        true => Ok(()),
+        false => file.set_permissions(old.permissions()),
+    }
+}
+
+fn copy_to_stream(mut file: File, destination: &Path) -> io::Result<()> {
+    // Opened anew, our own stream would have a second position, and the two would write over each other.
+    let open = || File::options().append(true).open(destination);
+    let mut stream = own_stream(destination).map_or_else(open, Ok)?;
+    file.rewind()?;
+    match io::copy(&mut file, &mut stream) {
+        // A reader that has seen enough changes no verdict.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+        _ => Ok(()),
     }
 }
 

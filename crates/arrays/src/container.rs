@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dialect::file_kind::FileKind;
-use dialect::mapping::Mapping;
+use dialect::mapping::{self, Mapping};
 use dialect::suggest::did_you_mean;
 use ir::diagnostic::Finding;
-use spec::rule;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::array::{Array, Extent, unusable};
@@ -133,10 +132,7 @@ pub(super) fn hint_at_keys<'a>(keys: impl Iterator<Item = &'a str> + Clone, key:
 }
 
 fn map(path: &Path) -> Result<Mapping> {
-    Mapping::open(path).map_err(|error| {
-        let message = format!("cannot read `{}`: {error}", path.display());
-        Finding::bad_data(rule::file::unreadable, message)
-    })
+    Mapping::open(path).map_err(|error| mapping::unreadable(&path.display().to_string(), &error))
 }
 
 /// A pipe can be read only once, so it gives `None`.

@@ -3,8 +3,11 @@
 mod arguments;
 mod array;
 mod atomic_file;
+mod cleanup;
 mod conform;
 mod container;
+mod file_plan;
+mod location;
 mod npy;
 mod outfeed_file;
 mod queue;
@@ -13,9 +16,11 @@ mod weights;
 
 pub use arguments::{Argument, Arguments, result_tensors};
 pub use array::Array;
-pub use atomic_file::{AtomicFile, discard_unfinished_files};
+pub use atomic_file::AtomicFile;
+pub use cleanup::{Cleanup, Resource, clean_up_all};
 pub use conform::{conform, from_raw};
 pub use container::{Container, ContainerKind};
+pub use file_plan::{FilePlan, Names};
 pub use npy::{save_npy, write_npy};
 pub use outfeed_file::OutfeedFile;
 pub use queue::{Entries, Queue};

@@ -2,11 +2,11 @@
 
 pub mod backend;
 pub mod generate;
-pub mod leftovers;
 pub mod oracle;
 pub mod reduce;
 pub mod report;
 pub mod run;
+mod scratch;
 pub mod suite;
 pub mod verdict;
 

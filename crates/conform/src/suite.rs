@@ -74,6 +74,11 @@ pub fn read(folder: &Path) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
+/// All that [`read`] and a run of its cases read.
+pub fn files(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
+    cases.iter().flat_map(Case::files).chain([folder.join(SUITE_FILE)]).collect()
+}
+
 /// Writes a new suite. `origin` says how to make it again.
 pub fn write(
     folder: &Path,
@@ -92,6 +97,12 @@ pub fn write(
 }
 
 impl Case {
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let Arrays { inputs, infeed, results, outfeed } = &self.arrays;
+        let arrays = [inputs, infeed, results, outfeed].into_iter().flatten().cloned();
+        arrays.chain([self.program.clone(), self.program.with_file_name(CASE_FILE)])
+    }
+
     pub fn read(folder: &Path) -> Result<Case> {
         let description = Description::read(&folder.join(CASE_FILE))?;
         let files = entries(folder)?;

@@ -11,8 +11,8 @@ use spec::rule;
 
 use super::Result;
 use super::backend::{Answer, Ending, Worker};
-use super::leftovers::Scratch;
 use super::oracle::{Oracle, open_arrays};
+use super::scratch::Scratch;
 use super::suite::{Case, Description};
 use judge::output_name;
 
@@ -96,16 +96,16 @@ pub(super) fn judge(case: &Case, oracle: OwnRun, worker: &mut Worker) -> Result<
 }
 
 fn by_ending(answer: &Answer, expected: i32, timeout: Duration) -> (Status, String) {
-    let first_line = answer.log.lines().next().map_or(String::new(), |line| format!(": {line}"));
+    let last_words = answer.last_words().map_or(String::new(), |line| format!(": {line}"));
     match answer.ending {
         Ending::Exit(code) if code == expected => (Status::Pass, String::new()),
-        Ending::Exit(UNSUPPORTED) => (Status::Unsupported, format!("exit 3{first_line}")),
+        Ending::Exit(UNSUPPORTED) => (Status::Unsupported, format!("exit 3{last_words}")),
         Ending::Exit(code @ 0..UNSUPPORTED) => {
-            (Status::Wrong, format!("expected exit {expected}, got exit {code}{first_line}"))
+            (Status::Wrong, format!("expected exit {expected}, got exit {code}{last_words}"))
         }
-        Ending::Exit(code) => (Status::Crashed, format!("exit {code}{first_line}")),
-        Ending::Died(status) => (Status::Crashed, format!("ended with {status}{first_line}")),
-        Ending::TimedOut => (Status::TimedOut, format!("no answer within {timeout:?}")),
+        Ending::Exit(code) => (Status::Crashed, format!("exit {code}{last_words}")),
+        Ending::Died(status) => (Status::Crashed, format!("ended with {status}{last_words}")),
+        Ending::TimedOut => (Status::TimedOut, format!("no answer within {timeout:?}{last_words}")),
     }
 }
 
@@ -167,8 +167,8 @@ pub fn expected(stem: &str, stored: &[PathBuf], ours: &[Tensor]) -> Result<Vec<T
 /// What the back end wrote. An error is the back end's.
 fn given(folder: &Path, stem: &str, like: &[Tensor]) -> std::result::Result<Vec<Tensor>, String> {
     let path = |number: usize| folder.join(format!("{stem}_{number}.npy"));
-    if path(like.len()).exists() {
-        return Err(format!("{stem}_{}.npy is one file too many", like.len()));
+    if let Some(name) = extra_file(folder, stem, like.len()) {
+        return Err(format!("{name} is one file too many"));
     }
     let read = |(number, like): (usize, &Tensor)| {
         if !path(number).is_file() {
@@ -181,6 +181,19 @@ fn given(folder: &Path, stem: &str, like: &[Tensor]) -> std::result::Result<Vec<
         }
     };
     like.iter().enumerate().map(read).collect()
+}
+
+/// A file that is named like one of the first `count` arrays, and is none of them.
+fn extra_file(folder: &Path, stem: &str, count: usize) -> Option<String> {
+    let is_extra = |name: &String| {
+        let rest = name.strip_prefix(stem).and_then(|rest| rest.strip_prefix('_'));
+        let Some((number, "npy" | "npz")) = rest.and_then(|rest| rest.split_once('.')) else {
+            return false;
+        };
+        number.parse().is_ok_and(|at: usize| at >= count || *name != format!("{stem}_{at}.npy"))
+    };
+    let entries = std::fs::read_dir(folder).ok()?.flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_extra).min()
 }
 
 fn describe(name: &str, mismatch: &Mismatch) -> String {

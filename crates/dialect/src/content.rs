@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use spec::rule;
 
 use crate::exported;
 use crate::file_kind::FileKind;
-use crate::mapping::{MappedText, Mapping};
+use crate::mapping::{Snapshot, Text};
 use ir::Span;
 use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};
@@ -16,16 +16,16 @@ const SECTION_MARK: &str = "// -----";
 const START: Span = Span { start: 0, end: 1 };
 
 pub enum Content {
-    Text(MappedText),
+    Text(Text),
     /// The file, and the part of it that is the bytecode.
-    Bytecode(Mapping, Range<usize>),
+    Bytecode(Snapshot, Range<usize>),
     /// Not a program; the diagnostic says what it is.
     Refused,
 }
 
 impl Content {
     /// Tells the kind of file by its content, and reports what is odd or wrong about it.
-    pub fn of(bytes: Mapping) -> (Content, Option<Finding>) {
+    pub fn of(bytes: Snapshot) -> (Content, Option<Finding>) {
         let kind = FileKind::of(&bytes);
         if let Some(refusal) = refusal_of(kind) {
             return (Content::Refused, Some(refusal));
@@ -44,7 +44,7 @@ impl Content {
         }
     }
 
-    fn of_text(bytes: Mapping) -> (Content, Option<Finding>) {
+    fn of_text(bytes: Snapshot) -> (Content, Option<Finding>) {
         let (text, warning) = decode(bytes);
         match hlo_text(&text) {
             _ if text.len() >= MAX_SOURCE_BYTES => {
@@ -61,36 +61,22 @@ impl Content {
     }
 }
 
-fn decode(bytes: Mapping) -> (MappedText, Option<Finding>) {
-    let unmarked_utf16 = match bytes[..] {
-        [1..=127, 0, 1..=127, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=127, 0, 1..=127, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    };
-    let warning = |message: String| {
-        Finding::notice(rule::file::encoding, message).help("save the file as plain UTF-8")
-    };
-    if let Some((encoding, mark)) = Encoding::for_bom(&bytes).or(unmarked_utf16) {
-        let text = encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
-        let what = if encoding == encoding_rs::UTF_8 {
-            "starts with a byte-order mark"
-        } else {
-            "is in UTF-16"
-        };
-        return (
-            text.into(),
-            Some(warning(format!("the file {what}, which the official parser refuses")).at(START)),
-        );
-    }
-    match MappedText::new(bytes) {
-        Ok(text) => (text, None),
-        Err(bytes) => {
-            let first = Encoding::utf8_valid_up_to(&bytes);
-            let message = "bytes that are not UTF-8 are read as U+FFFD, here first".to_owned();
+fn decode(bytes: Snapshot) -> (Text, Option<Finding>) {
+    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let (text, is_malformed) = Text::decode(bytes);
+    let refused = |what| (format!("the file {what}, which the official parser refuses"), START);
+    let (message, span) = match marked {
+        Some(encoding) if encoding == UTF_8 => refused("starts with a byte-order mark"),
+        Some(_) => refused("is in UTF-16"),
+        None if is_malformed => {
+            let first = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             let span = Span::new(first..first + char::REPLACEMENT_CHARACTER.len_utf8());
-            (String::from_utf8_lossy(&bytes).into_owned().into(), Some(warning(message).at(span)))
+            ("bytes that are not UTF-8 are read as U+FFFD, here first".to_owned(), span)
         }
-    }
+        None => return (text, None),
+    };
+    let warning = Finding::notice(rule::file::encoding, message).at(span);
+    (text, Some(warning.help("save the file as plain UTF-8")))
 }
 
 fn refusal_of(kind: FileKind) -> Option<Finding> {

@@ -5,9 +5,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use dialect::content::Content;
-use dialect::mapping::Mapping;
+use dialect::mapping::{self, Snapshot};
 use ir::diagnostic::Finding;
-use spec::rule;
 
 use crate::Error;
 use crate::diagnostic::Lines;
@@ -28,16 +27,16 @@ struct Inner {
 impl Source {
     /// A program in memory.
     pub fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Source {
-        Source::of(name.into(), Mapping::Read(content.into()))
+        Source::of(name.into(), content.into().into())
     }
 
-    /// Reads a file, or maps it if it is large.
+    /// Reads a file. Nothing that happens to the file later affects the source.
     ///
     /// # Errors
-    /// The file cannot be read.
+    /// The file cannot be read, or changes while it is read.
     pub fn open(path: impl AsRef<Path>) -> Result<Source, Error> {
         let name = path.as_ref().display().to_string();
-        match Mapping::open(path.as_ref()) {
+        match Snapshot::open(path.as_ref()) {
             Ok(bytes) => Ok(Source::of(name, bytes)),
             Err(error) => Err(Source::unreadable(name, &error)),
         }
@@ -50,12 +49,11 @@ impl Source {
 
     #[doc(hidden)]
     pub fn unreadable(name: String, error: &std::io::Error) -> Error {
-        let finding =
-            Finding::bad_data(rule::file::unreadable, format!("cannot read `{name}`: {error}"));
+        let finding = mapping::unreadable(&name, error);
         Error::about(name, finding)
     }
 
-    fn of(name: String, bytes: Mapping) -> Source {
+    fn of(name: String, bytes: Snapshot) -> Source {
         let (content, finding) = Content::of(bytes);
         Source(Arc::new(Inner { name, content, finding, lines: OnceLock::new() }))
     }

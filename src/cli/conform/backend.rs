@@ -1,8 +1,10 @@
 //! The flags that name a back end.
 
+use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
+use regex_lite::{Captures, Regex};
 
 use crate::cli::interp::parse_seconds;
 use conform::backend::Backend;
@@ -28,14 +30,36 @@ struct Command {
 }
 
 fn parse_command(text: &str) -> Result<Command, &'static str> {
-    let words = shlex::split(text).ok_or("a quote is not closed")?;
+    let words = split(text).ok_or("a quote is not closed")?;
     if words.is_empty() {
         return Err("the command is empty");
     }
     Ok(Command { text: text.to_owned(), words })
 }
 
+/// As a shell would, except that the backslashes of a Windows path stay.
+fn split(text: &str) -> Option<Vec<String>> {
+    // No argument can hold this character, and `shlex` leaves it alone.
+    const KEPT: &str = "\0";
+    // `\\server\`, or else an escape that means something to a shell, or else any backslash.
+    let pattern = match cfg!(windows) {
+        true => r#"(\\")|\\"#,
+        false => r#"\\\\[\w.?-]+\\\b|(\\[\s\\'"`$#&;|<>()*?!\[\]])|\\"#,
+    };
+    let backslashes = Regex::new(pattern).expect("the pattern is valid");
+    let marked = backslashes.replace_all(text, |found: &Captures| match found.get(1) {
+        Some(escape) => escape.as_str().to_owned(),
+        None => found[0].replace('\\', KEPT),
+    });
+    Some(shlex::split(&marked)?.iter().map(|word| word.replace(KEPT, "\\")).collect())
+}
+
 impl Options {
+    /// The words of the command that name a file, such as its script.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.backend.words.iter().map(Path::new).filter(|path| path.is_file())
+    }
+
     /// As it was typed.
     pub(super) fn command(&self) -> &str {
         &self.backend.text
@@ -44,5 +68,30 @@ impl Options {
     pub(super) fn backend(&self) -> Backend {
         let words = self.backend.words.clone();
         Backend { words, keep_alive: self.keep_alive, timeout: self.timeout }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let command = r#"C:\tools\b.exe "D:\My Files\new.py" ..\x \\host\share\y 'E:\' --to=.\z"#;
+        let words = [
+            r"C:\tools\b.exe",
+            r"D:\My Files\new.py",
+            r"..\x",
+            r"\\host\share\y",
+            r"E:\",
+            r"--to=.\z",
+        ];
+        assert_eq!(split(command).unwrap(), words);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_backslash_still_escapes_what_a_shell_would_act_on() {
+        assert_eq!(split(r#"a\ b "\"c\" \$d" e\\f"#).unwrap(), ["a b", r#""c" $d"#, r"e\f"]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use arrays::FilePlan;
 use clap::Args;
 
 use super::reports;
@@ -20,6 +21,8 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
-    let known = options.reports.prepare()?;
+    let mut plan = FilePlan::default();
+    plan.reads("a report to merge", &options.shards);
+    let known = options.reports.prepare(plan)?;
     options.reports.publish(&Report::merge(&options.shards)?, known, console)
 }

@@ -51,7 +51,7 @@ fn dispatch(options: Options) -> u8 {
     if let Some(shell) = options.completions {
         super::print_completions::<Options>(shell, &mut console);
     }
-    guard::clean_up_on_interrupt();
+    guard::clean_up_on_signals();
     let outcome = match &options.command {
         Some(Command::Generate(options)) => generate::run(options, &mut console),
         Some(Command::Run(options)) => run::run(options, &mut console),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arrays::AtomicFile;
+use arrays::{AtomicFile, FilePlan};
 use clap::Args;
 use ir::diagnostic::{Kind, counted};
 
@@ -38,11 +38,14 @@ pub(super) struct Options {
 }
 
 impl Options {
-    /// Finds a wrong path before a long run, not after it.
-    pub(super) fn prepare(&self) -> Result<KnownFailures> {
-        for path in [&self.write_known_failures, &self.junit, &self.html, &self.json] {
-            path.as_deref().map(AtomicFile::create).transpose()?;
-        }
+    /// Finds a wrong path before a long run, not after it. `plan` has the other files that the command reads.
+    pub(super) fn prepare(&self, mut plan: FilePlan) -> Result<KnownFailures> {
+        plan.reads("--known-failures", &self.known_failures);
+        plan.writes("--write-known-failures", &self.write_known_failures);
+        plan.writes("--junit", &self.junit);
+        plan.writes("--html", &self.html);
+        plan.writes("--json", &self.json);
+        plan.check()?;
         self.known_failures.as_deref().map_or(Ok(KnownFailures::default()), KnownFailures::read)
     }
 
@@ -75,7 +78,7 @@ fn summarise(report: &Report, known: &KnownFailures, console: &mut Console) {
         report.records.iter().filter(|record| test(record)).collect()
     };
     for status in Status::ALL.into_iter().filter(|&status| status != Status::Pass) {
-        let news = select(&|record| record.status == status && !known.open_behaviour(record));
+        let news = select(&|record| record.status == status && !known.covers(record));
         list(status.name(), &news, console);
         if !news.is_empty() {
             console.fail(if status.is_fault() { Kind::Invalid } else { Kind::CannotJudge });
@@ -83,11 +86,11 @@ fn summarise(report: &Report, known: &KnownFailures, console: &mut Console) {
     }
     list("now passes", &select(&|record| known.is_mended(record)), console);
     let counts = Status::ALL.map(|status| format!("{} {status}", report.count(status))).join(", ");
-    let excused = match select(&|record| known.open_behaviour(record)).len() {
+    let covered = match select(&|record| known.covers(record)).len() {
         0 => String::new(),
         count => format!(" ({})", counted(count, "known failure")),
     };
-    console.print(&format!("{}: {counts}{excused}\n", counted(report.records.len(), "case")));
+    console.print(&format!("{}: {counts}{covered}\n", counted(report.records.len(), "case")));
 }
 
 fn list(label: &str, records: &[&Record], console: &mut Console) {

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use arrays::FilePlan;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -45,7 +46,10 @@ fn parse_shard(text: &str) -> std::result::Result<Shard, &'static str> {
 }
 
 pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
-    let (suite, known) = (suite::read(&options.folder)?, options.reports.prepare()?);
+    let (suite, mut plan) = (suite::read(&options.folder)?, FilePlan::default());
+    plan.reads("part of the suite", suite::files(&options.folder, &suite));
+    plan.reads("part of --backend", options.backend.files());
+    let known = options.reports.prepare(plan)?;
     let (suite_size, Shard { number, count }) = (suite.len(), options.shard);
     // Not every Nth case: kinds of cases come in turns, so one shard could get all the slow ones.
     let end_of = |shard: usize| (suite_size as u128 * shard as u128 / count as u128) as usize;
@@ -58,7 +62,7 @@ pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
         ProgressBar::new(cases.len() as u64).with_style(style.expect("the template is valid"));
     let faults = AtomicUsize::new(0);
     let progress = |record: &Record| {
-        if record.status.is_fault() && !known.open_behaviour(record) {
+        if record.status.is_fault() && !known.covers(record) {
             bar.set_message(format!(", {} failed", faults.fetch_add(1, Relaxed) + 1));
         }
         bar.inc(1);

@@ -1,6 +1,5 @@
 //! The files of `--expect`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use arrays::{Array, Container};
@@ -12,7 +11,6 @@ use serde_json::{Value, json};
 use spec::rule;
 
 use super::inputs::{for_process, process_folder};
-use super::options::Options;
 
 /// What one process is expected to give.
 pub(super) struct Expected {
@@ -81,43 +79,6 @@ fn numbered_files(folder: &Path, stem: &str) -> Vec<PathBuf> {
         .map(|index| folder.join(format!("{stem}_{index}.npy")))
         .take_while(|file| file.exists())
         .collect()
-}
-
-/// Fails if the run could write where an expected file is.
-pub(super) fn refuse_overwriting(options: &Options, process: Option<usize>) -> Result<()> {
-    let (number, real) = (process.unwrap_or(0), |path: &Path| fs::canonicalize(path).ok());
-    let folders = [
-        options.output_dir.as_ref().map(|folder| process_folder(folder, process)),
-        options.probe_output_dir.clone(),
-    ];
-    let folders: Vec<PathBuf> =
-        folders.iter().flatten().filter_map(|folder| real(folder)).collect();
-    let outfeed = options.outfeed.as_ref().and_then(|file| real(&for_process(file, number)));
-    let is_written = |file: &Path| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let has_our_name =
-            ["result_", "outfeed_", "input_", "probe"].iter().any(|stem| name.starts_with(stem));
-        let folder = real(&Path::new(".").join(file).with_file_name(""));
-        (has_our_name && folder.is_some_and(|folder| folders.contains(&folder)))
-            || (outfeed.is_some() && real(file) == outfeed)
-    };
-    let files = options.expect.iter().flat_map(|path| match process_folder(path, process) {
-        folder if folder.is_dir() => [
-            vec![folder.join("result_0.npy")],
-            numbered_files(&folder, "result"),
-            numbered_files(&folder, "outfeed"),
-        ]
-        .concat(),
-        _ => vec![Container::file_of(&for_process(path, number)).to_owned()],
-    });
-    match files.flat_map(|file| [real(&file), Some(file)]).flatten().find(|file| is_written(file)) {
-        Some(file) => Err(Finding::bad_data(
-            rule::expect::files,
-            format!("the run would write over `{}`, which `--expect` reads", file.display()),
-        )
-        .help("write the output to another folder")),
-        None => Ok(()),
-    }
 }
 
 /// JSON has no infinity, so a difference between a number and what is none is null.

@@ -4,11 +4,14 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use arrays::{Queue, result_tensors};
+use dialect::mapping::check_watched_files;
+use dialect::ops::function::function_type;
 use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings, Value, Values};
 use ir::OpId;
 use ir::diagnostic::{Finding, counted};
 
-use super::expect::{Expected, refuse_overwriting};
+use super::expect::Expected;
+use super::files::each_process;
 use super::inputs::Inputs;
 use super::lock;
 use super::options::{self, Options};
@@ -16,7 +19,6 @@ use super::outputs::{Discard, Outputs};
 use super::probes::Probes;
 use super::verdict::Given;
 use crate::cli::console::Console;
-use crate::cli::format::Format;
 use crate::run::launch;
 use crate::{Error, Module};
 
@@ -26,6 +28,7 @@ pub(super) struct Job<'a> {
     pub(super) console: &'a Arc<Mutex<Console>>,
     pub(super) executable: &'a Executable,
     pub(super) settings: Settings,
+    probes: &'a Arc<Probes>,
     function: OpId,
     grid: GridSize,
 }
@@ -44,6 +47,7 @@ impl<'a> Job<'a> {
         function: OpId,
         options: &'a Options,
         console: &'a Arc<Mutex<Console>>,
+        probes: &'a Arc<Probes>,
     ) -> std::result::Result<Job<'a>, Error> {
         let settings = Settings {
             engine: if matches!(options.engine, options::Engine::Fast) {
@@ -61,25 +65,35 @@ impl<'a> Job<'a> {
         module.program().check_runnable(function, &settings)?;
         let grid =
             GridSize { replicas: options.replicas.get(), partitions: options.partitions.get() };
-        Ok(Job { module, options, console, executable, function, grid, settings })
+        Ok(Job { module, options, console, executable, probes, function, grid, settings })
     }
 
-    pub(super) fn run(&self) -> Result<()> {
-        let (options, processes) = (self.options, self.grid.processes()?);
-        let (mut inputs, mut expected) = (Vec::new(), Vec::new());
-        let each_process = (0..processes).map(|process| (processes > 1).then_some(process));
-        for process in each_process.clone() {
-            inputs.push(Inputs::load(
-                self.executable.module(),
-                self.function,
-                options,
-                process.unwrap_or(0),
-            )?);
-            if !options.expect.is_empty() {
-                refuse_overwriting(options, process)?;
-                expected.push(Expected::open(&options.expect, process)?);
-            }
-        }
+    /// Whether the module holds such an op anywhere.
+    pub(super) fn has_op(&self, name: &str) -> bool {
+        let module = self.executable.module();
+        module.walk(module.root()).any(|op| module[op].name == name)
+    }
+
+    /// How many tensors the function returns.
+    pub(super) fn result_count(&self) -> usize {
+        let ty = function_type(&self.executable.module()[self.function]);
+        let leaves = ty.into_iter().flat_map(|ty| &ty.results).flat_map(ir::Type::leaves);
+        leaves.filter(|leaf| !leaf.is_token()).count()
+    }
+
+    /// For each process.
+    pub(super) fn load_inputs(&self) -> Result<Vec<Inputs>> {
+        let load =
+            |process| Inputs::load(self.executable.module(), self.function, self.options, process);
+        (0..self.grid.processes()?).map(load).collect()
+    }
+
+    pub(super) fn run(&self, inputs: &[Inputs]) -> Result<()> {
+        let (options, each_process) = (self.options, each_process(inputs.len()));
+        let judged = each_process.clone().filter(|_| !options.expect.is_empty());
+        let expected = judged
+            .map(|process| Expected::open(&options.expect, process))
+            .collect::<Result<Vec<_>>>()?;
         self.report(inputs.iter().find_map(|inputs| inputs.warning.clone()));
         let mut outputs = each_process
             .map(|process| Outputs::create(options, process))
@@ -90,19 +104,14 @@ impl<'a> Job<'a> {
                 .iter()
                 .try_for_each(|(position, tensor)| outputs.save("input", *position, tensor))?;
         }
-        let given = self.run_and_show(&inputs, &mut outputs)?;
-        if expected.is_empty() { Ok(()) } else { self.judge(&inputs, &given, &expected) }
+        let given = self.run_and_show(inputs, &mut outputs)?;
+        if expected.is_empty() { Ok(()) } else { self.judge(inputs, &given, &expected) }
     }
 
     fn run_and_show(&self, inputs: &[Inputs], outputs: &mut [Outputs]) -> Result<Vec<Given>> {
         let (options, mut times) = (self.options, self.rehearse(inputs));
-        let shows_values = matches!(options.format, Format::Human | Format::Short);
-        let probes = Arc::new(Probes::new(
-            shows_values.then(|| self.console.clone()),
-            options.probe_output_dir.clone(),
-        ));
         let settings = Settings {
-            probes: Some(probes.clone()),
+            probes: Some(self.probes.clone()),
             statistics: options.stats.then(Arc::default),
             ..self.settings.clone()
         };
@@ -110,8 +119,10 @@ impl<'a> Job<'a> {
             self.run_once(self.executable, &settings, inputs, &Value::clone, outputs);
         times.push(time);
 
+        check_watched_files()?;
         let given = results.and_then(|results| self.finish(&results, outputs, &mut notices));
-        for (process, output) in outputs.iter().enumerate().filter(|_| shows_values) {
+        check_watched_files()?;
+        for (process, output) in outputs.iter().enumerate().filter(|_| options.shows_values()) {
             let heading =
                 if outputs.len() > 1 { format!("// process {process}\n") } else { String::new() };
             lock(self.console).print(&(heading + &output.printed));
@@ -128,7 +139,7 @@ impl<'a> Job<'a> {
             lock(self.console)
                 .say(&format!("{runs}: median {median:.3?}, fastest {:.3?}", times[0]));
         }
-        let probed = probes.finish();
+        let probed = self.probes.finish();
         given.and_then(|given| probed.map(|()| given))
     }
 

@@ -1,6 +1,8 @@
 //! `stablehlo-interp`
 
+mod csv_index;
 mod expect;
+mod files;
 mod inputs;
 mod job;
 mod options;
@@ -9,17 +11,20 @@ mod probes;
 mod verdict;
 
 use std::ffi::OsString;
-use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use dialect::mapping::check_watched_files;
 use ir::diagnostic::Kind;
+use program::Program;
 
 use super::console::Console;
 use super::{guard, memory};
-use crate::{Error, Module, Source, VerifyOptions};
+use crate::{Diagnostic, Error, Module, Source, VerifyOptions};
+use inputs::Inputs;
 use job::Job;
 use options::Options;
 pub(super) use options::parse_seconds;
+use probes::Probes;
 
 pub fn main(arguments: Vec<OsString>) -> u8 {
     super::launch(arguments, run)
@@ -33,12 +38,7 @@ fn run(mut options: Options) -> u8 {
     options.max_memory = options.max_memory.or_else(interpreter::default_max_memory);
     options.max_memory.into_iter().for_each(memory::limit_to);
     options.timeout.into_iter().for_each(guard::end_after);
-    if options.output_dir.is_some()
-        || options.outfeed.is_some()
-        || options.probe_output_dir.is_some()
-    {
-        guard::clean_up_on_interrupt();
-    }
+    guard::clean_up_on_signals_and_watch_files();
     let console = Arc::new(Mutex::new(Console::new(options.format)));
     if let Some(shell) = options.completions {
         super::print_completions::<Options>(shell, &mut lock(&console));
@@ -50,27 +50,69 @@ fn run(mut options: Options) -> u8 {
         }
     }
     match options.file.as_deref().map(super::read_program) {
-        Some(Ok(source)) => {
-            for section in super::sections(&source, options.split_input_file) {
-                if let Err(error) = run_section(&source, section, &options, &console) {
-                    lock(&console).report(error.diagnostics());
-                }
-            }
-        }
+        Some(Ok(source)) => run_program(&source, &options, &console),
         Some(Err(error)) => lock(&console).report(error.diagnostics()),
         None => {}
     }
     lock(&console).finish()
 }
 
+fn run_program(source: &Source, options: &Options, console: &Arc<Mutex<Console>>) {
+    let parse = |section| Program::parse_section(source, section, VerifyOptions::default());
+    let sections = super::sections(source, options.split_input_file).into_iter();
+    let modules: Vec<_> = sections.map(|section| parse(section).map(Module)).collect();
+    let probes = Arc::new(Probes::new(options, console));
+    let prepared: Vec<Vec<_>> = (modules.iter())
+        .map(|module| module.iter().flat_map(|it| prepare(it, options, console, &probes)).collect())
+        .collect();
+    let report = |finding| lock(console).report(&[Diagnostic::new(finding, source, None)]);
+    if let Err(clash) = files::check(options, prepared.iter().flatten().flatten()) {
+        return report(clash);
+    }
+    for (module, jobs) in modules.iter().zip(prepared) {
+        let outcome = match module {
+            Ok(module) => run_section(module, jobs, console),
+            Err(error) => Err(error.clone()),
+        };
+        // A changed file may be the cause of any fault.
+        if let Err(change) = check_watched_files() {
+            return report(change);
+        }
+        if let Err(error) = outcome {
+            lock(console).report(error.diagnostics());
+        }
+    }
+}
+
+/// A job with the inputs of each of its processes, or why it cannot start.
+type Prepared<'a> = Result<(Job<'a>, Vec<Inputs>), Error>;
+
+fn prepare<'a>(
+    module: &'a Module,
+    options: &'a Options,
+    console: &'a Arc<Mutex<Console>>,
+    probes: &'a Arc<Probes>,
+) -> Vec<Prepared<'a>> {
+    if options.split_input_file && module.program().function_ops().is_empty() {
+        return Vec::new();
+    }
+    let entries = match options.entry.is_none().then(|| module.program().self_tests()) {
+        Some(tests) if !tests.is_empty() => tests.into_iter().map(Ok).collect(),
+        _ => vec![module.entry(options.entry.as_deref())],
+    };
+    let prepare = |function: Result<_, Error>| {
+        let job = Job::new(module, function?, options, console, probes)?;
+        let inputs = job.load_inputs().map_err(|finding| module.error(finding))?;
+        Ok((job, inputs))
+    };
+    entries.into_iter().map(prepare).collect()
+}
+
 fn run_section(
-    source: &Source,
-    section: Range<usize>,
-    options: &Options,
-    console: &Arc<Mutex<Console>>,
+    module: &Module,
+    jobs: Vec<Prepared>,
+    console: &Mutex<Console>,
 ) -> Result<(), Error> {
-    let module =
-        Module(program::Program::parse_section(source, section, VerifyOptions::default())?);
     // An op without a meaning comes back as an error before the run.
     let warnings: Vec<_> = module
         .warnings()
@@ -80,17 +122,8 @@ fn run_section(
         .collect();
     lock(console).report(&warnings);
     lock(console).flush();
-    if options.split_input_file && module.program().function_ops().is_empty() {
-        return Ok(());
-    }
-    let mut entries =
-        if options.entry.is_none() { module.program().self_tests() } else { Vec::new() };
-    if entries.is_empty() {
-        entries.push(module.entry(options.entry.as_deref())?);
-    }
-    entries.into_iter().try_for_each(|function| {
-        Job::new(&module, function, options, console)?
-            .run()
-            .map_err(|finding| module.error(finding))
+    jobs.into_iter().try_for_each(|prepared| {
+        let (job, inputs) = prepared?;
+        job.run(&inputs).map_err(|finding| module.error(finding))
     })
 }

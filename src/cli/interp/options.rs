@@ -98,6 +98,13 @@ pub(super) struct Options {
     pub(super) timeout: Option<Duration>,
 }
 
+impl Options {
+    /// A format on stdout takes the place of the printed values.
+    pub(super) fn shows_values(&self) -> bool {
+        matches!(self.format, Format::Human | Format::Short)
+    }
+}
+
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub(super) enum Engine {
     #[default]

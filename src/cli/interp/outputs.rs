@@ -9,7 +9,8 @@ use ir::TensorType;
 use ir::diagnostic::{Finding, counted};
 use spec::rule;
 
-use super::inputs::{for_process, is_shared, process_folder};
+use super::files::outfeed_file;
+use super::inputs::process_folder;
 use super::options::Options;
 
 const MAX_PRINTED_ENTRIES: usize = 1000;
@@ -34,16 +35,10 @@ impl Outputs {
     pub(super) fn create(options: &Options, process: Option<usize>) -> Result<Outputs> {
         let folder = options.output_dir.as_ref().map(|folder| process_folder(folder, process));
         folder.as_deref().map(create_folder).transpose()?;
-        let outfeed_file = options.outfeed.as_ref().map(|file| match process {
-            Some(_) if is_shared(file) => Err(AtomicFile::failure(
-                file,
-                &"each process needs its own; put `{process}` in the name",
-            )),
-            _ => OutfeedFile::create(&for_process(file, process.unwrap_or(0))),
-        });
+        let create = |file| OutfeedFile::create(&outfeed_file(file, process)?);
         Ok(Outputs {
             folder,
-            outfeed_file: outfeed_file.transpose()?,
+            outfeed_file: options.outfeed.as_deref().map(create).transpose()?,
             printed: String::new(),
             kept: (!options.expect.is_empty()).then(Vec::new),
             sent: 0,

@@ -3,68 +3,96 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use arrays::{AtomicFile, Container, save_npy};
+use arrays::{Container, save_npy};
+use dialect::mapping::check_mapped_files;
 use interpreter::{ProbeSink, Result, Tensor};
 use ir::TensorType;
-use ir::diagnostic::Finding;
+use ir::diagnostic::Diagnostic as Finding;
+use program::printable;
 use spec::rule;
 
+use super::csv_index::{self, INDEX, path_cell, text_cell};
 use super::lock;
+use super::options::Options;
 use super::outputs::{create_folder, literal};
 use crate::cli::console::Console;
-use program::printable;
 
-/// One line for each probe: its id, its type, and its file.
-const INDEX: &str = "index.csv";
-
+/// All runs of the command share it, so that none writes over the probes of another.
 pub(super) struct Probes {
     console: Option<Arc<Mutex<Console>>>,
     folder: Option<PathBuf>,
-    index: Mutex<Vec<String>>,
+    recorded: Mutex<Recorded>,
+}
+
+#[derive(Default)]
+struct Recorded {
+    probes: Vec<Probe>,
+    /// How many of them are in the index.
+    indexed: usize,
+    /// Where those of the last run that had any begin.
+    latest: usize,
+}
+
+struct Probe {
+    /// The user's text, which is never part of a path.
+    id: String,
+    ty: String,
+    file: PathBuf,
 }
 
 impl Probes {
-    pub(super) fn new(console: Option<Arc<Mutex<Console>>>, folder: Option<PathBuf>) -> Probes {
-        Probes { console, folder, index: Mutex::default() }
+    pub(super) fn new(options: &Options, console: &Arc<Mutex<Console>>) -> Probes {
+        Probes {
+            console: options.shows_values().then(|| console.clone()),
+            folder: options.probe_output_dir.clone(),
+            recorded: Mutex::default(),
+        }
     }
 
     /// Writes the index, if this run probed anything.
     pub(super) fn finish(&self) -> Result<()> {
-        let index = lock(&self.index);
-        match &self.folder {
-            Some(folder) if !index.is_empty() => AtomicFile::write(&folder.join(INDEX), |file| {
-                file.write_all(index.concat().as_bytes())
-            }),
-            _ => Ok(()),
-        }
+        let Recorded { probes, indexed, .. } = &mut *lock(&self.recorded);
+        let Some(folder) = self.folder.as_ref().filter(|_| *indexed < probes.len()) else {
+            return Ok(());
+        };
+        *indexed = probes.len();
+        let row = |Probe { id, ty, file }: &Probe| [text_cell(id), text_cell(ty), path_cell(file)];
+        csv_index::write(folder, probes.iter().map(row))
     }
-}
 
-/// An id is the user's text: it is quoted in the index, and never part of a path.
-fn field(text: &str) -> String {
-    let text = printable(text);
-    if text.contains([',', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    fn find(&self, folder: &Path, id: &str, iteration: usize) -> csv::Result<Option<PathBuf>> {
+        let recorded = lock(&self.recorded);
+        if !recorded.probes.is_empty() {
+            let mut probes = recorded.probes[recorded.latest..].iter().filter(|it| it.id == id);
+            return Ok(probes.nth(iteration).map(|probe| probe.file.clone()));
+        }
+        let rows = csv_index::read(folder)?;
+        // Other writers put no `'` before a formula.
+        let cells = [text_cell(id), printable(id)];
+        let cell = cells.iter().find(|&cell| rows.iter().any(|row| row[0] == *cell));
+        let row = cell.and_then(|cell| rows.iter().filter(|row| row[0] == *cell).nth(iteration));
+        let name = row.and_then(|row| Path::new(row.iter().next_back()?).file_name());
+        Ok(name.map(|name| folder.join(name)))
+    }
 }
 
 impl ProbeSink for Probes {
     fn print(&self, tensor: &Tensor, ty: &TensorType) -> Result<()> {
         if let Some(console) = &self.console {
-            lock(console).print_or_end(&format!("{}\n", literal(tensor, ty)));
+            let line = format!("{}\n", literal(tensor, ty));
+            check_mapped_files()?;
+            lock(console).print_or_end(&line);
         }
         Ok(())
     }
 
     fn probe(&self, id: &str, tensor: &Tensor, ty: &TensorType) -> Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        let mut index = lock(&self.index);
-        let path = folder.join(format!("probe{}.npy", index.len() + 1));
-        create_folder(folder).and_then(|()| save_npy(tensor, &path))?;
-        index.push(format!(
-            "{},{},{}\n",
-            field(id),
-            field(&ty.to_string()),
-            printable(&path.to_string_lossy())
-        ));
+        let Recorded { probes, indexed, latest } = &mut *lock(&self.recorded);
+        let file = folder.join(format!("probe{}.npy", probes.len() + 1));
+        create_folder(folder).and_then(|()| save_npy(tensor, &file))?;
+        probes.push(Probe { id: id.to_owned(), ty: ty.to_string(), file });
+        *latest = *indexed;
         Ok(())
     }
 
@@ -77,17 +105,10 @@ impl ProbeSink for Probes {
         };
         let folder =
             self.folder.as_ref().ok_or_else(|| missing("there is no `--probe-output-dir`"))?;
-        let mut index = lock(&self.index).concat();
-        if index.is_empty() {
-            index = std::fs::read_to_string(folder.join(INDEX))
-                .map_err(|error| missing(&format!("{INDEX}: {error}")))?;
-        }
-        let prefix = field(id) + ",";
-        let line = index.lines().filter(|line| line.starts_with(&prefix)).nth(iteration);
-        let file = line
-            .and_then(|line| Path::new(line.rsplit(',').next()?).file_name())
-            .ok_or_else(|| missing("it was not recorded"))?;
-        let arrays = Container::open(&folder.join(file))?.arrays;
+        let file = self
+            .find(folder, id, iteration)
+            .map_err(|error| missing(&format!("{INDEX}: {error}")))?;
+        let arrays = Container::open(&file.ok_or_else(|| missing("it was not recorded"))?)?.arrays;
         arrays.first().ok_or_else(|| missing("its file holds no array"))?.1.read(ty)
     }
 }

@@ -35,14 +35,13 @@ pub(super) fn markdown(
 
     let numbered = |stem: &str, tensors: &[Tensor]| literals(tensors, &|at| format!("{stem}_{at}"));
     let output = |position| output_name(position, results.len());
-    let lines = |text: &str, most| text.lines().take(most).map(str::to_owned).collect();
     let sections = [
         ("Summary", "text", summary),
-        ("Program", "mlir", lines(&contents.program, usize::MAX)),
+        ("Program", "mlir", contents.program.lines().map(str::to_owned).collect()),
         ("Inputs", "mlir", [numbered("input", inputs), numbered("infeed", infeed)].concat()),
         ("Expected", "mlir", literals(&[&results[..], outfeed].concat(), &output)),
         ("The back end gave", "mlir", literals(&verdict.given, &output)),
-        ("The back end said", "text", lines(&verdict.answer.log, MAX_LOG_LINES)),
+        ("The back end said", "text", verdict.answer.excerpt(MAX_LOG_LINES)),
     ];
     let sections = sections.iter().filter(|(.., lines)| !lines.is_empty());
     let sections: Vec<_> = sections

@@ -1,12 +1,12 @@
 //! The report as one page that needs no other file: a grid of ops by element types, and each failure.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
 use ir::diagnostic::counted;
 use scalar::Scalar;
 
-use super::{KnownFailures, Record, Report, escaped};
+use super::{KnownFailures, Record, Report, visible};
 use crate::verdict::Status;
 
 const STYLE: &str = include_str!("page.css");
@@ -61,7 +61,7 @@ impl Report {
         let mut failures: Vec<_> = failures.collect();
         failures.sort_by_key(|(_, record)| std::cmp::Reverse(record.status));
         for &(position, record) in &failures {
-            failure(f, position, record, known.open_behaviour(record))?;
+            failure(f, position, record, known.covers(record))?;
         }
         let none = if failures.is_empty() { "<p>Every case passes.</p>" } else { "" };
         writeln!(f, "{none}</section></main>\n<script>{SCRIPT}</script>\n</html>")
@@ -119,6 +119,16 @@ impl Report {
             escaped(title)
         )
     }
+}
+
+/// Text for an element, or for an attribute in quotes.
+fn escaped(text: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        visible(text).chars().try_for_each(|c| match c {
+            '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
+            _ => f.write_char(c),
+        })
+    })
 }
 
 /// For a reader who cannot tell the colours apart.

@@ -1,52 +1,48 @@
 //! The report as JUnit XML, which CI services show.
 
-use std::fmt::{self, Display};
+use std::time::Duration;
 
-use super::{KnownFailures, Record, Report, escaped};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{KnownFailures, Record, Report, visible};
 use crate::verdict::Status;
+
+const NAME: &str = "stablehlo-conform";
 
 impl Report {
     pub fn to_junit(&self, known: &KnownFailures) -> String {
-        let count = |wanted| {
-            self.records.iter().filter(|record| element(record, known) == Some(wanted)).count()
-        };
-        let totals = format!(
-            r#"name="stablehlo-conform" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3}""#,
-            self.records.len(),
-            count("failure"),
-            count("error"),
-            count("skipped"),
-            self.records.iter().fold(0.0, |sum, record| sum + record.seconds),
-        );
-        let cases: String =
-            self.records.iter().map(|record| case(record, known).to_string()).collect();
-        format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite {totals}>\n{cases}</testsuite>\n</testsuites>\n"
-        )
+        let mut suite = TestSuite::new(NAME);
+        suite.add_test_cases(self.records.iter().map(|record| case(record, known)));
+        suite.set_time(duration(self.records.iter().map(|record| record.seconds).sum()));
+        let mut report = quick_junit::Report::new(NAME);
+        report.add_test_suite(suite).to_string().expect("writing to memory cannot fail")
     }
 }
 
-fn element(record: &Record, known: &KnownFailures) -> Option<&'static str> {
-    match record.status {
-        Status::Pass => None,
-        status if known.open_behaviour(record) || !status.is_fault() => Some("skipped"),
-        Status::Wrong => Some("failure"),
-        _ => Some("error"),
-    }
+/// A merged report may hold any number.
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }
 
-fn case(record: &Record, known: &KnownFailures) -> impl Display {
-    fmt::from_fn(move |f| {
-        let Record { name, status, seconds, reason, log, .. } = record;
-        let name = escaped(name);
-        write!(f, r#"<testcase classname="stablehlo-conform" name="{name}" time="{seconds:.3}""#)?;
-        let Some(element) = element(record, known) else { return writeln!(f, "/>") };
-        let mark = if known.open_behaviour(record) { "known failure, " } else { "" };
-        let (headline, reason) = (escaped(record.headline()), escaped(reason));
-        write!(f, r#"><{element} message="{mark}{status}: {headline}""#)?;
-        if element != "skipped" {
-            write!(f, r#" type="{status}""#)?;
-        }
-        writeln!(f, ">{reason}</{element}><system-err>{}</system-err></testcase>", escaped(log))
-    })
+fn case(record: &Record, known: &KnownFailures) -> TestCase {
+    let Record { name, status, seconds, reason, log, .. } = record;
+    let is_known = known.covers(record);
+    let outcome = match status {
+        Status::Pass => TestCaseStatus::success(),
+        _ if is_known || !status.is_fault() => TestCaseStatus::skipped(),
+        Status::Wrong => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    let mut case = TestCase::new(visible(name), outcome);
+    case.set_classname(NAME).set_time(duration(*seconds));
+    if *status != Status::Pass {
+        let mark = if is_known { "known failure, " } else { "" };
+        case.status.set_message(format!("{mark}{status}: {}", visible(record.headline())));
+        case.status.set_description(visible(reason));
+        case.set_system_err(visible(log));
+    }
+    if status.is_fault() && !is_known {
+        case.status.set_type(status.name());
+    }
+    case
 }

@@ -18,8 +18,8 @@ pub struct KnownFailures(HashSet<String>);
 
 impl KnownFailures {
     pub fn read(path: &Path) -> Result<KnownFailures> {
-        let text = std::fs::read_to_string(path).map_err(|error| unreadable(path, &error))?;
-        Ok(KnownFailures::parse(&text))
+        let bytes = std::fs::read(path).map_err(|error| unreadable(path, &error))?;
+        Ok(KnownFailures::parse(&encoding_rs::UTF_8.decode(&bytes).0))
     }
 
     pub fn parse(text: &str) -> KnownFailures {
@@ -27,10 +27,10 @@ impl KnownFailures {
             let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
             words.collect::<Vec<_>>().join(" ")
         };
-        KnownFailures(text.trim_start_matches('\u{feff}').lines().map(entry).collect())
+        KnownFailures(text.split(['\n', '\r']).map(entry).collect())
     }
 
-    pub fn open_behaviour(&self, record: &Record) -> bool {
+    pub fn covers(&self, record: &Record) -> bool {
         record.status != Status::Pass && self.lists(record, &[record.status])
     }
 

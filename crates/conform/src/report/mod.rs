@@ -5,8 +5,6 @@ mod json;
 mod junit;
 mod known;
 
-use std::fmt::{self, Display, Write};
-
 pub use known::KnownFailures;
 
 use super::verdict::Status;
@@ -51,16 +49,17 @@ impl Report {
     }
 }
 
-/// Text for XML or HTML, in an element or in quotes. What XML cannot hold, or a reader could not see, is spelt out.
-fn escaped(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        text.chars().try_for_each(|c| match c {
-            '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
-            '\n' | '\t' => f.write_char(c),
+/// What XML cannot hold, or a reader could not see, is spelt out.
+fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' | '\t' => shown.push(c),
             _ if is_unprintable(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => {
-                c.escape_default().fmt(f)
+                shown.extend(c.escape_default())
             }
-            _ => f.write_char(c),
-        })
-    })
+            _ => shown.push(c),
+        }
+    }
+    shown
 }
