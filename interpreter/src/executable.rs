@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dialect::ops::sharding::with_manual_computations;
 use dialect::verify::VerifiedModule;
 use ir::OpId;
 use ir::diagnostic::Finding;
@@ -22,6 +23,7 @@ pub struct Executable {
 
 impl Executable {
     pub fn new(module: Arc<VerifiedModule>) -> Executable {
+        let module = with_manual_computations(&module).map_or(module, Arc::new);
         Executable {
             fast: crate::fast::Cache::new(&module),
             module,

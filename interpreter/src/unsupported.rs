@@ -5,7 +5,6 @@ use dialect::ops::check::CheckOp;
 use dialect::ops::control::ControlOp;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::function::FunctionOp;
-use dialect::ops::sharding::ShardingOp;
 use dialect::verify::VerifiedModule;
 use ir::diagnostic::Finding;
 use ir::{Attribute, OpId, Operation, Payload, ValueId};
@@ -14,6 +13,7 @@ use spec::rule;
 
 use crate::CustomCalls;
 use crate::custom_call::unknown_target;
+use crate::reference::sharding;
 
 /// In the order of the source.
 pub(crate) fn find(module: &VerifiedModule, entry: OpId, targets: &CustomCalls) -> Vec<Finding> {
@@ -102,10 +102,7 @@ fn reason(module: &VerifiedModule, id: OpId, targets: &CustomCalls) -> Option<Fi
         Op::Function(FunctionOp::Function) if module.entry_block(op.regions[0]).is_none() => {
             format!("cannot run `@{}`, which has no body", op.symbol_name()?)
         }
-        Op::Sharding(ShardingOp::Manual(manual)) if manual.has_unreduced => {
-            "cannot run a manual computation with values that are unreduced along a manual axis"
-                .to_owned()
-        }
+        Op::Sharding(op) => format!("cannot run {}", sharding::obstacle(module, id, op)?),
         Op::Elementwise(ElementwiseOp::Constant(_)) | Op::Check(_) | Op::Interop(_) => {
             return missing_data(op);
         }

@@ -90,6 +90,9 @@ pub(crate) fn unknown_target(target: &str) -> Finding {
         _ if target.contains("python") => {
             "it calls back into Python; export without it, or register a handler that gives its results"
         }
+        "xla.sdy.GlobalToLocalShape" | "xla.sdy.LocalToGlobalShape" => {
+            "the two can be run only around one call, with shardings that fit it: see spec/sharding.md"
+        }
         "SPMDFullToShardShape" | "SPMDShardToFullShape" => {
             "export with Shardy (`jax_use_shardy_partitioner`), whose manual computations can be run"
         }

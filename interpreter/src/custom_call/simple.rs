@@ -21,6 +21,7 @@ const MARKERS: &[&str] = &[
     "MoveToHost",
     "MoveToDevice",
     "xla.sdy.FuncResultSharding",
+    "xla.sdy.PropagationBarrier",
     BufferTarget::Pin.name(),
     BufferTarget::Unpin.name(),
 ];

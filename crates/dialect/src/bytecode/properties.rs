@@ -18,6 +18,7 @@ const LATE_ATTRIBUTES: &[&str] = &[
     "dlti",
     "sparsity_config",
     "block_scaling_config",
+    "reduction_op",
     "is_stable",
     "isExact",
     "has_dynamic_root",

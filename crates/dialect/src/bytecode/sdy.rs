@@ -2,7 +2,8 @@
 
 use super::cursor::Cursor;
 use super::decoder::Decoder;
-use super::fault::Result;
+use super::fault::{Fault, Result};
+use crate::ops::sharding::{Reduction, syntax};
 use ir::Attribute;
 
 /// What stands before the body of an attribute, when it is not a part of another. A `>` follows the body.
@@ -32,7 +33,7 @@ pub(super) fn attribute(
         3 => (SUB_AXIS_INFO, format!("({}){}", text.integer()?, text.integer()?)),
         4 => (AXIS_REF, text.axis_ref()?),
         5 => (DIMENSION_SHARDING, text.dimension_sharding()?),
-        6 | 15 => (SHARDING, text.sharding(code == 15)?),
+        6 | 15 | 17 => (SHARDING, text.sharding(code >= 15, code == 17)?),
         7 | 16 => {
             let shardings = text.list(|text| Ok(format!("<{}>", text.part(SHARDING)?)))?;
             ("#sdy.sharding_per_value<", format!("[{shardings}]"))
@@ -56,14 +57,9 @@ fn unless_empty(before: &str, items: &str, after: &str) -> String {
     if items.is_empty() { String::new() } else { format!("{before}{items}{after}") }
 }
 
-/// `i` to `z`, then `z_1`, `z_2` and so on.
+/// A negative index names no factor of any rule, and neither does the largest.
 fn factor_name(index: i64) -> String {
-    let last = i64::from(b'z' - b'i');
-    if (0..=last).contains(&index) {
-        char::from(b'i' + index as u8).into()
-    } else {
-        format!("z_{}", index.saturating_sub(last))
-    }
+    syntax::factor_name(usize::try_from(index).unwrap_or(usize::MAX))
 }
 
 struct Speller<'s, 'a, 'c> {
@@ -125,15 +121,24 @@ impl Speller<'_, '_, '_> {
         })
     }
 
-    fn sharding(&mut self, has_unreduced: bool) -> Result<String> {
+    fn sharding(&mut self, has_unreduced: bool, has_reduction: bool) -> Result<String> {
         let mesh = self.attribute()?;
         let mut text =
             format!("{}, [{}]", mesh.trim_start_matches("#sdy."), self.parts(DIMENSION_SHARDING)?);
         text += &unless_empty(", replicated={", &self.parts(AXIS_REF)?, "}");
         if has_unreduced {
-            text += &unless_empty(", unreduced={", &self.parts(AXIS_REF)?, "}");
+            let axes = self.parts(AXIS_REF)?;
+            let reduction = if has_reduction { self.reduction()? } else { "" };
+            text += &unless_empty(&format!(", unreduced={reduction}{{"), &axes, "}");
         }
         Ok(text)
+    }
+
+    fn reduction(&mut self) -> Result<&'static str> {
+        let number = self.data.signed()?;
+        let name = usize::try_from(number).ok().and_then(|number| Reduction::NAMES.get(number));
+        name.copied()
+            .ok_or_else(|| Fault::Unsupported(format!("Shardy's reduction number {number}")))
     }
 
     fn sharding_rule(&mut self) -> Result<String> {

@@ -13,6 +13,7 @@ use super::lexical::{Numeral, unescape};
 use super::literal::NumberType;
 use super::tree::Node;
 use super::{Parsed, Reader, Reported};
+use crate::ops::sharding::syntax;
 use ir::diagnostic::Finding;
 use ir::{Attribute, Element, Float, Name, NamedAttribute, Span, Type};
 
@@ -43,10 +44,19 @@ impl<'s> Reader<'s, '_> {
                 self.alias(node.text(), node.span())?
             }
             Rule::dialect_attribute | Rule::builtin_attribute => {
-                Attribute::Opaque(self.expanded(node)?)
+                let text = self.expanded(node)?;
+                self.opaque(text, node.span())?
             }
             _ => Attribute::Type(Arc::new(self.ty(node)?)),
         })
+    }
+
+    /// An attribute that is kept as text. Shardy's must be well formed wherever they stand.
+    pub(super) fn opaque(&mut self, text: Arc<str>, span: Span) -> Parsed<Attribute> {
+        if syntax::is_shardy(&text) {
+            syntax::parse(&text, span).map_err(|flaw| self.report(flaw))?;
+        }
+        Ok(Attribute::Opaque(text))
     }
 
     /// The entries that could be read.

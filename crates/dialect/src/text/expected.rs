@@ -42,7 +42,7 @@ pub(super) fn diagnostic(text: &str, start: usize, gap: Gap, op: Option<(&str, &
 }
 
 /// The start of a piece of the user's text, for a message.
-pub(super) fn shortened(text: &str) -> String {
+pub(crate) fn shortened(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use scalar::FloatFormat;
 
 /// The bytes that a quoted string stands for, or the offset of an escape that means nothing.
-pub(super) fn unescape(quoted: &str) -> Result<Cow<'_, [u8]>, usize> {
+pub(crate) fn unescape(quoted: &str) -> Result<Cow<'_, [u8]>, usize> {
     let inner = &quoted.as_bytes()[1..quoted.len() - 1];
     if memchr::memchr(b'\\', inner).is_none() {
         return Ok(Cow::Borrowed(inner));
@@ -55,13 +55,13 @@ pub(super) enum Signedness {
 
 /// A number as it is written: `-12`, `0x7F`, `1.5e3`, `true`.
 #[derive(Clone, Copy)]
-pub(super) struct Numeral<'s> {
+pub(crate) struct Numeral<'s> {
     pub(super) negative: bool,
     pub(super) digits: &'s str,
 }
 
 impl<'s> Numeral<'s> {
-    pub(super) fn new(text: &'s str) -> Self {
+    pub(crate) fn new(text: &'s str) -> Self {
         let negative = text.starts_with('-');
         let start = if negative { skip_space(text, 1) } else { 0 };
         Numeral { negative, digits: &text[start..] }
@@ -83,7 +83,7 @@ impl<'s> Numeral<'s> {
     }
 
     /// The value where the syntax itself asks for an integer; there MLIR reads `true` as -1.
-    pub(super) fn as_i64(self) -> Option<i64> {
+    pub(crate) fn as_i64(self) -> Option<i64> {
         if let Some(boolean) = self.as_boolean() {
             return Some(-i64::from(boolean));
         }

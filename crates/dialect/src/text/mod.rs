@@ -34,6 +34,9 @@ use grammar::Rule;
 use rustc_hash::FxHashMap;
 use spec::rule;
 
+pub(crate) use self::expected::shortened;
+pub(crate) use self::lexical::{Numeral, unescape};
+pub(crate) use self::recovery::token_end;
 use self::tree::{Gap, Node};
 use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};

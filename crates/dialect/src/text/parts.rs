@@ -11,6 +11,7 @@ use super::records::record_of;
 use super::tree::Node;
 use super::values::Use;
 use super::{Parsed, Reader};
+use crate::ops::sharding::Reduction;
 use ir::{Attribute, Element, Span};
 
 /// How the value of an attribute is read when a pretty form gives it bare.
@@ -33,6 +34,8 @@ enum Bare {
 
 const PREDICATES: &[&str] = &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
 const DIRECTIONS: &[&str] = &["NONE", "FORWARD", "BACKWARD", "BOTH"];
+const AXIS_LIST: Bare = Bare::Opaque("#sdy<axis_ref_list", ">");
+const AXIS_LISTS: Bare = Bare::Opaque("#sdy<list_of_axis_ref_lists", ">");
 
 /// The attribute that a rule of the grammar sets.
 fn attribute_of(rule: Rule) -> Option<(&'static str, Bare)> {
@@ -41,6 +44,8 @@ fn attribute_of(rule: Rule) -> Option<(&'static str, Bare)> {
             match rule {
                 $($(Rule::$name => (stringify!($name), $bare),)+)*
                 Rule::composite_name => ("name", Bare::Text),
+                Rule::sharded_axes => ("axes", AXIS_LISTS),
+                Rule::replicated_axes => ("axes", AXIS_LIST),
                 Rule::expected_value => ("value", Bare::Plain),
                 _ => return None,
             }
@@ -66,9 +71,13 @@ fn attribute_of(rule: Rule) -> Option<(&'static str, Bare)> {
         call_target_name sym_name => Bare::SymbolName,
         callee => Bare::SymbolReference,
         mesh => Bare::Opaque("#sdy.mesh", ""),
-        sharding => Bare::Opaque("#sdy.sharding", ""),
+        sharding out_sharding => Bare::Opaque("#sdy.sharding", ""),
         in_shardings out_shardings => Bare::Opaque("#sdy.sharding_per_value<", ">"),
         manual_axes => Bare::Opaque("#sdy<manual_axes", ">"),
+        gathering_axes reduce_scatter_axes slicing_axes => AXIS_LISTS,
+        reduction_axes => AXIS_LIST,
+        params => Bare::Opaque("#sdy<all_to_all_param_list", ">"),
+        reduction_op => Bare::Numbered(Scalar::I32, &Reduction::NAMES),
     })
 }
 
@@ -161,7 +170,8 @@ impl<'s> Reader<'s, '_> {
             Bare::SymbolName => self.bare(Bare::Text, node.child(0))?,
             Bare::SymbolReference => Attribute::Symbol([self.name(node.child(0))?].into()),
             Bare::Opaque(before, after) => {
-                Attribute::Opaque([before, &self.expanded(node)?, after].concat().into())
+                let text = [before, &self.expanded(node)?, after].concat();
+                self.opaque(text.into(), node.span())?
             }
         })
     }

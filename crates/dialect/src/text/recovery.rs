@@ -52,7 +52,7 @@ fn goes_on(text: &str, at: usize) -> bool {
 }
 
 /// The end of the string, word or single character at `at`. A string ends with its line at the latest.
-pub(super) fn token_end(text: &str, at: usize) -> usize {
+pub(crate) fn token_end(text: &str, at: usize) -> usize {
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
     let bytes = text.as_bytes();
     match bytes.get(at) {

@@ -31,7 +31,7 @@ impl<'s> Reader<'s, '_> {
             Rule::result_types | Rule::result_type => {
                 draft.result_types.extend(part.children().map(|ty| self.spelt(ty)))
             }
-            Rule::pairwise_types => {
+            Rule::pairwise_types | Rule::passed_type => {
                 draft.operand_types.extend(part.children().map(|ty| self.spelt(ty)));
                 draft.result_types.extend_from_slice(&draft.operand_types);
             }

@@ -25,6 +25,7 @@ pub use compatibility::{elements_compatible, shapes_compatible, types_compatible
 pub use definition::{Definition, Field, Slot};
 pub use numeric_class::NumericClass;
 pub use raw_op::{Attr, Integers, RawOp, RawRegion, TensorValue, Typed};
+pub(crate) use raw_op::{typed_definition, typed_operands};
 pub use report::{Draft, Report, Reported};
 pub(crate) use structure::Facts;
 pub use symbols::Callee;

@@ -6,6 +6,7 @@ use scalar::Scalar;
 
 use super::structure::Facts;
 use super::{Definition, RunTimeOperand};
+use crate::ops::sharding::Site;
 use ir::{Attribute, Module, OpId, Operation, RegionId, Span, TensorType, Type, ValueId};
 
 /// A type, and the place in the source to mark when it is wrong.
@@ -132,6 +133,10 @@ impl<'a> RawOp<'a> {
         self.definition
     }
 
+    pub(crate) fn site(&self) -> Site<'a> {
+        Site { module: self.module, facts: self.facts, id: self.id }
+    }
+
     /// The name without its dialect.
     pub fn short_name(&self) -> &'static str {
         self.definition.name.split_once('.').map_or(self.definition.name, |(_, name)| name)
@@ -246,14 +251,14 @@ impl<'a> RawOp<'a> {
     }
 }
 
-pub(super) fn typed_definition(module: &Module, value: ValueId, fallback: Span) -> Typed<'_> {
+pub(crate) fn typed_definition(module: &Module, value: ValueId, fallback: Span) -> Typed<'_> {
     Typed {
         ty: module.type_of(value),
         span: module[value].type_span.or(module[value].span).or(fallback),
     }
 }
 
-pub(super) fn typed_operands<'a>(
+pub(crate) fn typed_operands<'a>(
     module: &'a Module,
     op: &'a Operation,
 ) -> impl Iterator<Item = Typed<'a>> {

@@ -7,7 +7,7 @@ use spec::rule;
 use super::raw_op::{typed_definition, typed_operands};
 use super::symbols::{SymbolTable, symbol_table};
 use super::{Definition, Options, RawOp, Report, Typed, signature, unregistered_op};
-use crate::ops::{self, Op};
+use crate::ops::{self, Op, sharding};
 use ir::diagnostic::Finding;
 use ir::limits::with_stack;
 use ir::{BlockId, Module, OpId, Operation, PackedOption, RegionId, SecondaryMap, Type, ValueId};
@@ -18,6 +18,7 @@ pub(crate) struct Facts {
     pub(crate) parents: SecondaryMap<OpId, PackedOption<OpId>>,
     pub(crate) definers: SecondaryMap<ValueId, PackedOption<OpId>>,
     pub(crate) symbols: FxHashMap<OpId, SymbolTable>,
+    pub(crate) sharding: sharding::Index,
 }
 
 impl Facts {
@@ -65,7 +66,7 @@ pub(super) fn verify(
 }
 
 fn gather_facts(module: &Module, root: OpId, diagnostics: &mut Vec<Finding>) -> Facts {
-    let mut facts = Facts::default();
+    let mut facts = Facts { sharding: sharding::Index::new(module, root), ..Facts::default() };
     facts.parents.resize(module.op_count());
     facts.definers.resize(module.value_count());
     for op in module.walk(root) {
@@ -84,6 +85,7 @@ impl Walk<'_> {
         let definition = ops::definition(&op.name);
         if !op.damaged {
             self.uses(id);
+            self.shardings(id);
             match definition {
                 Some(definition) => self.rules(id, definition, is_last),
                 None => {
@@ -157,6 +159,13 @@ impl Walk<'_> {
                 diagnostic.at(operand.span).label(module[operand.value].span, "defined here");
             self.diagnostics.push(diagnostic.in_op(module, id));
         }
+    }
+
+    fn shardings(&mut self, id: OpId) {
+        let (module, mut report) = (self.module, Report::default());
+        sharding::verify_annotations(sharding::Site { module, facts: self.facts, id }, &mut report);
+        self.diagnostics
+            .extend(report.diagnostics.into_iter().map(|found| found.in_op(module, id)));
     }
 
     fn rules(&mut self, id: OpId, definition: &'static Definition, is_last: bool) {

@@ -3,7 +3,8 @@
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::sharding::ShardingOp;
-use ir::ValueId;
+use dialect::verify::VerifiedModule;
+use ir::{OpId, ValueId};
 use scalar::Binary;
 use smallvec::smallvec;
 
@@ -27,7 +28,7 @@ pub(super) fn combine(inputs: &[&Tensor], index: usize, step: &mut Step) -> Resu
         });
     }
 
-    let function = plain_function(step).filter(|function| {
+    let function = plain_function(module, step.id).filter(|function| {
         total_type == next_type
             && total_type.as_scalar().is_some_and(|scalar| function.accepts(scalar))
     });
@@ -47,9 +48,8 @@ pub(super) fn combine(inputs: &[&Tensor], index: usize, step: &mut Step) -> Resu
 }
 
 /// The function that the region applies to its two arguments, if it does nothing else. It can then take whole tensors.
-fn plain_function(step: &Step) -> Option<Binary> {
-    let module = step.module();
-    let body = module.entry_block(module[step.id].regions[0])?;
+pub(crate) fn plain_function(module: &VerifiedModule, op: OpId) -> Option<Binary> {
+    let body = module.entry_block(module[op].regions[0])?;
     let (&first, rest) = body.ops.split_first()?;
     let Op::Elementwise(ElementwiseOp::Binary(function)) = module.op(first) else { return None };
     let mut value: ValueId = module[first].results[0];

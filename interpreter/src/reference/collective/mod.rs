@@ -1,6 +1,6 @@
 //! Collectives and transfers. Processes only hand each other their operands; each then computes its own results.
 
-mod combine;
+pub(super) mod combine;
 pub(super) mod parts;
 mod transfer;
 

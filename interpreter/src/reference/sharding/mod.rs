@@ -1,7 +1,11 @@
-//! Shardy's ops. Only a manual computation does anything.
+//! Shardy's ops. Outside a manual computation a value is always whole, whatever its sharding.
+
+mod unreduced;
 
 use dialect::ops::collective::IdSpace;
-use dialect::ops::sharding::{AxisPart, Cuts, Manual, ShardingOp};
+use dialect::ops::sharding::{AxisPart, Manual, ShardingOp, Spread};
+use dialect::verify::VerifiedModule;
+use ir::OpId;
 use ir::diagnostic::Finding;
 use spec::rule;
 
@@ -17,8 +21,25 @@ pub(super) fn evaluate(op: &ShardingOp, step: &mut Step) -> Result<Values> {
     match op {
         ShardingOp::Declaration => Ok(Values::new()),
         ShardingOp::Identity => Ok(step.take_operands()),
-        ShardingOp::Manual(manual) if !manual.has_unreduced => manual_computation(manual, step),
-        ShardingOp::Manual(_) | ShardingOp::Return => Err(step.unsupported()),
+        ShardingOp::Computation => {
+            let (body, operands) = (step.module()[step.id].regions[0], step.take_operands());
+            step.process.run_isolated(body, operands)
+        }
+        ShardingOp::Manual(manual) if obstacle(step.module(), step.id, op).is_none() => {
+            manual_computation(manual, step)
+        }
+        ShardingOp::Manual(_) | ShardingOp::Return | ShardingOp::Unsupported(_) => {
+            Err(step.unsupported())
+        }
+    }
+}
+
+/// Why a valid op cannot be run, in words that complete "cannot run ...".
+pub(crate) fn obstacle(module: &VerifiedModule, id: OpId, op: &ShardingOp) -> Option<&'static str> {
+    match op {
+        ShardingOp::Unsupported(what) => Some(what),
+        ShardingOp::Manual(manual) => unreduced::obstacle(module, id, manual),
+        _ => None,
     }
 }
 
@@ -28,14 +49,12 @@ fn manual_computation(op: &Manual, step: &mut Step) -> Result<Values> {
     let run_body = |process: &mut Process| {
         let position = op.mesh.position_of(process.member.partition());
         let shards =
-            operands.iter().zip(&op.operands).map(|(whole, cuts)| shard(whole, cuts, position));
+            operands.iter().zip(&op.operands).map(|(whole, spread)| shard(whole, spread, position));
         process.run_isolated(body, shards.collect::<Result<_>>()?)
     };
 
     let member = step.process.member.clone();
-    let results = if op.manual_axes.is_empty() {
-        step.process.run_isolated(body, operands)?
-    } else if member.size().partitions == op.mesh.size() {
+    let results = if member.size().partitions == op.mesh.size() {
         // Every device is here already, as inside another manual computation.
         let own = run_body(step.process)?;
         let position = op.mesh.position_of(member.partition());
@@ -63,7 +82,7 @@ fn tensors(values: &[Value]) -> Vec<Tensor> {
 }
 
 /// The piece of `whole` that the device at `position` gets.
-fn shard(whole: &Value, cuts: &Cuts, position: usize) -> Result<Value> {
+fn shard(whole: &Value, spread: &Spread, position: usize) -> Result<Value> {
     let Value::Tensor(whole) = whole else { return Ok(whole.clone()) };
     let cut = |piece: Tensor, (dimension, axes): (usize, &Vec<AxisPart>)| {
         let (size, count) = (piece.shape()[dimension], axes.iter().map(|axis| axis.size).product());
@@ -75,7 +94,8 @@ fn shard(whole: &Value, cuts: &Cuts, position: usize) -> Result<Value> {
         }
         Ok(part(&piece, dimension, AxisPart::index_along(axes, position), count))
     };
-    cuts.iter().enumerate().try_fold(whole.clone(), cut).map(Value::Tensor)
+    let piece = spread.cuts.iter().enumerate().try_fold(whole.clone(), cut)?;
+    Ok(unreduced::split(piece, spread, position).into())
 }
 
 /// Puts each result together. `model` is what one device returned, and `origin` the first position along every
@@ -88,19 +108,25 @@ fn assemble<'t>(
     step: &Step,
 ) -> Result<Values> {
     let mut tensor_indices = 0..;
-    let result = |(value, cuts): (&Value, &Cuts)| {
+    let result = |(value, spread): (&Value, &Spread)| {
+        let cuts = &spread.cuts;
         let Some(index) = value.as_tensor().and_then(|_| tensor_indices.next()) else {
             return Ok(value.clone());
         };
         let positions = AxisPart::positions_along(&cuts.concat(), origin);
-        let mut pieces: Vec<Tensor> =
-            positions.iter().map(|&position| shards_at(position)[index].clone()).collect();
-        if pieces.iter().any(|piece| piece.shape() != pieces[0].shape()) {
+        let partials_at = |&position: &usize| -> Vec<&Tensor> {
+            let holders = AxisPart::positions_along(&spread.unreduced, position);
+            holders.into_iter().map(|holder| &shards_at(holder)[index]).collect()
+        };
+        let partials: Vec<Vec<&Tensor>> = positions.iter().map(partials_at).collect();
+        if partials.iter().flatten().any(|piece| piece.shape() != partials[0][0].shape()) {
             return Err(Finding::invalid(
                 rule::sdy::shards,
                 "the devices return shards of different shapes",
             ));
         }
+        let mut pieces: Vec<Tensor> =
+            partials.iter().map(|partials| unreduced::reduce(partials, spread, step)).collect();
         for (dimension, axes) in cuts.iter().enumerate().rev().filter(|(_, axes)| !axes.is_empty())
         {
             let rows = pieces.chunks(axes.iter().map(|axis| axis.size).product());

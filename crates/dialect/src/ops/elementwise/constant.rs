@@ -14,18 +14,17 @@ pub(super) const CONSTANT: Definition = Definition::new("stablehlo.constant", ve
     .attributes(&[VALUE]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
+    verify_stored(rule::constant::C1, op, report)
+}
+
+/// Checks that the literal has the type in which the result is stored.
+pub(crate) fn verify_stored(rule: &'static Rule, op: &RawOp, report: &mut Report) -> Verdict {
     let output = op.tensor_result(0);
     let stored = output.element.as_quantized().map(|quantized| TensorType {
         element: storage_as_written(quantized).into(),
         ..output.ty.clone()
     });
-    verify_value(
-        rule::constant::C1,
-        op,
-        stored.as_ref().unwrap_or(output.ty),
-        PartialEq::eq,
-        report,
-    )
+    verify_value(rule, op, stored.as_ref().unwrap_or(output.ty), PartialEq::eq, report)
 }
 
 /// Checks that the type of the literal `fits` the `expected` one.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::syntax;
+use super::{site, syntax};
 use ir::{Attribute, Name, Operation};
 
 /// A device's *position* is its place in the row-major order of the axes.
@@ -11,6 +11,7 @@ pub struct Mesh {
     axes: Vec<(Name, usize)>,
     /// The id of the device at each position; empty when they are the same.
     device_ids: Vec<usize>,
+    /// It saturates.
     size: usize,
 }
 
@@ -58,10 +59,7 @@ impl Mesh {
             let size = positive.ok_or_else(|| {
                 format!("expected a positive size for axis {name:?}, found {size}")
             })?;
-            mesh.size = mesh
-                .size
-                .checked_mul(size)
-                .ok_or("the mesh has more devices than can be counted")?;
+            mesh.size = mesh.size.saturating_mul(size);
             mesh.axes.push((name.clone(), size));
         }
         if !device_ids.is_empty() && device_ids.len() != mesh.size {
@@ -77,6 +75,7 @@ impl Mesh {
                 Ok(index) if (index < mesh.size || axes.is_empty()) && seen.insert(id) => {
                     mesh.device_ids.push(index)
                 }
+                Err(_) => return Err(format!("expected a device id of 0 or more, found {id}")),
                 _ => {
                     return Err(format!(
                         "expected each device id from 0 to {} once, found {id}",
@@ -105,10 +104,13 @@ impl Mesh {
 
     /// The mesh that an op declares, in either dialect's spelling.
     pub(crate) fn of_symbol(op: &Operation) -> Result<Mesh, String> {
+        if let Some(mesh) = syntax::MESH.peek(site::attribute(op, super::MESH.name)) {
+            return Ok(mesh);
+        }
         let declared = op.attribute(super::MESH.name).or(op.attribute("stablehlo.mesh"));
         let declared = declared
             .ok_or_else(|| format!("the symbol names a `{}`, which holds no mesh", op.name))?;
-        syntax::MESH.parse(declared).map_or_else(|| Mesh::of_record(declared), |text| text.build())
+        Mesh::of_record(declared)
     }
 
     /// The number of devices.
@@ -124,17 +126,40 @@ impl Mesh {
         self.device_ids.iter().position(|&id| id == device).unwrap_or(device)
     }
 
-    pub(super) fn has_axes(&self) -> bool {
-        !self.axes.is_empty()
+    /// It has neither axes nor a device, and stands for a mesh that is yet to be chosen.
+    pub(super) fn is_empty(&self) -> bool {
+        self.axes.is_empty() && self.device_ids.is_empty()
+    }
+
+    pub(super) fn is_single_device(&self) -> bool {
+        self.axes.is_empty() && !self.device_ids.is_empty()
+    }
+
+    pub(super) fn has_axes_of(&self, other: &Mesh) -> bool {
+        self.axes == other.axes
+    }
+
+    /// The position and size of an axis.
+    pub(super) fn axis(&self, name: &str) -> Option<(usize, usize)> {
+        let position = self.axes.iter().position(|(known, _)| known == name)?;
+        Some((position, self.axes[position].1))
+    }
+
+    /// The message for an axis that is not there.
+    pub(super) fn lacks(&self, name: &str) -> String {
+        let known: Vec<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect();
+        match known[..] {
+            [] => format!("the mesh has no axis {name:?}, nor any other"),
+            _ => format!("the mesh has no axis {name:?}, only {known:?}"),
+        }
     }
 
     /// The axis `name`, or with `(before, size)` its factor of that size which follows a factor of size `before`.
     pub(crate) fn part(&self, name: &str, factor: Option<(i64, i64)>) -> Result<AxisPart, String> {
-        let axis = self.axes.iter().position(|(known, _)| known == name).ok_or_else(|| {
-            let known: Vec<&str> = self.axes.iter().map(|(name, _)| name.as_str()).collect();
-            format!("the mesh has no axis {name:?}, only {known:?}")
-        })?;
-        let whole = self.axes[axis].1;
+        let (axis, whole) = self.axis(name).ok_or_else(|| self.lacks(name))?;
+        if self.size == usize::MAX {
+            return Err("the mesh has more devices than can be counted".to_owned());
+        }
         let stride: usize = self.axes[axis + 1..].iter().map(|(_, size)| size).product();
         let Some((before, size)) = factor else {
             return Ok(AxisPart { axis, stride, size: whole });
