@@ -245,3 +245,9 @@ fn any_extra_result_file_is_a_wrong_answer() {
     }
     with("result_0.log").expect(0, &[]);
 }
+
+#[test]
+fn a_case_that_changes_during_its_run_is_not_held_against_the_back_end() {
+    let output = suite(&["add"]).conform("run suite", r#"cat "$5" > "$3"; "$INTERP" "$@""#);
+    output.expect(2, &["input_0.npy` changed during the run"]);
+}

@@ -240,3 +240,16 @@ fn the_index_of_probes_is_csv_without_formulas() {
     scratch.write("@a,b/index.csv", unguarded);
     check().expect(0, &[]);
 }
+
+#[test]
+fn a_huge_file_that_is_no_program_is_refused_unread() {
+    let scratch = Scratch::new();
+    for (start, size, exit, message) in [
+        (&i32_npy("()", &[1])[..], 3 << 30, 2, "NumPy array"),
+        (b"module {", 5 << 30, 3, "limit.source_size"),
+    ] {
+        let file = fs::File::options().write(true).open(scratch.write("p", start).path("p"));
+        file.unwrap().set_len(size).unwrap();
+        shell(&scratch, "ulimit -v 2000000; exec \"$0\" p").expect(exit, &[message]);
+    }
+}

@@ -10,6 +10,7 @@ mod conform_reduce;
 #[cfg(unix)]
 mod conform_run;
 mod data_files;
+mod dump;
 mod elementwise;
 mod expect;
 mod file_safety;

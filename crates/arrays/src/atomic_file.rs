@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use dialect::mapping::check_mapped_files;
 use interpreter::Result;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 use crate::cleanup::{Cleanup, Resource};
@@ -61,8 +61,8 @@ impl AtomicFile {
         delivered.map_err(|error| AtomicFile::failure(&destination, &error))
     }
 
-    pub fn failure(destination: &Path, error: &dyn std::fmt::Display) -> Diagnostic {
-        Diagnostic::bad_data(
+    pub fn failure(destination: &Path, error: &dyn std::fmt::Display) -> Finding {
+        Finding::bad_data(
             rule::file::unwritable,
             format!("cannot write `{}`: {error}", destination.display()),
         )

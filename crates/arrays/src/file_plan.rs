@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use interpreter::Result;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use rustc_hash::FxHashMap;
 use spec::rule;
 
@@ -184,9 +184,9 @@ fn existing_files((folder, names): &(Use, Names)) -> Vec<Use> {
     uses(folder.role, found.map(|name| folder.path.join(name)))
 }
 
-fn clash(writer: &str, other: &Use, verb: &str) -> Diagnostic {
+fn clash(writer: &str, other: &Use, verb: &str) -> Finding {
     let Use { role, path } = other;
     let message = format!("{writer} would write over `{}`, which is {verb} {role}", path.display());
-    Diagnostic::bad_data(rule::file::overwrite, message)
+    Finding::bad_data(rule::file::overwrite, message)
         .help("nothing was written; give the output another name or folder")
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use dialect::mapping::while_unchanged;
 use ir::OpId;
 
 use super::Result;
@@ -26,7 +27,9 @@ pub fn run(
     let work = || {
         let mut worker = Worker::new(backend);
         let claimed = std::iter::from_fn(|| cases.get(next.fetch_add(1, Relaxed)));
-        let records = claimed.map(|case| record(case, &mut worker).inspect(progress));
+        let records = claimed.map(|case| {
+            while_unchanged(case.files(), || record(case, &mut worker)).inspect(progress)
+        });
         records.collect::<Result<Vec<_>>>().inspect_err(|_| next.store(cases.len(), Relaxed))
     };
     let shares: Result<Vec<_>> = std::thread::scope(|scope| {

@@ -1,6 +1,9 @@
 //! The one place where a program comes in: what kind of file it is, and its text as UTF-8.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use spec::rule;
@@ -13,6 +16,7 @@ use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};
 
 const SECTION_MARK: &str = "// -----";
+const HUGE_FILE: u64 = 64 << 20;
 const START: Span = Span { start: 0, end: 1 };
 
 pub enum Content {
@@ -24,6 +28,23 @@ pub enum Content {
 }
 
 impl Content {
+    /// As [`Content::of`], but a huge file is not read only to be refused.
+    pub fn open(path: &Path) -> io::Result<(Content, Option<Finding>)> {
+        let size = path.metadata()?.len();
+        if size >= HUGE_FILE {
+            let mut start = [0; 16];
+            File::open(path)?.read_exact(&mut start)?;
+            let refusal = match FileKind::of(&start) {
+                kind @ (FileKind::Npy | FileKind::Zip | FileKind::Safetensors) => refusal_of(kind),
+                _ => (size >= MAX_SOURCE_BYTES as u64).then(|| Limit::SourceSize.diagnostic()),
+            };
+            if refusal.is_some() {
+                return Ok((Content::Refused, refusal));
+            }
+        }
+        Snapshot::open(path).map(Content::of)
+    }
+
     /// Tells the kind of file by its content, and reports what is odd or wrong about it.
     pub fn of(bytes: Snapshot) -> (Content, Option<Finding>) {
         let kind = FileKind::of(&bytes);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use dialect::content::Content;
-use dialect::mapping::{self, Snapshot};
+use dialect::mapping;
 use ir::diagnostic::Finding;
 
 use crate::Error;
@@ -27,7 +27,7 @@ struct Inner {
 impl Source {
     /// A program in memory.
     pub fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Source {
-        Source::of(name.into(), content.into().into())
+        Source::of(name.into(), Content::of(content.into().into()))
     }
 
     /// Reads a file. Nothing that happens to the file later affects the source.
@@ -36,8 +36,8 @@ impl Source {
     /// The file cannot be read, or changes while it is read.
     pub fn open(path: impl AsRef<Path>) -> Result<Source, Error> {
         let name = path.as_ref().display().to_string();
-        match Snapshot::open(path.as_ref()) {
-            Ok(bytes) => Ok(Source::of(name, bytes)),
+        match Content::open(path.as_ref()) {
+            Ok(content) => Ok(Source::of(name, content)),
             Err(error) => Err(Source::unreadable(name, &error)),
         }
     }
@@ -53,8 +53,7 @@ impl Source {
         Error::about(name, finding)
     }
 
-    fn of(name: String, bytes: Snapshot) -> Source {
-        let (content, finding) = Content::of(bytes);
+    fn of(name: String, (content, finding): (Content, Option<Finding>)) -> Source {
         Source(Arc::new(Inner { name, content, finding, lines: OnceLock::new() }))
     }
 

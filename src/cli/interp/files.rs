@@ -6,6 +6,7 @@ use arrays::{AtomicFile, Container, FilePlan, Names};
 use interpreter::Result;
 
 use super::csv_index::INDEX;
+use super::dump;
 use super::inputs::{Inputs, for_process, is_shared, process_folder};
 use super::job::Job;
 use super::options::Options;
@@ -29,6 +30,9 @@ pub(super) fn check<'a>(
     let probes = if writes_probes { FilePlan::writes_in } else { FilePlan::reads_in };
     for names in [Names::any_number("probe"), Names::One(INDEX)] {
         probes(&mut plan, "--probe-output-dir", &options.probe_output_dir, &names);
+    }
+    for names in [Names::any_number(dump::STEM), Names::One(INDEX)] {
+        plan.writes_in("--dump-dir", &options.dump_dir, &names);
     }
     plan.check()
 }

@@ -10,6 +10,7 @@ use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings
 use ir::OpId;
 use ir::diagnostic::{Finding, counted};
 
+use super::dump::Dump;
 use super::expect::Expected;
 use super::files::each_process;
 use super::inputs::Inputs;
@@ -28,9 +29,15 @@ pub(super) struct Job<'a> {
     pub(super) console: &'a Arc<Mutex<Console>>,
     pub(super) executable: &'a Executable,
     pub(super) settings: Settings,
-    probes: &'a Arc<Probes>,
+    recorders: &'a Recorders,
     function: OpId,
     grid: GridSize,
+}
+
+/// What records the inside of a run. All jobs of the command share them.
+pub(super) struct Recorders {
+    pub(super) probes: Arc<Probes>,
+    pub(super) dump: Option<Arc<Dump>>,
 }
 
 /// What one run leaves.
@@ -47,7 +54,7 @@ impl<'a> Job<'a> {
         function: OpId,
         options: &'a Options,
         console: &'a Arc<Mutex<Console>>,
-        probes: &'a Arc<Probes>,
+        recorders: &'a Recorders,
     ) -> std::result::Result<Job<'a>, Error> {
         let settings = Settings {
             engine: if matches!(options.engine, options::Engine::Fast) {
@@ -65,7 +72,7 @@ impl<'a> Job<'a> {
         module.program().check_runnable(function, &settings)?;
         let grid =
             GridSize { replicas: options.replicas.get(), partitions: options.partitions.get() };
-        Ok(Job { module, options, console, executable, probes, function, grid, settings })
+        Ok(Job { module, options, console, executable, recorders, function, grid, settings })
     }
 
     /// Whether the module holds such an op anywhere.
@@ -110,8 +117,10 @@ impl<'a> Job<'a> {
 
     fn run_and_show(&self, inputs: &[Inputs], outputs: &mut [Outputs]) -> Result<Vec<Given>> {
         let (options, mut times) = (self.options, self.rehearse(inputs));
+        let Recorders { probes, dump } = self.recorders;
         let settings = Settings {
-            probes: Some(self.probes.clone()),
+            probes: Some(probes.clone()),
+            op_observer: dump.as_ref().map(|dump| dump.start(self.module)).transpose()?,
             statistics: options.stats.then(Arc::default),
             ..self.settings.clone()
         };
@@ -139,8 +148,8 @@ impl<'a> Job<'a> {
             lock(self.console)
                 .say(&format!("{runs}: median {median:.3?}, fastest {:.3?}", times[0]));
         }
-        let probed = self.probes.finish();
-        given.and_then(|given| probed.map(|()| given))
+        let recorded = probes.finish().and(dump.iter().try_for_each(|dump| dump.write_index()));
+        given.and_then(|given| recorded.map(|()| given))
     }
 
     pub(super) fn report(&self, findings: impl IntoIterator<Item = Finding>) {

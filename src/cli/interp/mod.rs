@@ -1,6 +1,7 @@
 //! `stablehlo-interp`
 
 mod csv_index;
+mod dump;
 mod expect;
 mod files;
 mod inputs;
@@ -20,8 +21,9 @@ use program::Program;
 use super::console::Console;
 use super::{guard, memory};
 use crate::{Diagnostic, Error, Module, Source, VerifyOptions};
+use dump::Dump;
 use inputs::Inputs;
-use job::Job;
+use job::{Job, Recorders};
 use options::Options;
 pub(super) use options::parse_seconds;
 use probes::Probes;
@@ -62,8 +64,11 @@ fn run_program(source: &Source, options: &Options, console: &Arc<Mutex<Console>>
     let sections = super::sections(source, options.split_input_file).into_iter();
     let modules: Vec<_> = sections.map(|section| parse(section).map(Module)).collect();
     let probes = Arc::new(Probes::new(options, console));
+    let recorders = Recorders { probes, dump: Dump::new(options).map(Arc::new) };
     let prepared: Vec<Vec<_>> = (modules.iter())
-        .map(|module| module.iter().flat_map(|it| prepare(it, options, console, &probes)).collect())
+        .map(|module| {
+            module.iter().flat_map(|it| prepare(it, options, console, &recorders)).collect()
+        })
         .collect();
     let report = |finding| lock(console).report(&[Diagnostic::new(finding, source, None)]);
     if let Err(clash) = files::check(options, prepared.iter().flatten().flatten()) {
@@ -82,6 +87,7 @@ fn run_program(source: &Source, options: &Options, console: &Arc<Mutex<Console>>
             lock(console).report(error.diagnostics());
         }
     }
+    recorders.dump.iter().flat_map(|dump| dump.warnings()).for_each(report);
 }
 
 /// A job with the inputs of each of its processes, or why it cannot start.
@@ -91,7 +97,7 @@ fn prepare<'a>(
     module: &'a Module,
     options: &'a Options,
     console: &'a Arc<Mutex<Console>>,
-    probes: &'a Arc<Probes>,
+    recorders: &'a Recorders,
 ) -> Vec<Prepared<'a>> {
     if options.split_input_file && module.program().function_ops().is_empty() {
         return Vec::new();
@@ -101,7 +107,7 @@ fn prepare<'a>(
         _ => vec![module.entry(options.entry.as_deref())],
     };
     let prepare = |function: Result<_, Error>| {
-        let job = Job::new(module, function?, options, console, probes)?;
+        let job = Job::new(module, function?, options, console, recorders)?;
         let inputs = job.load_inputs().map_err(|finding| module.error(finding))?;
         Ok((job, inputs))
     };

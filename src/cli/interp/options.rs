@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 use clap_complete::Shell;
+use regex_lite::Regex;
 
 use crate::cli::format::Format;
 use crate::cli::input_files::InputFiles;
@@ -55,6 +56,12 @@ pub(super) struct Options {
     /// Where interpreter.probe writes, and check.expect_serialized_eq reads
     #[arg(long, value_name = "DIR", help_heading = "Outputs")]
     pub(super) probe_output_dir: Option<PathBuf>,
+    /// Save what each op gives here, with an index of op, line, source location and trip
+    #[arg(long, value_name = "DIR", help_heading = "Outputs")]
+    pub(super) dump_dir: Option<PathBuf>,
+    /// Save only ops whose name or source location matches [default: all but constants]
+    #[arg(long, value_name = "REGEX", requires = "dump_dir", help_heading = "Outputs")]
+    pub(super) dump: Vec<Regex>,
 
     /// Compare with these files, in the order of the results, or with a folder laid out like --output-dir
     #[arg(long, value_name = "PATH", help_heading = "Judging")]

@@ -94,7 +94,7 @@ pub(super) fn create_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).map_err(|error| AtomicFile::failure(folder, &error))
 }
 
-fn stale_files(folder: &Path, written: &[(&str, usize)]) -> Option<Finding> {
+pub(super) fn stale_files(folder: &Path, written: &[(&str, usize)]) -> Option<Finding> {
     let is_stale = |name: &String| {
         let index =
             |stem: &str| name.strip_prefix(stem)?.strip_suffix(".npy")?.parse::<usize>().ok();

@@ -7,7 +7,7 @@ use arrays::{Container, save_npy};
 use dialect::mapping::check_mapped_files;
 use interpreter::{ProbeSink, Result, Tensor};
 use ir::TensorType;
-use ir::diagnostic::Diagnostic as Finding;
+use ir::diagnostic::Finding;
 use program::printable;
 use spec::rule;
 

@@ -12,12 +12,12 @@ use std::io;
 use std::ops::{Deref, Range};
 use std::path::Path;
 
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use memmap2::Mmap;
 use spec::rule;
 
 pub use snapshot::{Snapshot, Text};
-pub use watch::{check_mapped_files, check_watched_files, watch_files};
+pub use watch::{check_mapped_files, check_watched_files, watch_files, while_unchanged};
 
 /// Reading a smaller file is quicker than mapping it.
 const LEAST_MAPPED: u64 = 16 << 10;
@@ -63,11 +63,11 @@ impl Mapping {
 }
 
 /// Why the file called `name` could not be opened.
-pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+pub fn unreadable(name: &str, error: &io::Error) -> Finding {
     let message = format!("cannot read `{name}`: {error}");
     match error.kind() {
-        io::ErrorKind::OutOfMemory => Diagnostic::cannot_judge(rule::limit::memory, message),
-        _ => Diagnostic::bad_data(rule::file::unreadable, message),
+        io::ErrorKind::OutOfMemory => Finding::cannot_judge(rule::limit::memory, message),
+        _ => Finding::bad_data(rule::file::unreadable, message),
     }
 }
 

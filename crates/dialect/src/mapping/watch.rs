@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use spec::rule;
 
 /// Well under the least usual limit on open files, which is 256. Further files are watched by their names.
@@ -30,20 +30,36 @@ pub(super) fn is_on() -> bool {
 }
 
 /// Passes if no value that was read so far can have come from a changed file.
-pub fn check_mapped_files() -> Result<(), Diagnostic> {
+pub fn check_mapped_files() -> Result<(), Finding> {
     check(&MAPPED)
 }
 
 /// Passes if no file that was opened so far has changed.
-pub fn check_watched_files() -> Result<(), Diagnostic> {
+pub fn check_watched_files() -> Result<(), Finding> {
     check(&MAPPED).and_then(|()| check(&READ))
 }
 
-fn check(files: &Mutex<Vec<Watched>>) -> Result<(), Diagnostic> {
-    let files = files.lock().unwrap_or_else(PoisonError::into_inner);
+fn check(files: &Mutex<Vec<Watched>>) -> Result<(), Finding> {
+    check_each(&files.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Runs `work`, which may have another process read `paths`. Fails if one of them has changed in the meantime.
+pub fn while_unchanged<T>(
+    paths: impl IntoIterator<Item = PathBuf>,
+    work: impl FnOnce() -> Result<T, Finding>,
+) -> Result<T, Finding> {
+    let watch = |path: PathBuf| {
+        Some(Watched { stamp: Stamp::of(&path.metadata().ok()?), path, file: None })
+    };
+    let files: Vec<Watched> = paths.into_iter().filter_map(watch).collect();
+    let outcome = work();
+    check_each(&files).and(outcome)
+}
+
+fn check_each(files: &[Watched]) -> Result<(), Finding> {
     let Some(changed) = files.iter().find(|file| file.has_changed()) else { return Ok(()) };
     let message = format!("`{}` changed during the run", changed.path.display());
-    Err(Diagnostic::bad_data(rule::file::changed, message)
+    Err(Finding::bad_data(rule::file::changed, message)
         .help("run again when it is written, or write a new file and rename it"))
 }
 
