@@ -23,7 +23,7 @@ pub(super) type Operands = SmallVec<[Operand; 3]>;
 
 pub(super) struct Builder<'m> {
     pub(super) module: &'m VerifiedModule,
-    values: FxHashMap<ValueId, Operand>,
+    pub(super) values: FxHashMap<ValueId, Operand>,
     pub(super) vars: Vec<VarState>,
     pub(super) constants: Vec<(Var, Value)>,
     routines: Vec<Routine>,
@@ -86,12 +86,12 @@ impl<'m> Builder<'m> {
         }
     }
 
-    fn var(&mut self) -> Var {
+    pub(super) fn var(&mut self) -> Var {
         self.vars.push(VarState::default());
         Var(self.vars.len() - 1)
     }
 
-    fn fresh(&mut self, ty: &Type) -> Operand {
+    pub(super) fn fresh(&mut self, ty: &Type) -> Operand {
         Operand::dense(self.var(), plain_layout(ty).as_ref())
     }
 
@@ -124,7 +124,7 @@ impl<'m> Builder<'m> {
         results
     }
 
-    fn push(
+    pub(super) fn push(
         &mut self,
         id: OpId,
         work: Work,
@@ -132,6 +132,9 @@ impl<'m> Builder<'m> {
         results: &[Operand],
         regions: SmallVec<[usize; 2]>,
     ) {
+        for result in results {
+            self.vars[result.var.0].bytes = result.window.as_ref().map_or(0, |it| it.var_bytes);
+        }
         let captures =
             regions.iter().flat_map(|&region| &self.routines[region].captures).copied().collect();
         let (results, call_depth) = (
@@ -166,7 +169,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Variables from `first` on are the routine's own.
-    fn routine(
+    pub(super) fn routine(
         &mut self,
         region: RegionId,
         first: Var,
@@ -231,6 +234,7 @@ impl<'m> Builder<'m> {
                 self.call(*callee, &operands)
             }
             Op::Control(ControlOp::While) => self.repeat(&typed, &operands),
+            Op::Control(ControlOp::If | ControlOp::Case) => self.branch(&typed, &operands[0]),
             _ if !may_have_kernel => None,
             _ => self.lower(&typed, &operands),
         };
@@ -304,7 +308,7 @@ impl<'m> Builder<'m> {
 }
 
 /// A function without a body is not, nor is the region of an op that was never verified.
-fn is_runnable(module: &VerifiedModule, region: RegionId) -> bool {
+pub(super) fn is_runnable(module: &VerifiedModule, region: RegionId) -> bool {
     let last = module.entry_block(region).and_then(|block| block.ops.last());
     last.is_some_and(|&last| {
         dialect::ops::definition(&module[last].name)

@@ -190,6 +190,7 @@ impl Frame<'_> {
             }
             Work::Heavy(kernel) => return self.heavy(kernel, node, process),
             Work::While(carry) => return with_stack(|| self.repeat(node, carry, process)),
+            Work::Branch(passed) => return with_stack(|| self.branch(node, passed, process)),
             Work::Reference => {
                 let operands = self.values(&node.operands, process)?;
                 return self.reference(node, operands, process);
@@ -232,6 +233,22 @@ impl Frame<'_> {
         let results = reference::execute(process, &mut scope, node.id, operands);
         process.call_depth -= node.call_depth;
         self.store(&node.results, results?);
+        Ok(())
+    }
+
+    fn branch(&mut self, node: &Node, passed: &[Vec<usize>], process: &mut Process) -> Result<()> {
+        let (selector, last) =
+            (self.value(&node.operands[0], process)?.into_tensor(), passed.len() - 1);
+        let index = match selector.scalar().is_boolean() {
+            true => usize::from(!selector.is_true()),
+            false => usize::try_from(selector.integer(0)).map_or(last, |index| index.min(last)),
+        };
+        let arguments =
+            passed[index].iter().map(|&position| self.value(&node.operands[position], process));
+        let arguments = arguments.collect::<Result<_>>()?;
+        self.free(&node.dying);
+        let results = self.call(node.regions[index], process, arguments)?;
+        self.store(&node.results, results);
         Ok(())
     }
 

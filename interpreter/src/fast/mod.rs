@@ -3,12 +3,17 @@
 //! `builder` and `lower` turn ops into nodes over strided views, `schedule` fuses them and finds where each value dies,
 //! and `frame` runs the result. An op without a kernel goes to the reference engine.
 
+mod body;
+mod branches;
 mod builder;
 mod chains;
+mod cumulative;
 mod dynamic;
 mod fold;
 mod frame;
 mod fusion;
+#[cfg(test)]
+mod growth_tests;
 mod heavy;
 mod lower;
 mod movement;

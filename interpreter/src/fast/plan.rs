@@ -63,6 +63,8 @@ pub(super) enum Work {
     Move(Movement, Layout),
     /// Its two routines share their arguments, so the state stays where it is from trip to trip.
     While(Box<Carry>),
+    /// The first operand chooses a routine. Each has here the positions of the operands that are its arguments.
+    Branch(Vec<Vec<usize>>),
     Reference,
 }
 
@@ -112,7 +114,7 @@ impl Work {
     pub(super) fn is_pure(&self) -> bool {
         match self {
             Work::Heavy(kernel) => kernel.takes_epilogue(),
-            Work::While(_) | Work::Reference => false,
+            Work::While(_) | Work::Branch(_) | Work::Reference => false,
             _ => true,
         }
     }

@@ -9,8 +9,9 @@ use kernels::simd::Level;
 use scalar::{Binary, Direction, Number, Scalar};
 use smallvec::smallvec;
 
+use super::body::Body;
 use super::builder::{Builder, Operands};
-use super::fold::{Body, Fold};
+use super::fold::Fold;
 use super::heavy::binary_body;
 use super::operand::Operand;
 use super::plan::{Member, Work};

@@ -10,10 +10,16 @@ use super::plan::{Member, Node, Routine, Work};
 pub(super) const MAX_FUSED_ROW: usize = 1 << 14;
 /// Processors keep up with only so many streams of writes.
 const MAX_SIDE_RESULTS: usize = 5;
+/// A fusion runs at the place of its last member, so what is computed for it along the way stays alive until then.
+/// It takes no more members once that is this many times the size of one, and too much to stay in the cache.
+const MAX_WAITING_VALUES: usize = 4;
+const CACHED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct VarState {
     pub(super) is_constant: bool,
+    /// Zero unless its shape is static.
+    pub(super) bytes: usize,
     /// It counts from zero, in this type.
     pub(super) is_iota: Option<scalar::Scalar>,
     /// A product gives it, or ops that could run on a product's output.
@@ -22,6 +28,8 @@ pub(super) struct VarState {
     usage: Usage,
     first_user: usize,
     has_later_users: bool,
+    /// How many nodes from the end the user that runs last stands, and its group if it is one.
+    last_user: (usize, Option<usize>),
     /// Walking backwards: a later node needs it.
     is_live: bool,
     /// How often the node at hand names it.
@@ -52,6 +60,8 @@ struct Group {
     /// How many rows, and how long, once a reduction or a repetition has settled it.
     rows: Option<(usize, usize)>,
     product: Option<Node>,
+    /// The bytes that nodes between its members compute, and that it is the last to use.
+    waiting: usize,
 }
 
 enum Entry {
@@ -63,7 +73,7 @@ enum Entry {
 pub(super) fn schedule(mut routine: Routine, first: Var, vars: &mut [VarState]) -> Routine {
     let mut scheduler = Scheduler { first, vars, groups: Vec::new(), captures: Vec::new() };
     routine.nodes.iter().for_each(|node| scheduler.trace_products(node));
-    routine.results.iter().for_each(|result| scheduler.note(result.var, Usage::Shared, 0));
+    routine.results.iter().for_each(|result| scheduler.note(result.var, Usage::Shared, 0, None));
     let entries: Vec<Entry> = std::mem::take(&mut routine.nodes)
         .into_iter()
         .rev()
@@ -121,12 +131,15 @@ impl Scheduler<'_> {
         node.results.iter().for_each(|result| self.vars[result.0].follows_product = follows);
     }
 
-    /// Records a use by what runs `place` nodes from the end.
-    fn note(&mut self, var: Var, usage: Usage, place: usize) {
+    /// Records a use by what runs `place` nodes from the end, which may be a group.
+    fn note(&mut self, var: Var, usage: Usage, place: usize, group: Option<usize>) {
         if !self.owns(var) {
             return self.captures.extend(Some(var).filter(|var| !self.vars[var.0].is_constant));
         }
         let state = &mut self.vars[var.0];
+        if state.usage == Usage::Unused || place < state.last_user.0 {
+            state.last_user = (place, group);
+        }
         state.has_later_users |= state.usage != Usage::Unused && place != state.first_user;
         state.usage = match (state.usage, usage) {
             (Usage::Unused, _) => usage,
@@ -154,11 +167,18 @@ impl Scheduler<'_> {
             let length =
                 if let Member::Reduce { length, .. } = *member { Some(length) } else { None };
             let count = layout.count();
+            let most_waiting =
+                CACHED_BYTES.max(layout.byte_count().saturating_mul(MAX_WAITING_VALUES));
+            let is_full = matches!(state.usage, Usage::Within { group, .. } if self.groups[group].waiting > most_waiting);
             let joined = match state.has_later_users {
+                _ if is_full => None,
                 false => self.join(state.usage, count, length),
                 true if length.is_none() => self.join_as_side_result(node.results[0]),
                 true => None,
             };
+            if joined.is_none() || state.has_later_users {
+                self.count_as_waiting(&node);
+            }
             let group = joined.unwrap_or_else(|| {
                 self.groups.push(Group {
                     members: Vec::new(),
@@ -167,6 +187,7 @@ impl Scheduler<'_> {
                     count,
                     rows: length.map(|length| (count, length)),
                     product: None,
+                    waiting: 0,
                 });
                 self.groups.len() - 1
             });
@@ -177,6 +198,7 @@ impl Scheduler<'_> {
                     operand.var,
                     if stays_outside { Usage::Shared } else { usage_within(group, operand) },
                     self.groups[group].place,
+                    Some(group),
                 );
             }
             self.groups[group].members.push(node);
@@ -186,7 +208,7 @@ impl Scheduler<'_> {
             .iter()
             .map(|operand| operand.var)
             .chain(node.captures.iter().copied())
-            .for_each(|var| self.note(var, Usage::Shared, place));
+            .for_each(|var| self.note(var, Usage::Shared, place, None));
         match state.usage {
             Usage::Within { group, repetition: None }
                 if !state.has_later_users && self.groups[group].can_follow(&node) =>
@@ -194,7 +216,18 @@ impl Scheduler<'_> {
                 self.groups[group].product = Some(node);
                 None
             }
-            _ => Some(Entry::Node(Box::new(node))),
+            _ => {
+                self.count_as_waiting(&node);
+                Some(Entry::Node(Box::new(node)))
+            }
+        }
+    }
+
+    fn count_as_waiting(&mut self, node: &Node) {
+        for state in node.results.iter().map(|result| self.vars[result.0]) {
+            if let (_, Some(group)) = state.last_user {
+                self.groups[group].waiting = self.groups[group].waiting.saturating_add(state.bytes);
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Random programs of views, fusions, reductions, updates and loops, whose values are shared at random. A plan that
+//! Random programs of views, fusions, reductions, updates, branches and loops, whose values are shared at random. A plan that
 //! overwrote a live value, or changed the order of a sum, would not give the reference engine's bits.
 
 use std::sync::Arc;
@@ -197,11 +197,29 @@ impl Writer {
         );
     }
 
+    fn branch(&mut self, depth: usize) {
+        let (models, outer, choice) =
+            ([self.any(), self.any()], self.scope.len(), self.below(5) as i64 - 1);
+        let index = self.line(&format!("stablehlo.constant dense<{choice}> : tensor<i32>"));
+        let (id, types) = (self.names, models.each_ref().map(|it| self.ty(&it.shape)).join(", "));
+        self.text += &format!("%c{id}:2 = \"stablehlo.case\"({index}) ({{\n");
+        for steps in 0..3 {
+            (0..steps).for_each(|_| self.step(depth + 1));
+            let returned = models.each_ref().map(|model| self.like(model).name).join(", ");
+            self.text += &format!("stablehlo.return {returned} : {types}\n");
+            self.text += if steps < 2 { "}, {\n" } else { "})" };
+            self.scope.truncate(outer);
+        }
+        self.text += &format!(" : (tensor<i32>) -> ({types})\n");
+        self.scope
+            .extend([0, 1].map(|at| Named { name: format!("%c{id}#{at}"), ..models[at].clone() }));
+    }
+
     fn step(&mut self, depth: usize) {
         let x = self.any();
         let (rank, count, other) =
             (x.shape.len(), x.shape.iter().product::<usize>(), self.like(&x));
-        match self.below(14) {
+        match self.below(15) {
             0 if rank > 0 => {
                 let axes: Vec<usize> = (1..rank).chain([0]).collect();
                 self.unary(
@@ -226,6 +244,7 @@ impl Writer {
             4 | 5 if rank > 0 => self.reduce_and_spread(&x),
             6 | 7 if rank > 0 => self.update(&x),
             8 if depth < 2 => self.repeat(depth),
+            11 if depth < 2 => self.branch(depth),
             9 if count < 400 => {
                 let at = self.below(rank + 1);
                 let (mut shape, axes) =
@@ -246,7 +265,7 @@ impl Writer {
     }
 }
 
-fn verified(source: &str) -> (VerifiedModule, OpId) {
+pub(super) fn verified(source: &str) -> (VerifiedModule, OpId) {
     let (mut module, mut diagnostics) = (Module::default(), Vec::new());
     let root = dialect::text::read(source, 0..source.len(), &mut module, &mut diagnostics).unwrap();
     let module = verify(module, root, Options::default(), &mut diagnostics)
@@ -255,7 +274,7 @@ fn verified(source: &str) -> (VerifiedModule, OpId) {
     (module, function)
 }
 
-fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
+pub(super) fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
     let (module, function) = verified(source);
     let feeds = Feeds { infeed: &mut Entries::default(), outfeed: &mut Vec::new() };
     Executable::new(Arc::new(module))
@@ -269,11 +288,11 @@ fn run(source: &str, arguments: &Values, engine: Engine) -> Values {
         .unwrap()
 }
 
-fn random_tensor(seed: u64, scalar: Scalar, shape: &[usize]) -> Value {
+pub(super) fn random_tensor(seed: u64, scalar: Scalar, shape: &[usize]) -> Value {
     Random::new(seed).tensor(&Layout::new(scalar, shape).unwrap()).into()
 }
 
-fn assert_same_bits(source: &str, arguments: &Values) {
+pub(super) fn assert_same_bits(source: &str, arguments: &Values) {
     let (expected, fast) =
         (run(source, arguments, Engine::Reference), || run(source, arguments, Engine::Fast));
     assert!(fast() == expected, "the engines differ on\n{source}");

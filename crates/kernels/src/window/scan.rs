@@ -108,7 +108,7 @@ fn scan_in_runs(
 }
 
 /// The one axis along which windows cover all elements up to their own, or (reversed) from their own on.
-fn scanned_axis(windows: &[Window], shape: &[usize]) -> Option<(usize, bool)> {
+pub fn scanned_axis(windows: &[Window], shape: &[usize]) -> Option<(usize, bool)> {
     let axis = windows.iter().position(|window| window.size > 1)?;
     let Window { size, padding_low, .. } = windows[axis];
     let is_plain = |(other, window): (usize, &Window)| {

@@ -2,6 +2,7 @@ use scalar::Number;
 
 use super::*;
 use crate::testing::{Random, Sample, check, indices, on_every_level};
+use crate::view::row_major;
 
 const PLAIN: Window =
     Window { size: 1, stride: 1, base_dilation: 1, window_dilation: 1, padding_low: 0 };

@@ -4,6 +4,7 @@ mod bodies;
 mod products;
 #[cfg(test)]
 mod tests;
+mod windows;
 
 use dialect::ops::Op;
 use dialect::ops::indexing::{IndexingOp, Windows};
@@ -19,12 +20,13 @@ pub(crate) use kernels::product::Epilogue;
 use kernels::simd::Level;
 use kernels::sort::{self, FloatOrder, Key, Payload};
 use kernels::view::{View, row_major};
-use kernels::window::{self, ReduceWindow, Window};
-use scalar::{Binary, Direction, Scalar};
+use kernels::window::{self, Window};
+use scalar::{Direction, Scalar};
 
 pub(crate) use self::bodies::binary_body;
 use self::bodies::{SortKey, keeps_second, selection, sort_keys};
 use self::products::Product;
+use self::windows::WindowReduction;
 use crate::Layout;
 
 /// One op, ready to run on operands in any layout.
@@ -36,7 +38,7 @@ pub(crate) struct Kernel {
 
 enum Kind {
     Product(Box<Product>),
-    ReduceWindow { op: Binary, windows: Vec<Window> },
+    ReduceWindow(Box<WindowReduction>),
     Sort { keys: Vec<SortKey>, dimension: usize },
     SelectAndScatter { direction: Direction, combine: BinaryKernel, windows: Vec<Window> },
     TopK { k: usize },
@@ -65,12 +67,9 @@ impl Kernel {
             Op::Linalg(LinalgOp::Convolution(convolution)) => {
                 Kind::Product(Product::convolution(convolution, &operands, result)?.into())
             }
-            Op::Reduction(ReductionOp::ReduceWindow(op)) if operands == [result; 2] => {
-                Kind::ReduceWindow {
-                    op: binary_body(module, region?, result)?,
-                    windows: windows(&op.window),
-                }
-            }
+            Op::Reduction(ReductionOp::ReduceWindow(op)) => Kind::ReduceWindow(
+                WindowReduction::new(module, region?, windows(&op.window), &operands, &results)?,
+            ),
             Op::Reduction(ReductionOp::SelectAndScatter(window)) if operands == [result; 3] => {
                 Kind::SelectAndScatter {
                     direction: selection(module, region?, result)?,
@@ -135,12 +134,7 @@ impl Kernel {
             Kind::Product(product) => {
                 product.run([operands[0], operands[1]], shape, results[0], epilogue)
             }
-            Kind::ReduceWindow { op, windows } => {
-                let init =
-                    &operands[1].bytes[operands[1].offset * scalar.size()..][..scalar.size()];
-                let op = ReduceWindow { op: *op, scalar: *scalar, windows };
-                return op.run(Level::best(), operands[0], init, shape, results[0]);
-            }
+            Kind::ReduceWindow(reduction) => return reduction.run(operands, results),
             Kind::SelectAndScatter { direction, combine, windows } => {
                 return self
                     .select_and_scatter(*direction, *combine, windows, operands, results[0]);

@@ -222,7 +222,7 @@ fn reduce_window() {
         }
     }
     let rest = &format!("({}) {{{cumulative}}}", binary("subtract", "%b, %a"));
-    assert!(!Case { name, operands: &["5x4xT", "T"], results: &["5x4xT"], rest }.has_kernel("f32"));
+    Case { name, operands: &["5x4xT", "T"], results: &["5x4xT"], rest }.assert_same_bits(&["f32"]);
 }
 
 #[test]

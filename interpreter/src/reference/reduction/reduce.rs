@@ -84,12 +84,52 @@ fn accumulate(
         arguments.rotate_left(if is_reversed { init_values.len() } else { 0 });
         body(arguments)
     };
+    let init = elements_at(init_values, 0);
+    if !shape.contains(&0) && body(init.iter().chain(&init).cloned().collect())? == init {
+        // Padding changes nothing, so each result goes on from the one before it.
+        let mut results = zeros(init_values, shape);
+        for line in 0..results[0].len() / length {
+            let mut running = RunningFold { levels: vec![Some(init.clone())], count: 0 };
+            for index in (0..length).map(mirrored) {
+                let position = (line / stride * length + index) * stride + line % stride;
+                let own = element(position, mirrored(length - 1));
+                set_elements(&mut results, position, &running.add(own, &mut body)?);
+            }
+        }
+        return Ok(results);
+    }
     tabulate(init_values, shape, |position| {
         let padding = length - 1 - mirrored(position / stride % length);
         let element = |index| element(position, mirrored(index));
         let start = fold(Some(elements_at(init_values, 0)), 0..padding, &element, &mut body)?;
         fold(Some(start), padding..length, &element, &mut body)
     })
+}
+
+/// The state of a `fold` that is given one element after another.
+struct RunningFold {
+    /// The fold of the unfinished run of elements, then that of the unfinished run of whole runs, and so on.
+    levels: Vec<Option<Values>>,
+    count: usize,
+}
+
+impl RunningFold {
+    /// Returns the fold of all elements so far.
+    fn add(&mut self, mut value: Values, body: Body) -> Result<Values> {
+        self.count += 1;
+        self.levels.resize(self.count.ilog(RUN) as usize + 1, None);
+        let mut finished = Some(self.count);
+        for level in &mut self.levels {
+            if let Some(earlier) = level {
+                value = body(earlier.iter().cloned().chain(value).collect())?;
+            }
+            if let Some(count) = finished {
+                finished = count.is_multiple_of(RUN).then_some(count / RUN);
+                *level = finished.is_none().then(|| value.clone());
+            }
+        }
+        Ok(value)
+    }
 }
 
 /// How many elements a window has, if it has any place at all.
@@ -134,14 +174,21 @@ fn tabulate(
     shape: &[usize],
     mut values_at: impl FnMut(usize) -> Result<Values>,
 ) -> Result<Vec<Tensor>> {
-    let mut results: Vec<Tensor> =
-        init_values.iter().map(|init| Tensor::zeros(init.scalar(), shape)).collect();
+    let mut results = zeros(init_values, shape);
     for position in 0..results[0].len() {
-        for (result, value) in results.iter_mut().zip(&values_at(position)?) {
-            result.set_element(position, value.tensor());
-        }
+        set_elements(&mut results, position, &values_at(position)?);
     }
     Ok(results)
+}
+
+fn zeros(init_values: &[Tensor], shape: &[usize]) -> Vec<Tensor> {
+    init_values.iter().map(|init| Tensor::zeros(init.scalar(), shape)).collect()
+}
+
+fn set_elements(results: &mut [Tensor], position: usize, values: &Values) {
+    for (result, value) in results.iter_mut().zip(values) {
+        result.set_element(position, value.tensor());
+    }
 }
 
 /// Folds at most `RUN` parts from left to right: single elements, or whole runs, or runs of runs, and so on.
@@ -201,6 +248,12 @@ mod tests {
                 by_levels(7, &elements, combine),
                 "{length} elements"
             );
+            let mut running = RunningFold { levels: vec![Some(one(number(7)))], count: 0 };
+            let last = elements
+                .iter()
+                .map(|&element| running.add(one(number(element)), &mut body).unwrap())
+                .fold(None, |_, sum| Some(sum));
+            assert_eq!(last, Some(one(results[0].clone())), "{length} elements, one by one");
         }
     }
 }
