@@ -10,12 +10,12 @@ use flate2::read::DeflateDecoder;
 use ir::diagnostic::Finding;
 use ir::limits::MAX_RANK;
 use ir::{Shape, TensorType};
+use kernels::with_width;
 use scalar::Scalar;
 use spec::rule;
 
 use super::conform::{check_shape, conform, from_raw};
 use super::npy;
-use interpreter::by_width;
 use interpreter::{Layout, Result, Sizes, Tensor};
 
 /// How much of a stream is read before its memory is given back.
@@ -145,7 +145,7 @@ impl Array {
                 tensor
             };
         if *column_major {
-            tensor = by_width!(carrier, T => Tensor::from_view(carrier, tensor.view::<T>().reversed_axes()));
+            tensor = with_width!(carrier.size(), T => Tensor::from_view(carrier, tensor.view::<T>().reversed_axes()));
         }
         self.decode(tensor, wanted)
     }

@@ -12,6 +12,7 @@ pub mod reduce;
 mod scratch;
 pub mod simd;
 pub mod sort;
+mod storage;
 #[cfg(test)]
 mod testing;
 pub mod tile;

@@ -6,7 +6,8 @@ use bytemuck::Pod;
 
 use crate::scratch::CACHE_LINE;
 use crate::simd::{Level, multiversion, prefetch};
-use crate::view::{Axis, PerAxis, merged, offset_of, with_width};
+use crate::view::{Axis, PerAxis, merged, offset_of};
+use crate::with_width;
 
 /// How to find the elements of one non-empty view, worked out once.
 #[derive(Clone, Debug)]

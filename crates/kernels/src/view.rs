@@ -103,20 +103,3 @@ pub(crate) fn collapsed(axes: &[Axis]) -> Option<Axis> {
         _ => None,
     }
 }
-
-/// Evaluates `$body` with `$element` as a plain type of `$width` bytes, for code that only moves elements.
-macro_rules! with_width {
-    ($width:expr, $element:ident => $body:expr) => {
-        with_width!($width, $element => $body; 1 2 4 8 16)
-    };
-    ($width:expr, $element:ident => $body:expr; $($bytes:literal)*) => {
-        match $width {
-            $($bytes => {
-                type $element = [u8; $bytes];
-                $body
-            })*
-            other => unreachable!("no element has {other} bytes"),
-        }
-    };
-}
-pub(crate) use with_width;

@@ -3,6 +3,7 @@
 use dialect::ops::random::RngAlgorithm;
 use dialect::ops::reduction::{Slide, Window};
 use ir::Shape;
+use kernels::with_width;
 use ndarray::{Axis, Slice};
 use scalar::{Direction, Scalar};
 
@@ -10,7 +11,6 @@ use super::{BuiltIn, Call, TargetClass};
 use crate::reference::elementwise::iota;
 use crate::reference::random::rng_bit_generator;
 use crate::reference::reduction::{reduce_window, sort, top_k};
-use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Sizes, Tensor, Value, Values};
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
@@ -136,7 +136,7 @@ fn approximate_top_k(k: i64, operands: usize, call: &mut Call) -> Result<Values>
 
 fn first_places(sorted: &[Tensor], dimension: usize, kept: usize) -> Values {
     let first = |all: &Tensor| {
-        by_width!(all.scalar(), T => {
+        with_width!(all.scalar().size(), T => {
             Tensor::from_view(all.scalar(), all.view::<T>().slice_axis_move(Axis(dimension), Slice::from(..kept)))
         })
     };

@@ -13,7 +13,8 @@ pub(crate) use transpose::transpose;
 use crate::parallel::{self, SharedSlice};
 use crate::scratch::Scratch;
 use crate::simd::Level;
-use crate::view::{Axis, PerAxis, View, assert_in_bounds, row_major, with_width};
+use crate::view::{Axis, PerAxis, View, assert_in_bounds, row_major};
+use crate::with_width;
 
 /// How many rows and columns of a transpose make one piece of work.
 const TILE: (usize, usize) = (512, 64);
@@ -41,10 +42,10 @@ pub fn to_strided(
     }
     from.assert_in_bounds(width);
     assert_in_bounds(to.len() / width, offset, from.shape, strides);
-    let steps = steps(from, strides);
+    let axes = copy_axes(from, strides);
     with_width!(width, T => {
         let (source, target): (&[T], &mut [T]) = (bytemuck::cast_slice(from.bytes), bytemuck::cast_slice_mut(to));
-        Transfer::new(level, source, from.offset, target, offset, steps).run();
+        Transfer::new(level, source, from.offset, target, offset, axes).run();
     });
 }
 
@@ -70,40 +71,40 @@ pub(crate) fn gathered(
 
 /// One axis of a copy, with its stride on each side.
 #[derive(Clone, Copy)]
-struct Step {
+struct CopyAxis {
     size: usize,
     from: isize,
     to: isize,
 }
 
-const NO_STEP: Step = Step { size: 1, from: 1, to: 1 };
+const UNIT_AXIS: CopyAxis = CopyAxis { size: 1, from: 1, to: 1 };
 
 /// The fewest axes that describe a copy, in the order in which the target is laid out.
-fn steps(from: View<'_>, strides: &[isize]) -> PerAxis<Step> {
-    let axes = (0..strides.len()).map(|d| Step {
+fn copy_axes(from: View<'_>, strides: &[isize]) -> PerAxis<CopyAxis> {
+    let axes = (0..strides.len()).map(|d| CopyAxis {
         size: from.shape[d],
         from: from.strides[d],
         to: strides[d],
     });
-    let mut sorted: PerAxis<Step> = axes.filter(|step| step.size > 1).collect();
-    sorted.sort_unstable_by_key(|step| step.to.unsigned_abs());
-    let mut steps = PerAxis::<Step>::new();
+    let mut sorted: PerAxis<CopyAxis> = axes.filter(|axis| axis.size > 1).collect();
+    sorted.sort_unstable_by_key(|axis| axis.to.unsigned_abs());
+    let mut merged = PerAxis::<CopyAxis>::new();
     let mut reach = 0;
-    for step in sorted {
-        assert!(step.to.unsigned_abs() > reach, "a copy writes an element twice");
-        reach += step.to.unsigned_abs() * (step.size - 1);
-        match steps.last_mut() {
+    for axis in sorted {
+        assert!(axis.to.unsigned_abs() > reach, "a copy writes an element twice");
+        reach += axis.to.unsigned_abs() * (axis.size - 1);
+        match merged.last_mut() {
             Some(inner)
-                if (step.from, step.to)
+                if (axis.from, axis.to)
                     == (inner.from * inner.size as isize, inner.to * inner.size as isize) =>
             {
-                inner.size *= step.size;
+                inner.size *= axis.size;
             }
-            _ => steps.push(step),
+            _ => merged.push(axis),
         }
     }
-    steps.reverse();
-    steps
+    merged.reverse();
+    merged
 }
 
 /// A copy as a grid of blocks, each of some `rows` by some `columns`.
@@ -112,9 +113,9 @@ struct Transfer<'a, T> {
     source: &'a [T],
     target: SharedSlice<'a, T>,
     origin: (isize, isize),
-    outer: PerAxis<Step>,
-    rows: Step,
-    columns: Step,
+    outer: PerAxis<CopyAxis>,
+    rows: CopyAxis,
+    columns: CopyAxis,
     block: (usize, usize),
     transposes: bool,
 }
@@ -126,15 +127,15 @@ impl<'a, T: Pod + Send + Sync> Transfer<'a, T> {
         from: usize,
         target: &'a mut [T],
         to: usize,
-        mut outer: PerAxis<Step>,
+        mut outer: PerAxis<CopyAxis>,
     ) -> Self {
-        let mut columns = outer.pop().unwrap_or(NO_STEP);
+        let mut columns = outer.pop().unwrap_or(UNIT_AXIS);
         let across = outer
             .iter()
-            .rposition(|step| step.from == 1)
+            .rposition(|axis| axis.from == 1)
             .filter(|_| columns.from.unsigned_abs() > 1);
         let mut rows =
-            across.map(|axis| outer.remove(axis)).or_else(|| outer.pop()).unwrap_or(NO_STEP);
+            across.map(|at| outer.remove(at)).or_else(|| outer.pop()).unwrap_or(UNIT_AXIS);
         let transposes =
             across.is_some() && columns.to == 1 && rows.size.min(columns.size) >= LEAST_SQUARE;
         let mut block = if across.is_some() { TILE } else { (PIECE.div_ceil(columns.size), PIECE) };
@@ -157,7 +158,7 @@ impl<'a, T: Pod + Send + Sync> Transfer<'a, T> {
     }
 
     fn run(&self) {
-        let planes: usize = self.outer.iter().map(|step| step.size).product();
+        let planes: usize = self.outer.iter().map(|axis| axis.size).product();
         let (down, across) =
             (self.rows.size.div_ceil(self.block.0), self.columns.size.div_ceil(self.block.1));
         let elements = planes * self.rows.size * self.columns.size;
@@ -176,15 +177,15 @@ impl<'a, T: Pod + Send + Sync> Transfer<'a, T> {
 
     fn copy_block(&self, mut plane: usize, rows: Range<usize>, columns: Range<usize>) {
         let (mut from, mut to) = self.origin;
-        let mut advance = |step: &Step, index: usize| {
-            from += step.from * index as isize;
-            to += step.to * index as isize;
+        let mut advance = |axis: &CopyAxis, index: usize| {
+            from += axis.from * index as isize;
+            to += axis.to * index as isize;
         };
         advance(&self.rows, rows.start);
         advance(&self.columns, columns.start);
-        for step in self.outer.iter().rev() {
-            advance(step, plane % step.size);
-            plane /= step.size;
+        for axis in self.outer.iter().rev() {
+            advance(axis, plane % axis.size);
+            plane /= axis.size;
         }
         // SAFETY: both views were checked to be in bounds, and no two blocks write the same element.
         unsafe {
@@ -201,7 +202,7 @@ impl<'a, T: Pod + Send + Sync> Transfer<'a, T> {
                 );
             }
             for row in 0..rows.len() as isize {
-                let line = Step { size: columns.len(), ..self.columns };
+                let line = CopyAxis { size: columns.len(), ..self.columns };
                 copy_line(from.offset(row * self.rows.from), to.offset(row * self.rows.to), line);
             }
         }
@@ -211,7 +212,7 @@ impl<'a, T: Pod + Send + Sync> Transfer<'a, T> {
 /// # Safety
 /// Both lines are valid and apart.
 #[inline(always)]
-unsafe fn copy_line<T: Copy>(from: *const T, to: *mut T, line: Step) {
+unsafe fn copy_line<T: Copy>(from: *const T, to: *mut T, line: CopyAxis) {
     // SAFETY: every access is to an element of one of the lines.
     unsafe {
         match (line.from, line.to) {

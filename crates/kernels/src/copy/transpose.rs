@@ -18,11 +18,14 @@ pub(crate) unsafe fn transpose<T: Copy>(
     rows: usize,
     columns: usize,
 ) {
-    by_squares::<T>(level)(from, from_stride, to, to_stride, rows, columns);
+    // SAFETY: the caller vouches for the blocks.
+    unsafe { by_squares::<T>(level)(from, from_stride, to, to_stride, rows, columns) };
 }
 
 multiversion! {
-    fn by_squares<T: Copy>(from: *const T, from_stride: isize, to: *mut T, to_stride: isize, rows: usize, columns: usize) {
+    /// # Safety
+    /// As for [`transpose`].
+    unsafe fn by_squares<T: Copy>(from: *const T, from_stride: isize, to: *mut T, to_stride: isize, rows: usize, columns: usize) {
         let corner = |row: usize, column: usize| {
             let (row, column) = (row as isize, column as isize);
             (from.wrapping_offset(column * from_stride + row), to.wrapping_offset(row * to_stride + column))
@@ -31,7 +34,7 @@ multiversion! {
             for column in 0..columns {
                 for row in 0..rows {
                     let (from, to) = corner(row, column);
-                    // SAFETY: `transpose` is the only caller, and vouches for the block.
+                    // SAFETY: the caller vouches for the block.
                     unsafe { *to = *from };
                 }
             }
@@ -48,7 +51,7 @@ multiversion! {
                     for column in (left..columns.min(left + GROUP)).step_by(SQUARE) {
                         // The last square overlaps the one before it.
                         let (from, to) = corner(row.min(rows - SQUARE), column.min(columns - SQUARE));
-                        // SAFETY: the square is inside the block, for which `transpose` vouches.
+                        // SAFETY: the square is inside the block, for which the caller vouches.
                         unsafe { Target::transpose_square(lines(from, from_stride), to, to_stride) };
                     }
                 }

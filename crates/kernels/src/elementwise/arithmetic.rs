@@ -4,13 +4,14 @@ use bytemuck::Pod;
 use num_complex::Complex;
 use scalar::Scalar;
 
-use super::loops::{map, with_integer_storage, with_real_storage, with_storage, zip};
+use super::loops::{map, zip};
 use super::{Function, Kernel, Loop, Setting, Stage, convert};
 use crate::math::{
     Binary, Comparison, Direction, Element, Float, Native, Predicate, Unary, codes, fma_to_odd,
     single,
 };
 use crate::simd::{Level, multiversion};
+use crate::with_storage;
 
 /// A value that a loop is compiled for.
 trait Constant<T> {
@@ -76,7 +77,7 @@ pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
             Unary::Abs | Unary::Negate | Unary::Conj => None,
             _ => return through_f32(level, scalar, unary(level, op, Scalar::F32)),
         },
-        _ => with_integer_storage!(scalar, T => {
+        _ => with_storage!(integer: scalar, T => {
             specialized!(unary_loop<T>, level, op, Unary: Abs Negate Sign Square Not Popcnt CountLeadingZeros)
         }),
     };
@@ -135,7 +136,7 @@ fn integer_binary(level: Level, op: Binary, scalar: Scalar) -> Option<Loop<2>> {
         4 => signless::<u32>(level, op),
         _ => signless::<u64>(level, op),
     };
-    shared.or_else(|| with_integer_storage!(scalar, T => specialized!(binary_loop<T>, level, op, Binary: Maximum Minimum)))
+    shared.or_else(|| with_storage!(integer: scalar, T => specialized!(binary_loop<T>, level, op, Binary: Maximum Minimum)))
 }
 
 pub(super) fn predicate(level: Level, predicate: Predicate, scalar: Scalar) -> Kernel<1> {
@@ -158,7 +159,7 @@ pub(super) fn compare(level: Level, comparison: Comparison, scalar: Scalar) -> K
             return through_f32(level, scalar, compare(level, comparison, Scalar::F32));
         }
         _ => {
-            with_real_storage!(scalar, T => specialized!(compare_loop<T>, level, direction, Direction: Eq Ne Lt Le Gt Ge))
+            with_storage!(real: scalar, T => specialized!(compare_loop<T>, level, direction, Direction: Eq Ne Lt Le Gt Ge))
         }
     };
     let run = vector.unwrap_or(with_storage!(scalar, T => plain_compare::<T>));
@@ -186,7 +187,7 @@ pub(super) fn clamp(level: Level, scalar: Scalar) -> Kernel<3> {
         _ if scalar.is_narrow_float() => {
             return through_f32(level, scalar, clamp(level, Scalar::F32));
         }
-        _ => with_real_storage!(scalar, T => clamp_loop::<T>(level)),
+        _ => with_storage!(real: scalar, T => clamp_loop::<T>(level)),
     };
     Stage::new(run, scalar, scalar, Function::Fixed).into()
 }

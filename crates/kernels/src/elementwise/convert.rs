@@ -5,10 +5,11 @@ use num_complex::Complex;
 use once_cell::race::OnceBox;
 use scalar::{FloatFormat, Scalar};
 
-use super::loops::{map, with_real_storage, with_storage};
+use super::loops::map;
 use super::{Function, Kernel, Loop, Setting, Stage};
 use crate::math::{Comparison, Direction, Element, Float, Native, codes, single, unused_bits};
 use crate::simd::{Level, multiversion};
+use crate::with_storage;
 
 pub(super) fn kernel(level: Level, from: Scalar, to: Scalar) -> Kernel<1> {
     // Passing through a float that holds the operand exactly still rounds only once.
@@ -48,8 +49,8 @@ pub(super) fn stage(level: Level, from: Scalar, to: Scalar) -> Stage<1> {
         _ if [from, to].iter().any(|scalar| scalar.is_complex() || scalar.is_narrow_float()) => {
             with_storage!(to, T => plain::<T>)
         }
-        (_, Scalar::I1) => with_real_storage!(from, T => to_boolean::<T>(level)),
-        _ => with_real_storage!(from, T => with_real_storage!(to, U => cast::<T, U>(level))),
+        (_, Scalar::I1) => with_storage!(real: from, T => to_boolean::<T>(level)),
+        _ => with_storage!(real: from, T => with_storage!(real: to, U => cast::<T, U>(level))),
     };
     Stage::new(run, from, to, Function::Fixed)
 }
@@ -62,7 +63,7 @@ pub(super) fn reduce_precision(
 ) -> Kernel<1> {
     let run = match scalar {
         Scalar::F32 => reduce_single(level),
-        _ => with_real_storage!(scalar, T => plain_reduce::<T>),
+        _ => with_storage!(real: scalar, T => plain_reduce::<T>),
     };
     Stage::new(run, scalar, scalar, Function::ReducePrecision { exponent_bits, mantissa_bits })
         .into()

@@ -1,67 +1,4 @@
-//! The shapes of loop that the kernels share, and the step from an element type to its Rust type.
-
-/// Evaluates `$body` with `$name` as the Rust type that stores `$scalar`.
-macro_rules! with_storage {
-    ($scalar:expr, $name:ident => $body:expr) => {
-        match $scalar {
-            Scalar::BC32 | Scalar::C32 => { type $name = num_complex::Complex<u16>; $body }
-            Scalar::C64 => { type $name = num_complex::Complex<f32>; $body }
-            Scalar::C128 => { type $name = num_complex::Complex<f64>; $body }
-            real => $crate::elementwise::loops::with_real_storage!(real, $name => $body),
-        }
-    };
-}
-
-/// The same for a type that is not complex.
-macro_rules! with_real_storage {
-    ($scalar:expr, $name:ident => $body:expr) => {
-        match $scalar {
-            Scalar::F32 => { type $name = f32; $body }
-            Scalar::F64 => { type $name = f64; $body }
-            other => $crate::elementwise::loops::with_integer_storage!(other, $name => $body),
-        }
-    };
-}
-
-/// The same for a type that is stored as an integer.
-macro_rules! with_integer_storage {
-    ($scalar:expr, $name:ident => $body:expr) => {
-        match ($scalar.is_signed(), $scalar.size()) {
-            (true, 1) => {
-                type $name = i8;
-                $body
-            }
-            (true, 2) => {
-                type $name = i16;
-                $body
-            }
-            (true, 4) => {
-                type $name = i32;
-                $body
-            }
-            (true, _) => {
-                type $name = i64;
-                $body
-            }
-            (false, 1) => {
-                type $name = u8;
-                $body
-            }
-            (false, 2) => {
-                type $name = u16;
-                $body
-            }
-            (false, 4) => {
-                type $name = u32;
-                $body
-            }
-            (false, _) => {
-                type $name = u64;
-                $body
-            }
-        }
-    };
-}
+//! The shapes of loop that the kernels share.
 
 /// Writes `$value` for each element of one operand. A macro, since a closure might not be compiled for the level.
 macro_rules! map {
@@ -113,4 +50,4 @@ pub(super) fn fill<T: Copy>(out: &mut [T], value: T) {
     out.fill(value);
 }
 
-pub(super) use {map, with_integer_storage, with_real_storage, with_storage, zip};
+pub(super) use {map, zip};

@@ -4,10 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use scalar::{Number, Scalar};
 
-use super::loops::with_storage;
 use super::{Kernel, arithmetic, convert};
 use crate::math::{Binary, Comparison, Direction, Element, Predicate, Unary};
 use crate::simd::Level;
+use crate::with_storage;
 
 const EDGES: [f64; 16] = [
     0.0,

@@ -4,7 +4,8 @@ use bytemuck::Pod;
 
 use super::{Indexing, Indices, Loops, Place, RUN, count, for_each_line, for_each_run, merged};
 use crate::parallel::{self, SharedSlice};
-use crate::view::{View, row_major, with_width};
+use crate::view::{View, row_major};
+use crate::with_width;
 
 impl Indexing<'_> {
     /// Writes the dense result of shape `shape`, whose elements have `width` bytes.

@@ -6,7 +6,8 @@ use super::{
 use crate::budget::spend;
 use crate::elementwise::BinaryKernel;
 use crate::scratch::Scratch;
-use crate::view::{PerAxis, View, row_major, with_width};
+use crate::view::{PerAxis, View, row_major};
+use crate::with_width;
 
 impl Indexing<'_> {
     /// Applies `updates` in their row-major order to `target`, a dense tensor of shape `shape`.

@@ -211,7 +211,8 @@ impl<'a> Matrix<'a> {
                 let (to, size) =
                     (&mut to[number * PACKED_ROWS * width..], (rows.len(), block.columns.len()));
                 self.with_runs(&Block { rows, ..block.clone() }, |from, stride| {
-                    spread::<T>(level)(from, stride, size, to, panel_stride);
+                    // SAFETY: these are the rows of a block that is in bounds.
+                    unsafe { spread::<T>(level)(from, stride, size, to, panel_stride) };
                 });
             }
         } else {
@@ -262,11 +263,14 @@ pub(super) fn pieces(range: Range<usize>, step: usize) -> impl Iterator<Item = R
 
 multiversion! {
     /// Deals `size.0` rows of `size.1` elements out to the panels.
-    fn spread<T: Accumulator>(from: *const T, stride: isize, size: (usize, usize), to: &mut [T], panel_stride: usize) {
+    ///
+    /// # Safety
+    /// Those elements are valid.
+    unsafe fn spread<T: Accumulator>(from: *const T, stride: isize, size: (usize, usize), to: &mut [T], panel_stride: usize) {
         let width = super::tile::panel_bytes(VECTOR_BYTES) / size_of::<T>();
         for (columns, panel) in pieces(0..size.1, width).zip(to.chunks_mut(panel_stride)) {
             for (row, to) in panel[..size.0 * width].chunks_exact_mut(width).enumerate() {
-                // SAFETY: `pack` is the only caller, and gives the rows of a block that is in bounds.
+                // SAFETY: the caller vouches for the rows.
                 let from = unsafe { std::slice::from_raw_parts(from.offset(row as isize * stride), size.1) };
                 if columns.len() == width {
                     to.copy_from_slice(&from[columns.start..][..width]);

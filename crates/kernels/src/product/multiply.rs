@@ -170,7 +170,8 @@ impl<T: Accumulator> Product<'_, T> {
                 // SAFETY: the factors are blocks that are in bounds, and this task alone has these sums.
                 unsafe { strip.run(self.level, &mut ahead) };
                 if strip.finishes {
-                    self.finish(block, rows, sums);
+                    // SAFETY: `sums` is where the strip has just left these rows.
+                    unsafe { self.finish(block, rows, sums) };
                 }
             }
         }
@@ -203,7 +204,10 @@ impl<T: Accumulator> Product<'_, T> {
     }
 
     /// Rounds finished rows to the result's type and hands them to the epilogue.
-    fn finish(&self, block: &Block, rows: Range<usize>, sums: *const T) {
+    ///
+    /// # Safety
+    /// This task alone has the block, and `sums` holds the sums of its `rows`.
+    unsafe fn finish(&self, block: &Block, rows: Range<usize>, sums: *const T) {
         if self.conversion.kernel.is_none() && self.epilogue.is_none() {
             return;
         }

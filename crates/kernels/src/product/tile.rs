@@ -93,7 +93,8 @@ impl<T: Accumulator> Strip<T> {
             // A very short tile waits for its own sums, so the last two share their rows evenly.
             let is_uneven = (TILE_ROWS + 1..2 * TILE_ROWS).contains(&left);
             self.rows = if is_uneven { left / 2 } else { left.min(TILE_ROWS) };
-            run_strip::<T>(level)(&self, ahead);
+            // SAFETY: these are some of the rows for which the caller vouches.
+            unsafe { run_strip::<T>(level)(&self, ahead) };
             self.lhs = self.lhs.wrapping_offset(self.rows as isize * self.lhs_stride);
             self.sums = self.sums.wrapping_add(self.rows * self.sums_stride);
             left -= self.rows;
@@ -227,8 +228,10 @@ unsafe fn load<T, V: Vector<T>>(from: *const T, lanes: Option<usize>) -> V {
 }
 
 multiversion! {
-    fn run_strip<T: Accumulator>(strip: &Strip<T>, ahead: &mut Lookahead) {
-        // SAFETY: `Strip::run` is the only caller and vouches for the strip; this code is compiled for `Target`.
+    /// # Safety
+    /// As for [`Strip::run`].
+    unsafe fn run_strip<T: Accumulator>(strip: &Strip<T>, ahead: &mut Lookahead) {
+        // SAFETY: the caller vouches for the strip, and this code is compiled for `Target`.
         unsafe { strip.run_with::<T::Vector<Target>, { tile_vectors(<Target as Isa>::VECTOR_BYTES) }>(ahead) }
     }
 }

@@ -128,31 +128,39 @@ fn has_avx512() -> bool {
 ///
 /// The body sees the type `Target`, an [`Isa`], and the constant `VECTOR_BYTES`, the width of a register. What it
 /// calls must be `#[inline(always)]` to be compiled for the level too. A type parameter has exactly one bound.
+///
+/// A function that trusts a raw pointer is written `unsafe fn`, and is then handed out as one.
 macro_rules! multiversion {
+    ($(#[$attribute:meta])* $visibility:vis fn $($rest:tt)*) => {
+        $crate::simd::multiversion! { @[] $(#[$attribute])* $visibility fn $($rest)* }
+    };
+    ($(#[$attribute:meta])* $visibility:vis unsafe fn $($rest:tt)*) => {
+        $crate::simd::multiversion! { @[unsafe] $(#[$attribute])* $visibility fn $($rest)* }
+    };
     (
-        $(#[$attribute:meta])*
+        @[$($safety:tt)?] $(#[$attribute:meta])*
         $visibility:vis fn $name:ident $(<$($generic:ident: $bound:path),*>)?
             ($($argument:ident: $type:ty),* $(,)?) $(-> $result:ty)? $body:block
     ) => {
         $(#[$attribute])*
-        #[allow(unsafe_code, clippy::type_complexity)]
+        #[allow(unsafe_code, clippy::type_complexity, clippy::useless_transmute)]
         #[inline]
-        $visibility fn $name$(<$($generic: $bound),*>)?(level: $crate::simd::Level) -> fn($($type),*) $(-> $result)? {
-            fn portable$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
+        $visibility fn $name$(<$($generic: $bound),*>)?(level: $crate::simd::Level) -> $($safety)? fn($($type),*) $(-> $result)? {
+            $($safety)? fn portable$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
                 $crate::simd::with_isa!(Portable, $body)
             }
             #[cfg(test)]
-            fn wide$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
+            $($safety)? fn wide$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
                 $crate::simd::with_isa!(PortableWide, $body)
             }
             #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt")]
-            fn avx2$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
+            $($safety)? fn avx2$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
                 $crate::simd::with_isa!(Avx2, $body)
             }
             #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-            fn avx512$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
+            $($safety)? fn avx512$(<$($generic: $bound),*>)?($($argument: $type),*) $(-> $result)? {
                 $crate::simd::with_isa!(Avx512, $body)
             }
             let chosen: unsafe fn($($type),*) $(-> $result)? = match level.instruction_set() {
@@ -164,9 +172,9 @@ macro_rules! multiversion {
                 #[cfg(target_arch = "x86_64")]
                 $crate::simd::InstructionSet::Avx512 => avx512$(::<$($generic),*>)?,
             };
-            // SAFETY: the function is unsafe only for the features it needs, and a `Level` proves that they are there.
+            // SAFETY: this drops only the need for the features, and a `Level` proves that they are there.
             unsafe {
-                std::mem::transmute::<unsafe fn($($type),*) $(-> $result)?, fn($($type),*) $(-> $result)?>(chosen)
+                std::mem::transmute::<unsafe fn($($type),*) $(-> $result)?, $($safety)? fn($($type),*) $(-> $result)?>(chosen)
             }
         }
     };

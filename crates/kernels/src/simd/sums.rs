@@ -56,8 +56,8 @@ pub(crate) unsafe fn add_products<T: Accumulator>(
     sums: &mut [T; SQUARE],
 ) {
     multiversion! {
-        fn run<T: Accumulator>(a: Factors<T>, b: Factors<T>, length: usize, sums: &mut [T; SQUARE]) {
-            // SAFETY: `add_products` vouches for the rows, and this code is compiled for `Target`.
+        unsafe fn run<T: Accumulator>(a: Factors<T>, b: Factors<T>, length: usize, sums: &mut [T; SQUARE]) {
+            // SAFETY: the caller vouches for the rows, and this code is compiled for `Target`.
             unsafe {
                 match b.1 {
                     0 => extend_chains::<T, Target, true>(a, b, length, sums),
@@ -66,7 +66,8 @@ pub(crate) unsafe fn add_products<T: Accumulator>(
             }
         }
     }
-    run::<T>(level)(a, b, length, sums);
+    // SAFETY: the caller vouches for the rows.
+    unsafe { run::<T>(level)(a, b, length, sums) };
 }
 
 /// With `SHARED`, all rows of `b` are the same one.

@@ -14,7 +14,8 @@ use scalar::Scalar;
 
 use crate::budget::{Charge, spend};
 use crate::parallel::{self, SharedSlice};
-use crate::view::{Axis, View, count, offset_of, row_major, with_width};
+use crate::view::{Axis, View, count, offset_of, row_major};
+use crate::with_width;
 
 /// A top-k gathers at least so many candidates more than it keeps, before it drops the worse ones.
 const LEAST_SURPLUS: usize = 16;

@@ -1,9 +1,9 @@
 //! Cuts tensors into equal parts along a dimension, and joins such parts.
 
+use kernels::with_width;
 use ndarray::{Axis, Slice};
 
 use crate::reference::Step;
-use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Sizes, Tensor};
 
 /// Part `index` of `count`, which divides the size of `dimension`.
@@ -13,7 +13,7 @@ pub(crate) fn part(whole: &Tensor, dimension: usize, index: usize, count: usize)
     }
     let size = whole.shape()[dimension] / count;
     let range = Slice::from(index * size..(index + 1) * size);
-    by_width!(whole.scalar(), T => {
+    with_width!(whole.scalar().size(), T => {
         Tensor::from_view(whole.scalar(), whole.view::<T>().slice_axis_move(Axis(dimension), range))
     })
 }
@@ -27,7 +27,7 @@ pub(crate) fn join(parts: &[&Tensor], dimension: usize, step: &Step) -> Result<T
     let mut whole = Tensor::zeros(scalar, &shape);
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_empty()) {
         let range = Slice::from(index * size..(index + 1) * size);
-        by_width!(scalar, T => whole.view_mut::<T>().slice_axis_mut(Axis(dimension), range).assign(&part.view()));
+        with_width!(scalar.size(), T => whole.view_mut::<T>().slice_axis_mut(Axis(dimension), range).assign(&part.view()));
     }
     Ok(whole)
 }

@@ -1,14 +1,14 @@
 //! The ops that change the element type.
 
 use kernels::math::Element;
+use kernels::with_storage;
 use scalar::{Number, Scalar};
 
-use crate::runtime::tensor::by_storage;
 use crate::{Layout, Tensor};
 
 pub(crate) fn convert(operand: &Tensor, to: Scalar) -> Tensor {
     let mut result = Tensor::zeros(to, operand.shape());
-    by_storage!(to, T => for (y, x) in result.as_slice_mut().iter_mut().zip(operand.numbers()) {
+    with_storage!(to, T => for (y, x) in result.as_slice_mut().iter_mut().zip(operand.numbers()) {
         *y = T::from_number(to, x);
     });
     result

@@ -3,11 +3,11 @@
 use bytemuck::Pod;
 use kernels::budget::spend;
 use kernels::math::Element;
+use kernels::{with_storage, with_width};
 use ndarray::{ArrayView1, ArrayViewMut1, Ix1, Zip};
 use scalar::{Binary, Comparison, Predicate, Scalar, Unary};
 
 use crate::Tensor;
-use crate::runtime::tensor::{by_storage, by_width};
 
 const FUNCTION_NANOSECONDS: usize = 20;
 
@@ -24,7 +24,7 @@ fn each<T: Pod>(result: &mut Tensor) -> Zip<(ArrayViewMut1<'_, T>,), Ix1> {
 pub(crate) fn unary(function: Unary, operand: &Tensor) -> Tensor {
     let scalar = operand.scalar();
     let mut result = Tensor::zeros(scalar, operand.shape());
-    by_storage!(scalar, T => each(&mut result)
+    with_storage!(scalar, T => each(&mut result)
     .and(row(operand))
     .for_each(|y, &x| {
         spend(FUNCTION_NANOSECONDS);
@@ -37,7 +37,7 @@ pub(crate) fn unary(function: Unary, operand: &Tensor) -> Tensor {
 pub(crate) fn binary(function: Binary, lhs: &Tensor, rhs: &Tensor) -> Tensor {
     let scalar = lhs.scalar();
     let mut result = Tensor::zeros(scalar, lhs.shape());
-    by_storage!(scalar, T => each(&mut result)
+    with_storage!(scalar, T => each(&mut result)
     .and(row(lhs))
     .and(row(rhs))
     .for_each(|y, &a, &b| {
@@ -58,7 +58,7 @@ pub(super) fn test(predicate: Predicate, operand: &Tensor) -> Tensor {
 pub(crate) fn compare(comparison: Comparison, lhs: &Tensor, rhs: &Tensor) -> Tensor {
     let scalar = lhs.scalar();
     let mut result = Tensor::zeros(Scalar::I1, lhs.shape());
-    by_storage!(scalar, T => each(&mut result)
+    with_storage!(scalar, T => each(&mut result)
         .and(row(lhs))
         .and(row(rhs))
         .for_each(|holds, &a, &b| *holds = u8::from(T::compare(comparison, scalar, a, b))));
@@ -67,7 +67,7 @@ pub(crate) fn compare(comparison: Comparison, lhs: &Tensor, rhs: &Tensor) -> Ten
 
 pub(crate) fn select(pred: &Tensor, on_true: &Tensor, on_false: &Tensor) -> Tensor {
     let mut result = Tensor::zeros(on_true.scalar(), on_true.shape());
-    by_width!(on_true.scalar(), T => each::<T>(&mut result)
+    with_width!(on_true.scalar().size(), T => each::<T>(&mut result)
         .and_broadcast(row::<u8>(pred))
         .and(row(on_true))
         .and(row(on_false))
@@ -78,7 +78,7 @@ pub(crate) fn select(pred: &Tensor, on_true: &Tensor, on_false: &Tensor) -> Tens
 pub(super) fn clamp(min: &Tensor, operand: &Tensor, max: &Tensor) -> Tensor {
     let scalar = operand.scalar();
     let mut result = Tensor::zeros(scalar, operand.shape());
-    by_storage!(scalar, T => each(&mut result)
+    with_storage!(scalar, T => each(&mut result)
         .and_broadcast(row(min))
         .and(row(operand))
         .and_broadcast(row(max))
@@ -89,7 +89,7 @@ pub(super) fn clamp(min: &Tensor, operand: &Tensor, max: &Tensor) -> Tensor {
 pub(super) fn fma(a: &Tensor, b: &Tensor, c: &Tensor) -> Tensor {
     let scalar = a.scalar();
     let mut result = Tensor::zeros(scalar, a.shape());
-    by_storage!(scalar, T => each(&mut result)
+    with_storage!(scalar, T => each(&mut result)
         .and(row(a))
         .and(row(b))
         .and(row(c))
@@ -100,7 +100,7 @@ pub(super) fn fma(a: &Tensor, b: &Tensor, c: &Tensor) -> Tensor {
 pub(super) fn reduce_precision(operand: &Tensor, exponent_bits: u32, mantissa_bits: u32) -> Tensor {
     let scalar = operand.scalar();
     let mut result = Tensor::zeros(scalar, operand.shape());
-    by_storage!(scalar, T => each(&mut result)
+    with_storage!(scalar, T => each(&mut result)
         .and(row(operand))
         .for_each(|y, &x| *y = T::reduce_precision(scalar, x, exponent_bits, mantissa_bits)));
     result

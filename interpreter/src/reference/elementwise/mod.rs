@@ -7,6 +7,7 @@ mod sanitize;
 use dialect::ops::elementwise::{ElementwiseOp, Unary};
 use ir::Elements;
 use ir::diagnostic::Diagnostic;
+use kernels::with_width;
 use ndarray::{ArrayView1, Axis};
 use scalar::Number;
 use spec::rule;
@@ -16,7 +17,6 @@ pub(crate) use maps::{binary, compare, select, unary};
 
 use super::Step;
 use super::quantized::in_floats;
-use crate::runtime::tensor::by_width;
 use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Values};
 
@@ -94,7 +94,7 @@ pub(crate) fn iota(result: &Layout, dimension: usize) -> Tensor {
             &[result.shape[dimension]],
             (0..).map(Number::Integer),
         );
-        by_width!(result.scalar, T => {
+        with_width!(result.scalar.size(), T => {
             for mut lane in output.view_mut::<T>().lanes_mut(Axis(dimension)) {
                 lane.assign(&ArrayView1::from(indices.as_slice::<T>()));
             }

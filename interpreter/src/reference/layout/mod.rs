@@ -4,13 +4,13 @@ mod pad;
 
 use bytemuck::Pod;
 use dialect::ops::layout::{LayoutOp, Slice};
+use kernels::with_width;
 use ndarray::{ArrayViewD, ArrayViewMutD, Axis, AxisDescription};
 use scalar::Number;
 
 use super::Step;
 use super::elementwise::iota;
 use super::quantized::in_floats;
-use crate::runtime::tensor::by_width;
 use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
 
@@ -37,13 +37,13 @@ pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {
         LayoutOp::DynamicUpdateSlice => {
             let (mut output, update) = (step.take_tensor(0), step.tensor(1));
             let starts = clamped_starts(step, 2, output.shape(), update.shape());
-            by_width!(result.scalar, T => copy_to(&mut output.view_mut::<T>(), &starts, &update.view()));
+            with_width!(result.scalar.size(), T => copy_to(&mut output.view_mut::<T>(), &starts, &update.view()));
             output
         }
         _ => {
             let mut output = Tensor::zeros(result.scalar, &result.shape);
             if !output.is_empty() {
-                by_width!(result.scalar, T => fill(op, step, output.view_mut::<T>()));
+                with_width!(result.scalar.size(), T => fill(op, step, output.view_mut::<T>()));
             }
             output
         }
@@ -105,7 +105,7 @@ pub(crate) fn broadcast_in_dim(operand: &Tensor, dimensions: &[usize], shape: &[
     let mut order: Vec<usize> = (0..dimensions.len()).collect();
     order.sort_by_key(|&axis| dimensions[axis]);
     let added = (0..shape.len()).filter(|axis| !dimensions.contains(axis));
-    by_width!(operand.scalar(), T => {
+    with_width!(operand.scalar().size(), T => {
         let sorted = operand.view::<T>().permuted_axes(order);
         let aligned = added.fold(sorted, |view, axis| view.insert_axis(Axis(axis)));
         let stretched = aligned.broadcast(shape).expect("the shapes have been verified");

@@ -1,13 +1,13 @@
 //! A convolution as one product of the kernel with each window of the input.
 
 use dialect::ops::linalg::Convolution;
+use kernels::with_width;
 use ndarray::Axis;
 
 use super::summation::{Summation, products};
 use super::{allocate, grouped, ungrouped};
 use crate::reference::Step;
 use crate::reference::reduction::covered;
-use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &Convolution, step: &mut Step, result: &Layout) -> Result<Tensor> {
@@ -67,7 +67,7 @@ pub(super) fn evaluate(op: &Convolution, step: &mut Step, result: &Layout) -> Re
 }
 
 fn reversed(op: &Convolution, kernel: &Tensor) -> Tensor {
-    by_width!(kernel.scalar(), T => {
+    with_width!(kernel.scalar().size(), T => {
         let mut view = kernel.view::<T>();
         for (&axis, _) in op.kernel.spatial.iter().zip(&op.reversal).filter(|(_, reverse)| **reverse) {
             view.invert_axis(Axis(axis));

@@ -1,11 +1,11 @@
 use dialect::ops::linalg::Einsum;
+use kernels::with_width;
 use ndarray::{ArrayViewD, IxDyn, ShapeBuilder};
 use scalar::{Number, Scalar};
 
 use super::summation::Summation;
 use super::{allocate, ungrouped};
 use crate::reference::Step;
-use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &Einsum, step: &mut Step, result: &Layout) -> Result<Tensor> {
@@ -50,7 +50,7 @@ fn spread(
     if !spread.is_empty() {
         let layout =
             IxDyn(&shape).strides(IxDyn(&order.iter().map(stride).collect::<Vec<usize>>()));
-        by_width!(operand.scalar(), T => {
+        with_width!(operand.scalar().size(), T => {
             let view = ArrayViewD::<T>::from_shape(layout, operand.as_slice()).expect("the sizes are the operand's");
             spread.view_mut().assign(&view);
         });

@@ -15,12 +15,12 @@ mod triangular;
 use dialect::ops::Op;
 use dialect::ops::linalg::LinalgOp;
 use ir::{Shape, TensorType, Type};
+use kernels::with_width;
 use scalar::Scalar;
 
 use super::Step;
 use super::elementwise::convert;
 use super::quantized::in_floats;
-use crate::runtime::tensor::by_width;
 use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Values};
 
@@ -78,7 +78,7 @@ fn widened(step: &Step, tensor: &Tensor, scalar: Scalar) -> Result<Tensor> {
 pub(super) fn grouped(tensor: &Tensor, groups: &[&[usize]]) -> Tensor {
     let size = |axes: &&[usize]| axes.iter().map(|&axis| tensor.shape()[axis]).product();
     let (scalar, shape) = (tensor.scalar(), groups.iter().map(size).collect::<Vec<usize>>());
-    by_width!(scalar, T => Tensor::from_view(scalar, tensor.view::<T>().permuted_axes(groups.concat())))
+    with_width!(scalar.size(), T => Tensor::from_view(scalar, tensor.view::<T>().permuted_axes(groups.concat())))
         .reshaped(&shape)
 }
 

@@ -1,11 +1,11 @@
 use dialect::ops::linalg::{Ragged, RaggedDot};
+use kernels::with_width;
 use ndarray::{Axis, Dimension, indices};
 
 use super::dot::{self, matrices};
 use super::summation::{Summation, products};
 use super::{allocate, grouped};
 use crate::reference::Step;
-use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &RaggedDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
@@ -78,5 +78,5 @@ fn groups(op: &RaggedDot, step: &Step, along: &[usize]) -> Result<Vec<Option<usi
 }
 
 fn select(tensor: &Tensor, axis: usize, indices: &[usize]) -> Tensor {
-    by_width!(tensor.scalar(), T => Tensor::from_array(tensor.scalar(), tensor.view::<T>().select(Axis(axis), indices)))
+    with_width!(tensor.scalar().size(), T => Tensor::from_array(tensor.scalar(), tensor.view::<T>().select(Axis(axis), indices)))
 }

@@ -4,6 +4,7 @@ use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::linalg::{BlockScaling, Blocks, LinalgOp, PrecisionType, ScaledDot, Sparsity};
 use ir::diagnostic::Diagnostic;
+use kernels::with_width;
 use ndarray::{ArrayView, Axis, Zip};
 use scalar::{Binary, Scalar};
 use spec::rule;
@@ -11,7 +12,6 @@ use spec::rule;
 use super::summation::Summation;
 use super::{algorithm, allocate};
 use crate::reference::Step;
-use crate::runtime::tensor::by_width;
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &ScaledDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
@@ -95,7 +95,7 @@ fn spread(by_block: Tensor, blocks: &[Blocks], shape: &[usize]) -> Tensor {
     axes.sort_by_key(|&axis| by_block.shape()[axis] < shape[axis]);
     axes.into_iter().fold(by_block, |tensor, axis| {
         let sources: Vec<usize> = (0..shape[axis]).map(|i| block_of(i, blocks[axis])).collect();
-        by_width!(scalar, T => Tensor::from_array(scalar, tensor.view::<T>().select(Axis(axis), &sources)))
+        with_width!(scalar.size(), T => Tensor::from_array(scalar, tensor.view::<T>().select(Axis(axis), &sources)))
     })
 }
 
@@ -128,7 +128,7 @@ fn densify(step: &Step, stored: &Tensor, sparsity: Sparsity) -> Result<Tensor> {
     }
     let slots = indices.integers();
     let slots = ArrayView::from_shape(stored.shape(), &slots).expect("each element has a slot");
-    by_width!(stored.scalar(), T => {
+    with_width!(stored.scalar().size(), T => {
         Zip::from(dense.view_mut::<T>().lanes_mut(Axis(dimension)))
             .and(stored.view::<T>().lanes(Axis(dimension)))
             .and(slots.lanes(Axis(dimension)))

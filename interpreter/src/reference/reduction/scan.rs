@@ -1,12 +1,12 @@
 use dialect::ops::reduction::Scan;
 use ir::diagnostic::Finding;
+use kernels::with_width;
 use ndarray::Axis;
 use spec::rule;
 
 use super::parameter_types;
 use crate::reference::Step;
 use crate::reference::linalg::allocate;
-use crate::runtime::tensor::by_width;
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &Scan, step: &mut Step) -> Result<Values> {
@@ -17,7 +17,7 @@ pub(super) fn evaluate(op: &Scan, step: &mut Step) -> Result<Values> {
     let mut outputs: Vec<Option<Tensor>> = vec![None; step.result_types.len() - carries.len()];
     for trip in 0..length {
         let index = if op.is_reverse { length - 1 - trip } else { trip };
-        let slice = |input: &Tensor| by_width!(input.scalar(), T => Tensor::from_view(input.scalar(), input.view::<T>().index_axis_move(axis, index)));
+        let slice = |input: &Tensor| with_width!(input.scalar().size(), T => Tensor::from_view(input.scalar(), input.view::<T>().index_axis_move(axis, index)));
         let arguments: Values =
             inputs.iter().map(|input| slice(input.tensor()).into()).chain(carries).collect();
         verify_arguments(step, &arguments)?;
@@ -35,7 +35,7 @@ pub(super) fn evaluate(op: &Scan, step: &mut Step) -> Result<Values> {
                 let message = "at run time, the slices of an output have different shapes";
                 return Err(Finding::invalid(rule::scan::results, message));
             }
-            by_width!(slice.scalar(), T => output.view_mut::<T>().index_axis_move(axis, index).assign(&slice.view()));
+            with_width!(slice.scalar().size(), T => output.view_mut::<T>().index_axis_move(axis, index).assign(&slice.view()));
         }
     }
     let finish = |(index, output): (usize, Option<Tensor>)| match output {

@@ -3,11 +3,11 @@
 use dialect::ops::reduction::{Sort, TopK};
 use kernels::budget::{Charge, spend};
 use kernels::math::Element;
+use kernels::with_storage;
 use scalar::{Comparison, Direction, Number, Scalar};
 
 use super::{Body, as_results, elements_at};
 use crate::reference::Step;
-use crate::runtime::tensor::by_storage;
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &Sort, step: &mut Step) -> Result<Values> {
@@ -97,7 +97,7 @@ pub(crate) fn top_k(operand: &Tensor, k: usize, direction: Direction) -> Result<
 
 fn is_before(direction: Direction, tensor: &Tensor, a: usize, b: usize) -> bool {
     let (comparison, scalar) = (Comparison { direction, total_order: true }, tensor.scalar());
-    by_storage!(scalar, T => T::compare(comparison, scalar, tensor.as_slice::<T>()[a], tensor.as_slice::<T>()[b]))
+    with_storage!(scalar, T => T::compare(comparison, scalar, tensor.as_slice::<T>()[a], tensor.as_slice::<T>()[b]))
 }
 
 /// The row-major positions of each line along `axis`. None is empty.

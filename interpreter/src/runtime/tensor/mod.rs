@@ -1,7 +1,6 @@
 //! Dense row-major tensors of any element type. A clone shares the elements until one side writes.
 
 mod buffer;
-mod dispatch;
 mod layout;
 mod shelf;
 
@@ -12,12 +11,12 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use ir::{Elements, Shape, TensorType};
 use kernels::budget::{Charge, spend};
+use kernels::with_width;
 use ndarray::{Array, ArrayViewD, ArrayViewMutD, Dimension};
 use scalar::{Number, Scalar};
 
 use buffer::Buffer;
 pub(crate) use buffer::Pool;
-pub(crate) use dispatch::{by_storage, by_width};
 pub use layout::{Layout, Sizes};
 pub(crate) use shelf::Pools;
 
@@ -194,7 +193,7 @@ impl Tensor {
     /// A tensor of `shape` in which every element is this tensor's first.
     pub fn splat(&self, shape: &[usize]) -> Tensor {
         let mut tensor = Tensor::zeros(self.scalar, shape);
-        by_width!(self.scalar, T => tensor.as_slice_mut::<T>().fill(self.as_slice::<T>()[0]));
+        with_width!(self.scalar.size(), T => tensor.as_slice_mut::<T>().fill(self.as_slice::<T>()[0]));
         tensor
     }
 
