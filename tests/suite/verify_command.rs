@@ -90,6 +90,7 @@ fn odd_encodings_are_read_and_other_files_are_named() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
+    check(&utf16[2..]).expect(1, &["UTF-16 without a byte-order mark"]);
     check(&utf16).expect(1, &["UTF-16", "p.mlir:2:69: error[transpose.C3]"]);
     check(format!("\u{FEFF}{}", identity("f32")).as_bytes()).expect(0, &["byte-order mark"]);
     check(b"// caf\xE9\n").expect(0, &["not UTF-8", "no ops"]);

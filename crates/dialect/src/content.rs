@@ -94,6 +94,9 @@ fn decode(bytes: Snapshot) -> (Text, Option<Finding>) {
             let span = Span::new(first..first + char::REPLACEMENT_CHARACTER.len_utf8());
             ("bytes that are not UTF-8 are read as U+FFFD, here first".to_owned(), span)
         }
+        None if text.bytes().take(2).any(|byte| byte == 0) => {
+            ("the file has NUL bytes, as UTF-16 without a byte-order mark does".to_owned(), START)
+        }
         None => return (text, None),
     };
     let warning = Finding::notice(rule::file::encoding, message).at(span);

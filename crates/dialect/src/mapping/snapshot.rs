@@ -5,6 +5,8 @@ use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
+use std::sync::Mutex;
+use std::{iter, thread};
 
 use memmap2::MmapMut;
 
@@ -12,13 +14,18 @@ use super::watch::{self, Stamp};
 
 /// Filling ordinary pages takes longer in faults than in copying.
 const HUGE_PAGE: usize = 2 << 20;
+const BYTES_PER_THREAD: usize = 8 << 20;
 
 pub struct Snapshot(Bytes);
 
 enum Bytes {
     Heap(Vec<u8>),
     /// Anonymous memory, with no file behind it.
-    Pages(MmapMut),
+    Pages {
+        pages: MmapMut,
+        length: usize,
+        is_ascii: bool,
+    },
 }
 
 impl Snapshot {
@@ -48,11 +55,46 @@ fn read(file: &mut File, metadata: &Metadata) -> io::Result<Bytes> {
         file.read_to_end(&mut bytes)?;
         return Ok(Bytes::Heap(bytes));
     }
-    let mut pages = MmapMut::map_anon(length)?;
+    // Only a whole number of huge pages is aligned to them.
+    let mut pages = MmapMut::map_anon(length.next_multiple_of(HUGE_PAGE))?;
     #[cfg(target_os = "linux")]
     let _ = pages.advise(memmap2::Advice::HugePage);
-    file.read_exact(&mut pages)?;
-    Ok(Bytes::Pages(pages))
+    let is_ascii = fill(file, &mut pages[..length])?;
+    Ok(Bytes::Pages { pages, length, is_ascii })
+}
+
+/// Reads on several threads. Returns whether all is ASCII, which costs little while each page is still in the cache.
+fn fill(file: &File, bytes: &mut [u8]) -> io::Result<bool> {
+    let threads = match bytes.len() / BYTES_PER_THREAD {
+        0 | 1 => 1,
+        wanted => thread::available_parallelism().map_or(1, usize::from).min(wanted),
+    };
+    let pages = Mutex::new(bytes.chunks_mut(HUGE_PAGE).zip((0..).step_by(HUGE_PAGE)));
+    let work = || {
+        iter::from_fn(|| pages.lock().ok()?.next()).try_fold(true, |is_ascii, (page, offset)| {
+            read_exact_at(file, page, offset).map(|()| is_ascii && page.is_ascii())
+        })
+    };
+    thread::scope(|scope| {
+        // If the system refuses a thread, the others do its share.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (1..threads).map_while(start).collect();
+        let joined = helpers.into_iter().map(|helper| helper.join().expect("reading cannot panic"));
+        iter::once(work()).chain(joined).try_fold(true, |all, share| Ok(all & share?))
+    })
+}
+
+#[cfg(unix)]
+fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(not(unix))]
+fn read_exact_at(mut file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    static POSITION: Mutex<()> = Mutex::new(());
+    let _turn = POSITION.lock();
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+    file.read_exact(bytes)
 }
 
 impl From<Vec<u8>> for Snapshot {
@@ -67,7 +109,7 @@ impl Deref for Snapshot {
     fn deref(&self) -> &[u8] {
         match &self.0 {
             Bytes::Heap(bytes) => bytes,
-            Bytes::Pages(pages) => pages,
+            Bytes::Pages { pages, length, .. } => &pages[..*length],
         }
     }
 }
@@ -79,7 +121,11 @@ impl Text {
     /// UTF-8, or what a byte-order mark says. Also returns whether some bytes had to be replaced.
     pub fn decode(bytes: Snapshot) -> (Text, bool) {
         // The decoder first asks the processor for its features, which is slow in a virtual machine.
-        if bytes.is_ascii() {
+        let is_ascii = match &bytes.0 {
+            Bytes::Heap(bytes) => bytes.is_ascii(),
+            Bytes::Pages { is_ascii, .. } => *is_ascii,
+        };
+        if is_ascii {
             return (Text(bytes), false);
         }
         match encoding_rs::UTF_8.decode(&bytes) {
@@ -111,6 +157,20 @@ mod tests {
             let bytes = Mapping::open(file.path()).unwrap();
             std::fs::write(&file, [1]).unwrap();
             assert!(bytes[..] == vec![7; length]);
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_is_found_in_any_page_of_a_large_file() {
+        let (file, length) = (tempfile::NamedTempFile::new().unwrap(), 2 * BYTES_PER_THREAD + 5);
+        for place in [0, 3 * HUGE_PAGE - 1, length - 1] {
+            let mut bytes = vec![b'a'; length];
+            bytes[place] = 0xE9;
+            std::fs::write(&file, bytes).unwrap();
+            let (text, is_malformed) = Text::decode(Snapshot::open(file.path()).unwrap());
+            assert!(
+                is_malformed && text[place..].starts_with('\u{fffd}') && text.len() == length + 2
+            );
         }
     }
 
