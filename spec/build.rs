@@ -7,8 +7,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const MARKERS: [(&str, &str); 3] =
-    [("(run time)", "RunTime"), ("(warning)", "Warning"), ("(implied)", "Implied")];
+const MARKERS: [(&str, &str); 2] = [("(run time)", "RunTime"), ("(warning)", "Warning")];
+/// Starts the sentence that says why a rule needs no check of its own.
+const IMPLIED: &str = "This follows from";
 
 struct Rule {
     label: String,
@@ -112,8 +113,11 @@ fn write_rules(scopes: &BTreeMap<String, Vec<Rule>>, code: &mut String) -> std::
                 text.starts_with(mark)
                     || (text.starts_with('`') && is_input(label) && text.contains(mark))
             };
-            let check =
-                MARKERS.iter().find(|(mark, _)| marks(mark)).map_or("Error", |(_, check)| check);
+            let check = match MARKERS.iter().find(|(mark, _)| marks(mark)) {
+                Some((_, check)) => check,
+                None if text.replace('\n', " ").contains(IMPLIED) => "Implied",
+                None => "Error",
+            };
             writeln!(code, "pub const r#{label}: &crate::Rule = &crate::RULES[{count}];")?;
             let [label, text, page] = [label, text, page].map(|text| place(text));
             writeln!(
