@@ -77,3 +77,80 @@ func.func @main() {
   check.expect_eq_const %result, dense<12> : tensor<i32>
   return
 }
+
+// -----
+
+func.func @integers() {
+  %c_8 = arith.constant dense<-8> : tensor<i8>
+  %c_7 = arith.constant dense<-7> : tensor<i8>
+  %c_2 = arith.constant dense<-2> : tensor<i8>
+  %c_1 = arith.constant dense<-1> : tensor<i8>
+  %c1 = arith.constant dense<1> : tensor<i8>
+  %c2 = arith.constant dense<2> : tensor<i8>
+  %c3 = arith.constant dense<3> : tensor<i8>
+  %c5 = arith.constant dense<5> : tensor<i8>
+  %c6 = arith.constant dense<6> : tensor<i8>
+  %c7 = arith.constant dense<7> : tensor<i8>
+  %c8 = arith.constant dense<8> : tensor<i8>
+  %c10 = arith.constant dense<10> : tensor<i8>
+  %c12 = arith.constant dense<12> : tensor<i8>
+  %0 = arith.divui %c_2, %c3 : tensor<i8>
+  check.expect_eq_const %0, dense<84> : tensor<i8>
+  %1 = arith.ceildivsi %c_7, %c2 : tensor<i8>
+  check.expect_eq_const %1, dense<-3> : tensor<i8>
+  %2 = arith.ceildivsi %c7, %c2 : tensor<i8>
+  check.expect_eq_const %2, dense<4> : tensor<i8>
+  %3 = arith.ceildivui %c_1, %c2 : tensor<i8>
+  check.expect_eq_const %3, dense<-128> : tensor<i8>
+  %4 = arith.floordivsi %c_7, %c2 : tensor<i8>
+  check.expect_eq_const %4, dense<-4> : tensor<i8>
+  %5 = arith.remsi %c_7, %c2 : tensor<i8>
+  check.expect_eq_const %5, dense<-1> : tensor<i8>
+  %6 = arith.remui %c_7, %c5 : tensor<i8>
+  check.expect_eq_const %6, dense<4> : tensor<i8>
+  %7 = arith.maxui %c_1, %c1 : tensor<i8>
+  check.expect_eq_const %7, dense<-1> : tensor<i8>
+  %8 = arith.minui %c_1, %c1 : tensor<i8>
+  check.expect_eq_const %8, dense<1> : tensor<i8>
+  %9 = arith.andi %c12, %c10 : tensor<i8>
+  check.expect_eq_const %9, dense<8> : tensor<i8>
+  %10 = arith.ori %c12, %c10 : tensor<i8>
+  check.expect_eq_const %10, dense<14> : tensor<i8>
+  %11 = arith.xori %c12, %c10 : tensor<i8>
+  check.expect_eq_const %11, dense<6> : tensor<i8>
+  %12 = arith.shli %c3, %c6 : tensor<i8>
+  check.expect_eq_const %12, dense<-64> : tensor<i8>
+  %13 = arith.shli %c3, %c8 : tensor<i8>
+  check.expect_eq_const %13, dense<0> : tensor<i8>
+  %14 = arith.shrsi %c_8, %c1 : tensor<i8>
+  check.expect_eq_const %14, dense<-4> : tensor<i8>
+  %15 = arith.shrui %c_8, %c1 : tensor<i8>
+  check.expect_eq_const %15, dense<124> : tensor<i8>
+  %sum, %carry = arith.addui_extended %c_1, %c3 : tensor<i8>, tensor<i1>
+  check.expect_eq_const %sum, dense<2> : tensor<i8>
+  check.expect_eq_const %carry, dense<true> : tensor<i1>
+  %difference, %borrow = arith.subui_extended %c_1, %c3 : tensor<i8>, tensor<i1>
+  check.expect_eq_const %borrow, dense<false> : tensor<i1>
+  %signed:2 = arith.mulsi_extended %c_1, %c3 : tensor<i8>
+  check.expect_eq_const %signed#1, dense<-1> : tensor<i8>
+  %unsigned:2 = arith.mului_extended %c_1, %c3 : tensor<i8>
+  check.expect_eq_const %unsigned#1, dense<2> : tensor<i8>
+  %by_sign = arith.extsi %c_2 : tensor<i8> to tensor<i32>
+  check.expect_eq_const %by_sign, dense<-2> : tensor<i32>
+  %by_zeros = arith.extui %c_2 : tensor<i8> to tensor<i32>
+  check.expect_eq_const %by_zeros, dense<254> : tensor<i32>
+  %cut = arith.trunci %by_zeros : tensor<i32> to tensor<i1>
+  check.expect_eq_const %cut, dense<false> : tensor<i1>
+  %index = arith.index_castui %c_2 : tensor<i8> to tensor<index>
+  %back = arith.index_cast %index : tensor<index> to tensor<i64>
+  check.expect_eq_const %back, dense<254> : tensor<i64>
+  return
+}
+
+// -----
+
+func.func @type_first_literal() {
+  %0 = stablehlo.constant dense<tensor<2x1xi32> : [[1 : i32], [2 : i32]]>
+  check.expect_eq_const %0, dense<[[1], [2]]> : tensor<2x1xi32>
+  return
+}

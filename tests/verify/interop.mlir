@@ -362,3 +362,20 @@ func.func @assuming_yields_another_type(%a: !shape.witness, %b: index) {
   }) : (!shape.witness) -> i32
   return
 }
+
+// -----
+
+func.func @flags_and_widths(%i: i32, %n: index) {
+  %0 = arith.addi %i, %i overflow<nsw, nuw> : i32
+  %1 = arith.divui %i, %i exact : i32
+  %2 = arith.extui %i nneg : i32 to i64
+  // expected-error @+1 {{syntax.properties}}
+  %3 = arith.remui %i, %i exact : i32
+  // expected-error @+1 {{interop.cast}}
+  %4 = arith.extsi %i : i32 to i32
+  // expected-error @+1 {{interop.cast}}
+  %5 = arith.trunci %n : index to i32
+  // expected-error @+1 {{interop.same_type}}
+  %6:2 = arith.addui_extended %i, %i : i32, tensor<i1>
+  return
+}

@@ -148,3 +148,38 @@ func.func @main(%x: tensor<f32>, %i: tensor<i32>) {
   %d = call @square(%x) : (tensor<f32>) -> tensor<f32>
   return
 }
+
+// -----
+
+func.func @ops_that_may_be_newer(%x: tensor<f32>) {
+  // expected-error @+1 {{structure.newer_op}}
+  %a = "stablehlo.log10"(%x) : (tensor<f32>) -> tensor<f32>
+  // expected-error @+1 {{structure.newer_op}}
+  %b = stablehlo.cosine2 %a : tensor<f32>
+  // expected-error @+1 {{structure.newer_op}}
+  %c = "chlo.softmax"(%b) {mode = #chlo<softmax_mode STABLE>} : (tensor<f32>) -> tensor<f32>
+  // expected-error @+1 {{structure.unknown_op}}
+  %d = "stablehlo.cosin"(%c) : (tensor<f32>) -> tensor<f32>
+  return
+}
+
+// -----
+
+func.func @unreachable_block() {
+  return
+^never:
+  %b = stablehlo.abs %c : tensor<f32>
+  %c = stablehlo.constant dense<1.0> : tensor<f32>
+  return
+}
+
+// -----
+
+func.func @value_of_an_unreachable_block() {
+  // expected-error @+1 {{structure.dominance}}
+  %b = stablehlo.abs %c : tensor<f32>
+  return
+^never:
+  %c = stablehlo.constant dense<1.0> : tensor<f32>
+  return
+}

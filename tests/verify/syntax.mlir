@@ -193,3 +193,22 @@ func.func @window(%x: tensor<1x1x1xf32>) {
 #f = dense<[1.0, 2]> : tensor<2xf32>
 // expected-error @+1 {{syntax.resource}}
 {-# dialect_resources: { builtin: { weights: "0x0300000001" } } #-}
+
+// -----
+
+#reversal = {dimensions = array<i64: 0>}
+func.func @properties(%x: tensor<2xf32>) {
+  %0 = "stablehlo.reverse"(%x) <#reversal> : (tensor<2xf32>) -> tensor<2xf32>
+  call @properties(%x) <no_inline> : (tensor<2xf32>) -> ()
+  // expected-error @+1 {{syntax.properties}}
+  %1 = "stablehlo.negate"(%x) <{}> : (tensor<2xf32>) -> tensor<2xf32>
+  // expected-error @+1 {{syntax.properties}}
+  %2 = "stablehlo.log"(%x) <1> : (tensor<2xf32>) -> tensor<2xf32>
+  // expected-error @+1 {{syntax.properties}}
+  call @properties(%x) {no_inline} : (tensor<2xf32>) -> ()
+  // expected-error @+1 {{syntax.literal_shape}}
+  %3 = stablehlo.constant dense<tensor<2xi32> : [1 : i32]>
+  // expected-error @+1 {{syntax.literal_type}}
+  %4 = stablehlo.constant dense<tensor<2xi32> : [1, 2]>
+  return
+}

@@ -20,6 +20,14 @@ pub fn closest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether `wrong` is surely a slip for one of `known`, and not a new name. An added digit makes a new name.
+pub fn is_near_miss<'a>(wrong: &str, known: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let without_digits = || wrong.chars().filter(|letter| !letter.is_ascii_digit());
+    let adds_digits = |name: &str| name.chars().eq(without_digits());
+    let is_near = |name| strsim::osa_distance(&wrong.to_lowercase(), name) <= 2;
+    !known.clone().any(adds_digits) && closest(wrong, known).is_some_and(is_near)
+}
+
 /// A help line for the closest candidate, shown after `sigil`.
 pub fn did_you_mean<'a>(
     sigil: &str,

@@ -115,7 +115,9 @@ impl Program {
         findings.retain(|finding| finding.kind.is_error() || sources.last_holds(finding));
         findings.sort_by_key(|finding| finding.span.map(|span| span.start));
         for finding in findings.iter_mut().filter(|finding| {
-            options.strict && matches!(finding.kind, Kind::Warning | Kind::Unrunnable)
+            options.strict
+                && (matches!(finding.kind, Kind::Warning | Kind::Unrunnable)
+                    || finding.rule == spec::rule::structure::newer_op)
         }) {
             finding.kind = Kind::Invalid;
         }

@@ -3,6 +3,7 @@
 use super::MAGIC;
 use super::cursor::Cursor;
 use super::fault::{Fault, Result};
+use crate::ops::NEWEST_RELEASE;
 
 /// The container version that brought each feature.
 pub(super) mod since {
@@ -16,7 +17,6 @@ pub(super) mod since {
 }
 
 const NEWEST_CONTAINER: u64 = 6;
-pub(super) const NEWEST_STABLEHLO: [u64; 2] = [1, 27];
 /// Longer names are taken for damage: each op may copy its name.
 const MAX_NAME_LENGTH: usize = 256;
 
@@ -109,7 +109,7 @@ impl<'a> Container<'a> {
     /// The release, if it is newer than we know. A patch release changes no encoding.
     pub fn newer_release(&self) -> Option<String> {
         let [major, minor, patch] = self.release?;
-        ([major, minor] > NEWEST_STABLEHLO).then(|| format!("{major}.{minor}.{patch}"))
+        ([major, minor] > NEWEST_RELEASE).then(|| format!("{major}.{minor}.{patch}"))
     }
 
     pub fn string(&self, cursor: &mut Cursor) -> Result<&'a [u8]> {

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
-use super::container::{Container, Entry, NEWEST_STABLEHLO};
+use super::container::{Container, Entry};
 use super::cursor::Cursor;
 use super::fault::{Fault, Result};
 use super::{builtin, sdy, stablehlo, vhlo};
+use crate::ops::NEWEST_RELEASE;
 use crate::text;
 use ir::limits::{Limit, MAX_EXPANSION, MAX_NESTING, with_stack};
 use ir::{
@@ -199,7 +200,7 @@ impl<'a> Decoder<'a> {
 
     /// All of VHLO is known up to the newest release that we know. Other dialects promise nothing.
     pub fn unknown(&self, dialect: &str, what: String) -> Fault {
-        let [major, minor] = NEWEST_STABLEHLO;
+        let [major, minor] = NEWEST_RELEASE;
         if let ("vhlo", Some(release)) = (dialect, self.container.newer_release()) {
             Fault::TooNew(format!(
                 "this artifact is for StableHLO version {release} and holds the {what}, which is newer than \

@@ -10,7 +10,7 @@ use super::decoder::Decoder;
 use super::fault::{Fault, Result};
 use super::upgrade::VersionedOp;
 use crate::ops;
-use crate::verify::{AttributeKind, Field};
+use crate::verify::Field;
 use ir::{Attribute, Name, NamedAttribute};
 
 /// Attributes that ops gained over time, newest first. Outside VHLO, only their number says which a writer knew.
@@ -20,6 +20,7 @@ const LATE_ATTRIBUTES: &[&str] = &[
     "block_scaling_config",
     "reduction_op",
     "is_stable",
+    "nonNeg",
     "isExact",
     "has_dynamic_root",
     "result_tilings",
@@ -108,22 +109,10 @@ fn versioned_values(
     Ok(values)
 }
 
-/// A property that changes no value, so that the op's definition here does not list it.
-fn unlisted_property(op: &str) -> Option<Field> {
-    let name = match op {
-        "arith.addi" | "arith.subi" | "arith.muli" => "overflowFlags",
-        "arith.divsi" => "isExact",
-        "builtin.module" | "func.func" => "dlti",
-        "shape.broadcast" => "error",
-        _ => return None,
-    };
-    Some(Field::optional(name, AttributeKind::Any))
-}
-
 fn declared(decoder: &mut Decoder, op: &str, mut data: Cursor) -> Result<Vec<NamedAttribute>> {
     let unsupported = || Fault::Unsupported(format!("this encoding of `{op}`"));
     let listed = ops::definition(op).ok_or_else(unsupported)?.attributes;
-    let mut fields: Vec<Field> = listed.iter().copied().chain(unlisted_property(op)).collect();
+    let mut fields: Vec<Field> = listed.to_vec();
     // `dlti` comes from an interface, whose properties follow the op's own.
     fields.sort_by_key(|field| (field.name == "dlti", field.name));
     let has_native_segments = decoder.container.version >= since::NATIVE_SEGMENT_SIZES;

@@ -25,12 +25,20 @@ const ARGUMENT_ATTRIBUTES: Field =
 const RESULT_ATTRIBUTES: Field =
     Field::optional("res_attrs", AttributeKind::ArrayOf(&AttributeKind::Dictionary));
 const NO_INLINE: Field = Field::optional("no_inline", AttributeKind::Unit);
+/// What MLIR knows about the target. It means nothing to StableHLO.
+const TARGET: Field = Field::optional(
+    "dlti",
+    AttributeKind::Custom(
+        "an attribute of the `dlti` dialect",
+        |value| matches!(value, Attribute::Opaque(text) if text.starts_with("#dlti")),
+    ),
+);
 const CALLEE: Field = Field::required("callee", AttributeKind::Symbol);
 const OPERANDS: &[Slot] = &[Slot::many("operands", TypeClass::ANY)];
 
 pub(crate) static DEFINITIONS: &[Definition] = &[
     Definition::new("builtin.module", verify_module)
-        .attributes(&[Field::optional(NAME, AttributeKind::String), VISIBILITY])
+        .attributes(&[Field::optional(NAME, AttributeKind::String), VISIBILITY, TARGET])
         .free_regions(&["body"])
         .isolated(),
     Definition::new("func.func", verify_function)
@@ -41,6 +49,7 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
             ARGUMENT_ATTRIBUTES,
             RESULT_ATTRIBUTES,
             NO_INLINE,
+            TARGET,
         ])
         .free_regions(&["body"])
         .isolated(),
@@ -71,7 +80,7 @@ fn verify_module(op: &RawOp, report: &mut Report) -> Verdict {
         .operation()
         .attributes
         .iter()
-        .filter(|named| ![NAME, VISIBILITY.name].contains(&&*named.name))
+        .filter(|named| op.definition().field(&named.name).is_none())
     {
         require_dialect_prefix(
             rule::module::attributes,

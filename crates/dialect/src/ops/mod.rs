@@ -20,6 +20,9 @@ use rustc_hash::FxHashMap;
 
 use crate::verify::Definition;
 
+/// The major and minor version of the newest StableHLO whose ops are all defined here.
+pub(crate) const NEWEST_RELEASE: [u64; 2] = [1, 27];
+
 macro_rules! families {
     ($($variant:ident($family:ident::$typed:ident),)*) => {
         /// An op in checked, typed form. Its operands, results and regions stay in the generic IR.
@@ -37,7 +40,7 @@ macro_rules! families {
         })*
 
         pub fn definitions() -> impl Iterator<Item = &'static Definition> {
-            [$($family::DEFINITIONS,)*].into_iter().flatten()
+            [$($family::DEFINITIONS,)* interop::integers::DEFINITIONS].into_iter().flatten()
         }
     };
 }

@@ -6,6 +6,7 @@ use grammar::Rule;
 use scalar::Scalar;
 
 use super::Printer;
+use crate::ops;
 use crate::ops::function::function_type;
 use crate::text::forms;
 use crate::verify::AttributeKind;
@@ -174,6 +175,17 @@ impl Printer<'_> {
     /// Writes `op` in its pretty form. `None` if it wrote nothing.
     pub(super) fn pretty(&mut self, op: &Operation) -> Option<fmt::Result> {
         let form = forms::lookup(&op.name).filter(|_| op.successors.is_empty())?.1.rule;
+        let strict =
+            ops::definition(&op.name).filter(|definition| definition.keeps_properties_apart());
+        let is_spelled = |name: &str| ["callee", "sym_name", "value"].contains(&name);
+        if strict.is_some_and(|strict| {
+            strict
+                .attributes
+                .iter()
+                .any(|field| !is_spelled(field.name) && op.attribute(field.name).is_some())
+        }) {
+            return None;
+        }
         let is_bare = op.operands.is_empty() && op.results.is_empty();
         match (form, &op.regions[..]) {
             (Rule::module_form, &[body]) if is_bare => self.module_form(op, body),

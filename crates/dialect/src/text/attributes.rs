@@ -23,6 +23,7 @@ impl<'s> Reader<'s, '_> {
             Rule::dense_attribute | Rule::sparse_attribute | Rule::resource_attribute => {
                 self.elements(node)?
             }
+            Rule::typed_dense => self.typed_dense(node)?,
             Rule::number_attribute => self.number_attribute(node)?,
             Rule::string_attribute => {
                 node.children().nth(1).map(|ty| self.ty(ty)).transpose()?;

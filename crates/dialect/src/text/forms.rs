@@ -147,8 +147,12 @@ static FORMS: &[Form] = &[
     form(Rule::dim_form, " %x, %axis : type", "tensor", "dim"),
     form(Rule::extract_form, " %x[%indices] : type", "tensor", "extract"),
     form(Rule::from_elements_form, " %elements : type", "tensor", "from_elements"),
-    form(Rule::binary_form, " %x, %y : type", "arith", "addi divsi maxsi minsi muli subi"),
-    form(Rule::cast_form, " %x : type to type", "arith", "index_cast"),
+    form(Rule::integer_form, " %x, %y : type", "arith",
+        "addi andi ceildivsi ceildivui divsi divui floordivsi maxsi maxui minsi minui muli ori remsi remui shli shrsi
+         shrui subi xori"),
+    form(Rule::extended_form, " %x, %y : type", "arith", "mulsi_extended mului_extended"),
+    form(Rule::carrying_form, " %x, %y : type, carry_type", "arith", "addui_extended subui_extended"),
+    form(Rule::cast_form, " %x : type to type", "arith", "extsi extui index_cast index_castui trunci"),
     form(Rule::choice_form, " %condition, %x, %y : type", "arith", "select"),
     form(Rule::cmpi_form, " slt, %x, %y : type", "arith", "cmpi"),
     form(Rule::constant_form, " 0 : type", "arith", "constant"),
@@ -175,7 +179,9 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 pub(super) fn may_exist(name: &str) -> bool {
     match name.split_once('.') {
         Some(("func", op)) => matches!(op, "call_indirect" | "constant"),
-        Some(("stablehlo" | "chlo" | "builtin" | "check" | "interpreter", _)) | None => false,
+        Some(("stablehlo" | "chlo" | "sdy" | "builtin" | "check" | "interpreter", _)) | None => {
+            false
+        }
         Some((dialect, _)) => strsim::damerau_levenshtein(dialect, "stablehlo") > 2,
     }
 }

@@ -228,18 +228,8 @@ impl<'s> Reader<'s, '_> {
     /// `dense<...>`, `sparse<...>` or `dense_resource<...>`, with its type.
     pub(super) fn elements(&mut self, node: Node<'_, 's>) -> Parsed<Attribute> {
         let (inside, type_node) = (node.child(0), node.child(1));
-        let ty = match self.ty(type_node)? {
-            Type::Tensor(tensor) if tensor.shape.is_static() => tensor,
-            Type::Buffer(_) => return Ok(Attribute::Opaque(self.expanded(node)?)),
-            Type::Opaque(text) if text.starts_with("vector") => {
-                return Ok(Attribute::Opaque(self.expanded(node)?));
-            }
-            other => {
-                let message = format!(
-                    "expected a tensor type of static shape for a literal, found `{other}`"
-                );
-                return Err(self.error(rule::syntax::literal_type, type_node.span(), message));
-            }
+        let Some(ty) = self.literal_type(type_node)? else {
+            return Ok(Attribute::Opaque(self.expanded(node)?));
         };
         let bytes = match node.rule() {
             Rule::dense_attribute => self.dense(inside.start(), inside.end(), &ty)?,
@@ -256,6 +246,21 @@ impl<'s> Reader<'s, '_> {
             payload: bytes.map_or_else(foreign, Payload::Inline),
             ty,
         })))
+    }
+
+    /// `None` for a type that may have literals, but is no tensor.
+    pub(super) fn literal_type(&mut self, node: Node<'_, 's>) -> Parsed<Option<TensorType>> {
+        match self.ty(node)? {
+            Type::Tensor(tensor) if tensor.shape.is_static() => Ok(Some(tensor)),
+            Type::Buffer(_) => Ok(None),
+            Type::Opaque(text) if text.starts_with("vector") => Ok(None),
+            other => {
+                let message = format!(
+                    "expected a tensor type of static shape for a literal, found `{other}`"
+                );
+                Err(self.error(rule::syntax::literal_type, node.span(), message))
+            }
+        }
     }
 
     /// The stored form of the literal `text[start..end]`, if elements of its type have one.

@@ -15,6 +15,7 @@ mod literal;
 mod locations;
 mod operation;
 mod parts;
+mod properties;
 mod quantized;
 pub(crate) mod records;
 mod recovery;
@@ -22,6 +23,7 @@ mod region;
 mod resources;
 mod signature;
 mod tree;
+mod typed_literal;
 mod types;
 mod values;
 
@@ -38,6 +40,7 @@ pub(crate) use self::expected::shortened;
 pub(crate) use self::lexical::{Numeral, unescape};
 pub(crate) use self::recovery::token_end;
 use self::tree::{Gap, Node};
+use crate::verify::{may_be_newer, newer_op};
 use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};
 use ir::{Attribute, Module, Name, OpId, Span, Type, TypeId};
@@ -183,7 +186,17 @@ impl<'s, 'm> Reader<'s, 'm> {
         self.report(expected::diagnostic(self.text, start, gap, op))
     }
 
-    fn report(&mut self, diagnostic: Finding) -> Reported {
+    fn report(&mut self, mut diagnostic: Finding) -> Reported {
+        // A new op may come with new attributes and types.
+        use rule::syntax::{enum_case, field, unknown_attribute, unknown_type};
+        if [enum_case, field, unknown_attribute, unknown_type].contains(&diagnostic.rule)
+            && let Some((name, span)) = self.op.as_ref().filter(|(name, _)| may_be_newer(name))
+        {
+            if self.damaged {
+                return Reported;
+            }
+            diagnostic = newer_op(name).at(*span);
+        }
         self.warn(diagnostic);
         self.damaged = true;
         Reported

@@ -12,6 +12,7 @@ use super::tree::{Gap, Node};
 use super::values::Use;
 use super::{Parsed, Reader, Reported, Spelt, forms};
 use crate::suggest;
+use crate::verify::{may_be_newer, newer_op};
 use ir::diagnostic::{Finding, counted};
 use ir::{Attribute, Name, NamedAttribute, OpId, Operation, Span, Value};
 
@@ -33,6 +34,7 @@ struct ResultGroup<'s> {
 #[derive(Default)]
 pub(super) struct Draft<'s> {
     pub(super) op: Operation,
+    pub(super) is_pretty: bool,
     pub(super) uses: SmallVec<[Use<'s>; 4]>,
     pub(super) operand_types: SmallVec<[Spelt; 4]>,
     pub(super) result_types: SmallVec<[Spelt; 2]>,
@@ -98,7 +100,7 @@ impl<'s> Reader<'s, '_> {
         if !is_whole {
             self.salvage_symbol(&mut draft);
         } else if !self.ends_cleanly() {
-            self.leftovers();
+            self.report_stray_punctuation();
         }
         let id = self.finish(head, draft, is_whole);
         self.module[id].damaged |= self.damaged || !is_whole;
@@ -145,6 +147,7 @@ impl<'s> Reader<'s, '_> {
     /// Reads from the op's name to its end.
     fn form(&mut self, form: Rule, draft: &mut Draft<'s>) -> Parsed<()> {
         let mut rule = form;
+        draft.is_pretty = form != Rule::generic_form;
         loop {
             let opened = self.piece(rule, |reader, node| {
                 let mut last = node;
@@ -203,7 +206,7 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// Punctuation after an op means that its form was not followed, so the op cannot be trusted.
-    fn leftovers(&mut self) {
+    fn report_stray_punctuation(&mut self) {
         let gap = Gap { rule: Rule::no_end, at: skip_space(self.text, self.at) };
         if !self.damaged {
             self.report_gap(gap, self.at);
@@ -295,6 +298,9 @@ impl<'s> Reader<'s, '_> {
 }
 
 fn unknown_op(name: &str) -> Finding {
+    if may_be_newer(name) {
+        return newer_op(name);
+    }
     if forms::may_exist(name) {
         let message = format!("cannot judge `{name}`: its pretty form is not known here");
         return Finding::cannot_judge(rule::syntax::foreign_form, message).help(

@@ -1,7 +1,6 @@
 //! What each part of an op's form adds to the op.
 
 use grammar::Rule;
-use rustc_hash::FxHashSet;
 use scalar::Scalar;
 use spec::rule;
 
@@ -89,7 +88,10 @@ impl<'s> Reader<'s, '_> {
             Rule::location_alias | Rule::location_attribute => {
                 draft.op.location = self.trailing_location(part)
             }
-            Rule::dictionary => self.merge_dictionary(draft, part),
+            Rule::dictionary => self.attribute_dictionary(draft, part)?,
+            Rule::properties => self.properties(draft, part)?,
+            Rule::property_list => draft.merge(self.dictionary(part)),
+            Rule::overflow_flags | Rule::exact_flag | Rule::nneg_flag => self.flag(draft, part)?,
             Rule::constant_value => self.constant_value(draft, part.child(0))?,
             Rule::successors => {
                 draft.op.successors =
@@ -174,16 +176,6 @@ impl<'s> Reader<'s, '_> {
                 self.opaque(text.into(), node.span())?
             }
         })
-    }
-
-    /// An entry of the dictionary replaces a property of the same name, as in MLIR.
-    fn merge_dictionary(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) {
-        let entries = self.dictionary(node);
-        if !draft.op.attributes.is_empty() {
-            let names: FxHashSet<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-            draft.op.attributes.retain(|earlier| !names.contains(earlier.name.as_str()));
-        }
-        draft.op.attributes.extend(entries);
     }
 
     fn slice_ranges(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {

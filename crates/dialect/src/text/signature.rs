@@ -42,6 +42,13 @@ impl<'s> Reader<'s, '_> {
                 draft.operand_types.extend(self.all_spelt(&parts, span)?);
                 draft.result_types.push(self.spelt(first));
             }
+            Rule::extended_types | Rule::carrying_types => {
+                let ty = self.spelt(first);
+                draft.give_all_operands(ty);
+                draft
+                    .result_types
+                    .extend([ty, part.children().nth(1).map_or(ty, |carry| self.spelt(carry))]);
+            }
             Rule::common_type => draft.give_all_operands(self.spelt(first)),
             Rule::constrained_types
             | Rule::measured_type

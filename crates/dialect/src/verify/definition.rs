@@ -135,6 +135,16 @@ impl Definition {
         Definition { reads_operand_values: true, ..self }
     }
 
+    /// The attribute of this name, if the op knows it.
+    pub fn field(&self, name: &str) -> Option<&'static Field> {
+        self.attributes.iter().find(|field| field.name == name)
+    }
+
+    /// Since LLVM 24, the pretty form of this op may not have an attribute that it knows in its dictionary.
+    pub(crate) fn keeps_properties_apart(&self) -> bool {
+        matches!(self.name, "builtin.module" | "func.call") || self.name.starts_with("arith.")
+    }
+
     /// The rule with `label` on this op's spec page, for a verifier that serves several ops.
     pub fn rule(&self, label: &str) -> Option<&'static Rule> {
         self.rules().find(|rule| rule.label() == label)

@@ -32,6 +32,7 @@ pub use symbols::Callee;
 pub(crate) use type_class::axis_flaw;
 pub use type_class::{TypeClass, elements};
 pub use unregistered::unregistered_op;
+pub(crate) use unregistered::{may_be_newer, newer_op};
 pub use verified::{Refined, RunTimeOperand, VerifiedModule};
 
 use ir::diagnostic::Finding;

@@ -1,6 +1,6 @@
 //! The walk over a module: scopes, dominance and terminators, and each op's own verifier in turn.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spec::rule;
 
@@ -61,7 +61,7 @@ pub(super) fn verify(
     visibility.resize(module.value_count());
     let mut walk =
         Walk { module, facts: &facts, options, diagnostics, visibility, isolation: 0, ops };
-    walk.op(root, true);
+    walk.op(root, true, true);
     (walk.ops, facts)
 }
 
@@ -80,11 +80,11 @@ fn gather_facts(module: &Module, root: OpId, diagnostics: &mut Vec<Finding>) -> 
 }
 
 impl Walk<'_> {
-    fn op(&mut self, id: OpId, is_last: bool) {
+    fn op(&mut self, id: OpId, is_last: bool, is_reachable: bool) {
         let op = &self.module[id];
         let definition = ops::definition(&op.name);
         if !op.damaged {
-            self.uses(id);
+            self.uses(id, is_reachable);
             self.shardings(id);
             match definition {
                 Some(definition) => self.rules(id, definition, is_last),
@@ -106,20 +106,35 @@ impl Walk<'_> {
     fn region(&mut self, id: RegionId, is_graph: bool) {
         let (module, visible) = (self.module, Visibility::Visible(self.isolation));
         let blocks = &module[id].blocks;
-        blocks.iter().skip(1).for_each(|&block| self.set_block(block, Visibility::Undecided));
-        for (position, &block) in blocks.iter().enumerate() {
-            self.set_block(block, if is_graph { visible } else { Visibility::Hidden });
-            self.set(&module[block].arguments, visible);
-            let ops = &module[block].ops;
-            for (index, &op) in ops.iter().enumerate() {
-                self.op(op, ops[index + 1..].first().is_none_or(|&next| module[next].damaged));
-                self.set(&module[op].results, visible);
-            }
+        let (reachable, unreachable) = split_by_reach(module, blocks, is_graph);
+        reachable.iter().skip(1).for_each(|&block| self.set_block(block, Visibility::Undecided));
+        for (position, &block) in reachable.iter().enumerate() {
+            self.block(block, is_graph, true);
             if position > 0 {
                 self.set_block(block, Visibility::Undecided);
             }
         }
+        if !unreachable.is_empty() {
+            // Every block dominates one that is never reached.
+            blocks.iter().for_each(|&block| self.set_block(block, visible));
+            unreachable.iter().for_each(|&block| self.block(block, is_graph, false));
+        }
         blocks.iter().for_each(|&block| self.set_block(block, Visibility::Hidden));
+    }
+
+    fn block(&mut self, block: BlockId, is_graph: bool, is_reachable: bool) {
+        let (module, visible) = (self.module, Visibility::Visible(self.isolation));
+        self.set_block(block, if is_graph { visible } else { Visibility::Hidden });
+        self.set(&module[block].arguments, visible);
+        let ops = &module[block].ops;
+        for (index, &op) in ops.iter().enumerate() {
+            self.op(
+                op,
+                ops[index + 1..].first().is_none_or(|&next| module[next].damaged),
+                is_reachable,
+            );
+            self.set(&module[op].results, visible);
+        }
     }
 
     fn set_block(&mut self, block: BlockId, visibility: Visibility) {
@@ -132,7 +147,7 @@ impl Walk<'_> {
         values.iter().for_each(|&value| self.visibility[value] = visibility);
     }
 
-    fn uses(&mut self, id: OpId) {
+    fn uses(&mut self, id: OpId, is_reachable: bool) {
         let module = self.module;
         for operand in &module[id].operands {
             let diagnostic = match self.visibility[operand.value] {
@@ -143,6 +158,7 @@ impl Walk<'_> {
                     "this value is defined outside an isolated region",
                 )
                 .help("pass it in as an argument"),
+                _ if !is_reachable => continue,
                 Visibility::Hidden => Finding::invalid(
                     rule::structure::dominance,
                     "this value is used where it is not yet, or no longer, defined",
@@ -227,4 +243,20 @@ fn has_damaged_region(module: &Module, op: &Operation) -> bool {
         last.is_some_and(|last| last.damaged)
             || values.any(|value| matches!(module.type_of(value), Type::Invalid))
     })
+}
+
+type Blocks = SmallVec<[BlockId; 1]>;
+
+/// The blocks to which branches lead from the entry, which comes first, and the others.
+fn split_by_reach(module: &Module, blocks: &[BlockId], is_graph: bool) -> (Blocks, Blocks) {
+    if blocks.len() <= 1 || is_graph {
+        return (blocks.into(), Blocks::new());
+    }
+    let (mut reached, mut pending) = (FxHashSet::default(), vec![blocks[0]]);
+    while let Some(block) = pending.pop() {
+        if reached.insert(block) {
+            pending.extend(module[block].ops.iter().flat_map(|&op| &module[op].successors));
+        }
+    }
+    blocks.iter().copied().partition(|block| reached.contains(block))
 }

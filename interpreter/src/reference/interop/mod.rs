@@ -1,15 +1,16 @@
 //! The ops of MLIR's `arith`, `shape` and `tensor` dialects.
 
 mod extents;
+mod integers;
 
 use dialect::ops::interop::InteropOp;
 use ir::Type;
 use ir::diagnostic::Finding;
-use scalar::{Binary, Comparison, Number, Scalar};
+use scalar::{Comparison, Number, Scalar};
 use spec::rule;
 
 use super::Step;
-use super::elementwise::{binary, compare, constant, select};
+use super::elementwise::{compare, constant, select};
 use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Value, Values};
 
@@ -18,15 +19,10 @@ pub(super) fn evaluate(op: &InteropOp, step: &mut Step) -> Result<Values> {
         InteropOp::Constant(ref literal) => {
             one(constant(literal, &Layout::of_tensor(&literal.ty)?)?)
         }
-        InteropOp::Arithmetic(function) => {
-            let [lhs, rhs] = widened(step, true)?;
-            if function == Binary::Divide && rhs.as_slice::<i64>().contains(&0) {
-                return Err(Finding::invalid(
-                    rule::interop::divisor,
-                    "at run time, the divisor is zero",
-                ));
-            }
-            one(integer_cast(&binary(function, &lhs, &rhs), step.tensor(0).scalar(), true))
+        InteropOp::Arithmetic { function, signed } => integers::arithmetic(step, function, signed)?,
+        InteropOp::Resize { signed } => {
+            let to = step.result_types[0].element().and_then(|element| element.storage());
+            one(integer_cast(step.tensor(0), to.ok_or_else(|| step.unsupported())?, signed))
         }
         InteropOp::Compare { direction, unsigned } => {
             let [lhs, rhs] = widened(step, !unsigned)?;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use scalar::{Binary, Direction, Number, Scalar};
-use spec::rule;
+use scalar::{Direction, Number, Scalar};
 
 use super::{InteropOp, declared, same_types, with_element};
 use crate::verify::{
@@ -11,11 +10,11 @@ use crate::verify::{
 };
 use ir::{Attribute, Bytes, Element, Elements, Payload, Shape, TensorType, Type};
 
-const INTEGER: TypeClass =
+pub(super) const INTEGER: TypeClass =
     TypeClass::custom("a signless integer or `index`, or a tensor of them", |ty| {
         !matches!(ty, Type::Buffer(_)) && ty.element().is_some_and(is_signless)
     });
-const BOOLEAN: TypeClass = TypeClass::custom("an `i1` or a tensor of them", |ty| {
+pub(super) const BOOLEAN: TypeClass = TypeClass::custom("an `i1` or a tensor of them", |ty| {
     !matches!(ty, Type::Buffer(_)) && ty.element() == Some(&Element::Scalar(Scalar::I1))
 });
 const CONSTANT_TYPE: TypeClass =
@@ -38,8 +37,7 @@ const PREDICATE: Field = Field::required(
         AttributeKind::I64.accepts(value) && matches!(value.as_integer(), Some(0..=9))
     }),
 );
-const INTEGER_PAIR: &[Slot] = &[Slot::one("lhs", INTEGER), Slot::one("rhs", INTEGER)];
-const INTEGER_RESULT: &[Slot] = &[Slot::one("result", INTEGER)];
+pub(super) const INTEGER_PAIR: &[Slot] = &[Slot::one("lhs", INTEGER), Slot::one("rhs", INTEGER)];
 
 pub(super) const CONSTANT: Definition = Definition::new("arith.constant", verify_constant)
     .results(&[Slot::one("result", CONSTANT_TYPE)])
@@ -57,17 +55,6 @@ pub(super) const SELECT: Definition = Definition::new("arith.select", verify_sel
         Slot::one("false_value", TypeClass::ANY),
     ])
     .results(&[Slot::one("result", TypeClass::ANY)]);
-
-pub(super) const INDEX_CAST: Definition = Definition::new("arith.index_cast", verify_index_cast)
-    .operands(&[Slot::one("in", INTEGER)])
-    .results(INTEGER_RESULT);
-
-pub(super) const fn binary(
-    name: &'static str,
-    verify: fn(&RawOp, &mut Report) -> Verdict,
-) -> Definition {
-    Definition::new(name, verify).operands(INTEGER_PAIR).results(INTEGER_RESULT)
-}
 
 fn is_signless(element: &Element) -> bool {
     match element {
@@ -103,19 +90,6 @@ fn literal(number: Number, element: &Element) -> Arc<Elements> {
     Arc::new(Elements { ty: TensorType::new(Shape::default(), element.clone()), payload })
 }
 
-pub(super) fn verify_binary(op: &RawOp, report: &mut Report, function: Binary) -> Verdict {
-    let (lhs, rhs) = (declared(op, 0), declared(op, 1));
-    // MLIR lets the second operand know more or less of the shape.
-    let is_like_lhs = lhs.ty.element() == rhs.ty.element()
-        && lhs.ty.as_tensor().zip(rhs.ty.as_tensor()).is_some_and(|(lhs, rhs)| {
-            lhs.shape.is_compatible_with(&rhs.shape)
-                && (lhs.encoding.is_none() || lhs.encoding == rhs.encoding)
-        });
-    let others = (!is_like_lhs).then_some(rhs).into_iter().chain([op.results()[0]]);
-    same_types(report, lhs, others, "the operands and the result have one type");
-    report.finish(InteropOp::Arithmetic(function))
-}
-
 fn verify_cmpi(op: &RawOp, report: &mut Report) -> Verdict {
     let lhs = declared(op, 0);
     same_types(report, lhs, [declared(op, 1)], "the operands have one type");
@@ -142,22 +116,7 @@ fn verify_select(op: &RawOp, report: &mut Report) -> Verdict {
     report.finish(InteropOp::Select)
 }
 
-fn booleans_for(report: &mut Report, values: Typed, found: Typed) {
+pub(super) fn booleans_for(report: &mut Report, values: Typed, found: Typed) {
     let model = Typed { ty: &with_element(values.ty, Scalar::I1.into()), ..values };
     same_types(report, model, [found], "there is one `i1` for each element of this");
-}
-
-fn verify_index_cast(op: &RawOp, report: &mut Report) -> Verdict {
-    let (operand, result) = (declared(op, 0), op.results()[0]);
-    let holds_index = |value: Typed| value.ty.element() == Some(&Element::Index);
-    let keeps_shape = match (operand.ty, result.ty) {
-        (Type::Tensor(from), Type::Tensor(to)) => from.shape == to.shape,
-        (from, to) => std::mem::discriminant(from) == std::mem::discriminant(to),
-    };
-    if !keeps_shape || holds_index(operand) == holds_index(result) {
-        let message = format!("cannot cast `{}` to `{}`", operand.ty, result.ty);
-        let help = "the shape stays, and exactly one side holds `index`";
-        report.error(rule::interop::cast, result.span, message).help(help).emit();
-    }
-    report.finish(InteropOp::Cast)
 }

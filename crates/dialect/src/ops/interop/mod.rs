@@ -3,13 +3,16 @@
 //! Their rules concern declared types only. What depends on values is checked where they are evaluated.
 
 mod arith;
+pub(super) mod integers;
 mod shape;
 mod tensor;
 
 use std::sync::Arc;
 
-use scalar::{Binary, Direction};
+use scalar::Direction;
 use spec::rule;
+
+pub use integers::IntegerFunction;
 
 use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Typed};
 use ir::{Element, Elements, Type};
@@ -18,14 +21,21 @@ use ir::{Element, Elements, Type};
 #[derive(Clone, Debug)]
 pub enum InteropOp {
     Constant(Arc<Elements>),
-    /// On integers read as signed.
-    Arithmetic(Binary),
+    Arithmetic {
+        function: IntegerFunction,
+        /// How the bits of the operands are read.
+        signed: bool,
+    },
+    /// Extends each integer, by its sign or by zeros, or cuts it.
+    Resize {
+        signed: bool,
+    },
     Compare {
         direction: Direction,
         unsigned: bool,
     },
     Select,
-    /// `tensor.cast`, `arith.index_cast` and `builtin.unrealized_conversion_cast`.
+    /// `tensor.cast` and `builtin.unrealized_conversion_cast`.
     Cast,
     Dim,
     Extract,
@@ -45,15 +55,8 @@ pub enum InteropOp {
 
 pub(crate) static DEFINITIONS: &[Definition] = &[
     arith::CONSTANT,
-    arith::binary("arith.addi", |op, report| arith::verify_binary(op, report, Binary::Add)),
-    arith::binary("arith.subi", |op, report| arith::verify_binary(op, report, Binary::Subtract)),
-    arith::binary("arith.muli", |op, report| arith::verify_binary(op, report, Binary::Multiply)),
-    arith::binary("arith.divsi", |op, report| arith::verify_binary(op, report, Binary::Divide)),
-    arith::binary("arith.maxsi", |op, report| arith::verify_binary(op, report, Binary::Maximum)),
-    arith::binary("arith.minsi", |op, report| arith::verify_binary(op, report, Binary::Minimum)),
     arith::CMPI,
     arith::SELECT,
-    arith::INDEX_CAST,
     shape::CONST_SHAPE,
     shape::SHAPE_OF,
     shape::NUM_ELEMENTS,

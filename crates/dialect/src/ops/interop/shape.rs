@@ -59,7 +59,8 @@ pub(super) const BROADCAST: Definition = Definition::new("shape.broadcast", |op,
 })
 .operands(SHAPES)
 .results(EXTENTS_RESULT)
-.reads_operand_values();
+.reads_operand_values()
+.attributes(&[Field::optional("error", AttributeKind::String)]);
 
 pub(super) const CSTR_BROADCASTABLE: Definition =
     Definition::new("shape.cstr_broadcastable", |_, report| {
