@@ -1,6 +1,6 @@
 sdy.mesh @mesh = <["x"=2, "y"=4]>
 
-// expected-error @+1 {{sdy.syntax}}
+// expected-error @+1 {{sdy.syntax: expected an axis such as}}
 func.func @garbled(%a: tensor<8x8xf32> {sdy.sharding = #sdy.sharding<@mesh, [{d d}, 7]>}) {
   return
 }
@@ -9,7 +9,7 @@ func.func @garbled(%a: tensor<8x8xf32> {sdy.sharding = #sdy.sharding<@mesh, [{d 
 
 sdy.mesh @mesh = <["x"=2, "y"=4]>
 
-// expected-error @+1 {{sdy.syntax}}
+// expected-error @+1 {{sdy.syntax: expected a priority such as}}
 func.func @leading_zero(%a: tensor<8x8xf32> {sdy.sharding = #sdy.sharding<@mesh, [{"x"}p01, {}]>}) {
   return
 }
@@ -18,7 +18,7 @@ func.func @leading_zero(%a: tensor<8x8xf32> {sdy.sharding = #sdy.sharding<@mesh,
 
 sdy.mesh @mesh = <["x"=2, "y"=4]>
 
-// expected-error @+1 {{sdy.syntax}}
+// expected-error @+1 {{sdy.syntax: expected an axis such as}}
 func.func @empty_list(%a: tensor<8x8xf32> {sdy.sharding = #sdy.sharding<@mesh, [{}, {}], replicated={}>}) {
   return
 }
@@ -169,7 +169,7 @@ func.func @tuple_of_one(%a: tuple<tensor<2xf32>> {sdy.sharding = #sdy.sharding<@
 sdy.mesh @mesh = <["x"=2, "y"=4]>
 
 func.func @nested_anywhere(%a: tensor<8x8xf32>) {
-  // expected-error @+1 {{sdy.syntax}}
+  // expected-error @+1 {{sdy.syntax: expected `=`, found `]`}}
   %r = stablehlo.abs %a {my.notes = [#sdy.mesh<["x"]>]} : tensor<8x8xf32>
   return
 }
@@ -179,7 +179,7 @@ func.func @nested_anywhere(%a: tensor<8x8xf32>) {
 sdy.mesh @mesh = <["x"=2, "y"=4]>
 
 func.func @no_such_attribute(%a: tensor<8x8xf32>) {
-  // expected-error @+1 {{sdy.syntax}}
+  // expected-error @+1 {{sdy.syntax: the `sdy` dialect has no attribute `shard`}}
   %r = stablehlo.abs %a {my.note = #sdy.shard<@mesh>} : tensor<8x8xf32>
   return
 }
@@ -224,7 +224,7 @@ func.func @rule(%a: tensor<8x8xf32>) {
 // -----
 
 func.func @sizes_in_order(%a: tensor<8x8xf32>) {
-  // expected-error @+1 {{sdy.syntax}}
+  // expected-error @+1 {{sdy.syntax: expected the size of `i`}}
   %r = stablehlo.abs %a {sdy.sharding_rule = #sdy.op_sharding_rule<([i, j])->([i, j]) {j=8, i=8}>} : tensor<8x8xf32>
   return
 }

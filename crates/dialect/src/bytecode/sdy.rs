@@ -48,6 +48,7 @@ pub(super) fn attribute(
             format!("{{{}}}: {}->{}", text.parts(AXIS_REF)?, text.integer()?, text.integer()?),
         ),
         14 => ("#sdy<all_to_all_param_list", format!("[{}]", text.parts(ALL_TO_ALL_PARAM)?)),
+        18 => ("#sdy<manual_axes", format!("{{{}}}", text.parts(AXIS_REF)?)),
         _ => return Ok(None),
     };
     Ok(Some(Attribute::Opaque(format!("{opening}{body}>").into())))

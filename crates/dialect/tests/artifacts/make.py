@@ -25,6 +25,7 @@ TARGETS = {
         "plain2",
         "plain6",
     ],
+    "collectives": ["1.27.0", "plain6"],
     "newest": ["1.27.0", "plain6"],
     "recent": ["1.17.0", "plain6"],
     "sharded": ["1.17.0"],

@@ -1,5 +1,7 @@
 //! Shardy's ops. Outside a manual computation a value is always whole, whatever its sharding.
 
+#[cfg(test)]
+mod tests;
 mod unreduced;
 
 use dialect::ops::collective::IdSpace;

@@ -8,9 +8,15 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use crate::text::{shortened, token_end};
 use ir::diagnostic::alternatives;
 
+const NAME_START: usize = "#sdy.".len();
+
 /// The token at fault, and the message.
 pub(super) fn describe(text: &str, error: &Error<Rule>) -> (Range<usize>, String) {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    if at <= NAME_START {
+        let name = NAME_START..token_end(text, NAME_START);
+        return (0..name.end, format!("the `sdy` dialect has no attribute `{}`", shortened(&text[name])));
+    }
     let mut wanted: Vec<&str> = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => {
             positives.iter().filter_map(opening).collect()

@@ -40,11 +40,6 @@ pub(crate) fn parse(text: &str, span: Span) -> Result<Parsed> {
         Rule::mesh_axis => {
             reader.checked_mesh(&[reader.mesh_axis(&body)?], &[], &body).map(|_| Form::Part)?
         }
-        Rule::unknown => {
-            let message =
-                format!("the `sdy` dialect has no attribute `{}`", shortened(body.as_str()));
-            return Err(Finding::invalid(rule::sdy::syntax, message).at(span));
-        }
         _ => Form::Part,
     };
     Ok(Parsed(form))
