@@ -196,3 +196,16 @@ func.func @reshard_changes_reduction(%a: tensor<8x8xf32> {sdy.sharding = #sdy.sh
   %r = sdy.reshard %a <@mesh, [{}, {}], unreduced={"x"}> : tensor<8x8xf32>
   return
 }
+
+// -----
+
+sdy.mesh @mesh = <["x"=2, "y"=4]>
+sdy.mesh @twin = <["x"=2, "y"=4]>
+
+func.func @equal_meshes(%whole: tensor<8xf32> {sdy.sharding = #sdy.sharding<@mesh, [{}], unreduced={"x"}>},
+                        %cut: tensor<8xf32> {sdy.sharding = #sdy.sharding<@mesh, [{"y"}]>}) {
+  %0 = sdy.all_reduce {"x"} %whole out_sharding=<@twin, [{}]> : tensor<8xf32>
+  // expected-error @+1 {{sdy.collective}}
+  %1 = sdy.all_reduce {"x"} %cut out_sharding=<@twin, [{"y"}]> : tensor<8xf32>
+  return
+}

@@ -33,7 +33,8 @@ fn all_reduce(function: &str, groups: &str) -> String {
 
 #[test]
 fn an_unreduced_operand_runs_only_where_its_split_cannot_show() {
-    let (unreduced, along_x, along_y) = (r#", unreduced={"x"}"#, "[[0, 2], [1, 3]]", "[[0, 1], [2, 3]]");
+    let (unreduced, along_x, along_y) =
+        (r#", unreduced={"x"}"#, "[[0, 2], [1, 3]]", "[[0, 1], [2, 3]]");
     let negate = "stablehlo.negate %part : tensor<i32>";
     for (out_sharding, body, runs) in [
         (unreduced, negate, true),
@@ -44,12 +45,17 @@ fn an_unreduced_operand_runs_only_where_its_split_cannot_show() {
         ("", &all_reduce("maximum", along_x), false),
     ] {
         let found = obstacles(out_sharding, body);
-        assert_eq!(found.iter().any(|message| message.contains("is split")), !runs, "{body}: {found:?}");
+        assert_eq!(
+            found.iter().any(|message| message.contains("is split")),
+            !runs,
+            "{body}: {found:?}"
+        );
     }
 }
 
 #[test]
 fn a_reduction_of_shardy_along_a_manual_axis_is_not_taken_for_a_copy() {
-    let found = obstacles("", r#"sdy.all_reduce {"y"} %part out_sharding=<@mesh, []> : tensor<i32>"#);
+    let found =
+        obstacles("", r#"sdy.all_reduce {"y"} %part out_sharding=<@mesh, []> : tensor<i32>"#);
     assert!(found.iter().any(|message| message.contains("along a manual axis")), "{found:?}");
 }

@@ -164,8 +164,9 @@ fn verify_all_reduce(op: &RawOp, report: &mut Report) -> Verdict {
     let Change { operand, result, .. } = &change;
     let axes = change.sorted_axes(REDUCTION_AXES, report)?;
     change.require_result(&change.operand_axes(), report)?;
-    if !operand.is_fully_replicated() && operand.sharding.mesh != result.sharding.mesh {
-        let message = "the operand and the result must name their mesh in the same way".to_owned();
+    if operand.cutting_axes().next().is_some() && operand.sharding.mesh != result.sharding.mesh {
+        let message =
+            "an operand that is cut and its result must name their mesh in the same way".to_owned();
         return Err(change.fail(rule::sdy::collective, result.span, message, report));
     }
     require_apart(&axes, operand.cutting_axes(), "cuts the operand", report)?;

@@ -15,7 +15,10 @@ pub(super) fn describe(text: &str, error: &Error<Rule>) -> (Range<usize>, String
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     if at <= NAME_START {
         let name = NAME_START..token_end(text, NAME_START);
-        return (0..name.end, format!("the `sdy` dialect has no attribute `{}`", shortened(&text[name])));
+        return (
+            0..name.end,
+            format!("the `sdy` dialect has no attribute `{}`", shortened(&text[name])),
+        );
     }
     let mut wanted: Vec<&str> = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => {
