@@ -132,6 +132,11 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
         self.step.module().symbol(self.step.id, self.op.called_computations.get(index)?)
     }
 
+    /// The body of entry `index` of `called_computations`.
+    pub(super) fn computation_body(&self, index: usize) -> Option<ir::RegionId> {
+        self.step.module()[self.computation(index)?].regions.first().copied()
+    }
+
     /// How many arguments entry `index` of `called_computations` takes, if the call has such an entry.
     pub(super) fn parameter_count(&self, index: usize) -> Option<usize> {
         self.op.called_computations.get(index)?;

@@ -11,6 +11,7 @@ use super::{BuiltIn, Call, TargetClass};
 use crate::reference::elementwise::iota;
 use crate::reference::random::rng_bit_generator;
 use crate::reference::reduction::{reduce_window, sort, top_k};
+use crate::runtime::shortcut::Shortcut;
 use crate::{Layout, Result, Sizes, Tensor, Value, Values};
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
@@ -92,7 +93,12 @@ fn exact_top_k(k: i64, direction: Direction, call: &Call) -> Result<Values> {
     let operand = call.tensor(0)?;
     let size = operand.shape().last().filter(|_| !operand.scalar().is_complex());
     let size = size.ok_or_else(|| call.mismatch("a real tensor of rank 1 or more"))?;
-    top_k(operand, count_within(k, *size, call)?, direction).map(values)
+    let (k, greatest) = (count_within(k, *size, call)?, direction == Direction::Gt);
+    match call.step.process.shortcut(&Shortcut::TopK { k, greatest }, std::slice::from_ref(operand))
+    {
+        Some(results) => Ok(values(results)),
+        None => top_k(operand, k, direction).map(values),
+    }
 }
 
 /// XLA's own form. The results give `k`, and a computation may give the order: it compares two elements, and may take
@@ -107,11 +113,7 @@ fn top_k_by_computation(call: &mut Call) -> Result<Values> {
     let (kept, indices) =
         (count_within(k, operand.shape()[last], call)?, Layout::new(Scalar::I32, operand.shape())?);
     call.step.process.run.check_memory(indices.byte_count())?;
-    let sorted = sort(&[operand, iota(&indices, last)], last, &mut |mut arguments| {
-        arguments.truncate(parameters);
-        run_body(call, arguments, &[Scalar::I1])
-    })?;
-    Ok(first_places(&sorted, last, kept))
+    first_places(&[operand, iota(&indices, last)], parameters, last, kept, call)
 }
 
 /// As XLA on a CPU: a full sort, of which the first places are kept.
@@ -129,18 +131,36 @@ fn approximate_top_k(k: i64, operands: usize, call: &mut Call) -> Result<Values>
     call.step
         .open_behaviour(|| "an approximate top k may miss some of the best elements".to_owned());
 
-    let sorted =
-        sort(&inputs, dimension, &mut |arguments| run_body(call, arguments, &[Scalar::I1]))?;
-    Ok(first_places(&sorted, dimension, kept))
+    first_places(&inputs, 2 * inputs.len(), dimension, kept, call)
 }
 
-fn first_places(sorted: &[Tensor], dimension: usize, kept: usize) -> Values {
+/// Of a sort by the call's computation, which is given the first `parameters` elements of the pairs.
+fn first_places(
+    inputs: &[Tensor],
+    parameters: usize,
+    dimension: usize,
+    kept: usize,
+    call: &mut Call,
+) -> Result<Values> {
+    let work = call.computation_body(0).map(|comparator| Shortcut::Sort {
+        comparator,
+        parameters,
+        dimension,
+        kept,
+    });
+    if let Some(results) = work.and_then(|work| call.step.process.shortcut(&work, inputs)) {
+        return Ok(values(results));
+    }
+    let sorted = sort(inputs, dimension, &mut |mut arguments| {
+        arguments.truncate(parameters);
+        run_body(call, arguments, &[Scalar::I1])
+    })?;
     let first = |all: &Tensor| {
         with_width!(all.scalar().size(), T => {
             Tensor::from_view(all.scalar(), all.view::<T>().slice_axis_move(Axis(dimension), Slice::from(..kept)))
         })
     };
-    values(sorted.iter().map(first))
+    Ok(values(sorted.iter().map(first)))
 }
 
 /// After the inputs and initial values come the window's sizes, strides, base and window dilations, and padding.
@@ -176,6 +196,15 @@ fn dynamic_reduce_window(call: &mut Call) -> Result<Values> {
     let scalars: Vec<Scalar> = inputs.iter().map(Tensor::scalar).collect();
     for &scalar in &scalars {
         call.step.process.run.check_memory(Layout::new(scalar, &shape)?.byte_count())?;
+    }
+    let work = call.computation_body(0).map(|body| Shortcut::ReduceWindow {
+        body,
+        window: &window,
+        places: &shape,
+    });
+    let operands = [&inputs[..], &init_values].concat();
+    if let Some(results) = work.and_then(|work| call.step.process.shortcut(&work, &operands)) {
+        return Ok(values(results));
     }
     reduce_window(&window, &inputs, &init_values, &shape, &mut |arguments| {
         run_body(call, arguments, &scalars)

@@ -172,3 +172,39 @@ fn windows_over_several_inputs_have_a_kernel() {
         "select",
     );
 }
+
+#[test]
+fn custom_calls_that_sort_or_reduce_windows_have_a_kernel() {
+    let source = r#"!x = tensor<4x40xi32>
+      !y = tensor<4x40xf32>
+      !i = tensor<i32>
+      !f = tensor<f32>
+      !pair = tensor<2xi32>
+      func.func @main(%x: !x, %y: !y) -> (tensor<4x5xi32>, tensor<4x3xi32>, tensor<4x3xi32>, !y) {
+        %zero = stablehlo.constant dense<0> : !i
+        %init = stablehlo.constant dense<0.5> : !f
+        %ties = stablehlo.floor %y : !y
+        %approximate:2 = stablehlo.custom_call @ApproxTopK(%ties, %x, %init, %zero) {called_computations = [@greater],
+          mhlo.backend_config = {reduction_dim = 1, top_k = 5}} : (!y, !x, !f, !i) -> (tensor<4x5xf32>, tensor<4x5xi32>)
+        %least:2 = stablehlo.custom_call @mhlo.topk(%ties) {mhlo.attributes = {k = 3, largest = false}}
+          : (!y) -> (tensor<4x3xf32>, tensor<4x3xi32>)
+        %greatest:2 = stablehlo.custom_call @TopK(%ties) {called_computations = [@greater]}
+          : (!y) -> (tensor<4x3xf32>, tensor<4x3xi32>)
+        %ones = stablehlo.constant dense<1> : !pair
+        %sizes = stablehlo.constant dense<[1, 40]> : !pair
+        %padding = stablehlo.constant dense<[[0, 0], [39, 0]]> : tensor<2x2xi32>
+        %sums = stablehlo.custom_call @stablehlo.dynamic_reduce_window(%y, %init, %sizes, %ones, %ones, %ones, %padding)
+          {called_computations = [@angle]} : (!y, !f, !pair, !pair, !pair, !pair, tensor<2x2xi32>) -> !y
+        return %approximate#1, %least#1, %greatest#1, %sums : tensor<4x5xi32>, tensor<4x3xi32>, tensor<4x3xi32>, !y
+      }
+      func.func private @greater(%a: !f, %b: !f, %i: !i, %j: !i) -> tensor<i1> {
+        %is = stablehlo.compare GT, %a, %b : (!f, !f) -> tensor<i1>
+        return %is : tensor<i1>
+      }
+      func.func private @angle(%a: !f, %b: !f) -> !f {
+        %angle = stablehlo.atan2 %b, %a : !f
+        return %angle : !f
+      }"#;
+    check(source, &[4, 40], "compare");
+    check(source, &[4, 40], "atan2");
+}

@@ -34,6 +34,7 @@ use once_cell::race::OnceBox;
 use crate::runtime::process::Process;
 use crate::{Result, Values, reference};
 pub(crate) use dynamic::evaluate as evaluate_alone;
+pub(crate) use heavy::shortcut;
 use plan::Plan;
 
 /// What the engine keeps from run to run.

@@ -7,6 +7,7 @@ pub(crate) mod observer;
 pub(crate) mod process;
 pub(crate) mod random;
 pub(crate) mod settings;
+pub(crate) mod shortcut;
 pub(crate) mod statistics;
 pub(crate) mod tensor;
 pub(crate) mod value;

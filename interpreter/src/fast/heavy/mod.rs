@@ -2,6 +2,7 @@
 
 mod bodies;
 mod products;
+mod shortcuts;
 #[cfg(test)]
 mod tests;
 mod windows;
@@ -26,6 +27,7 @@ use scalar::{Direction, Scalar};
 pub(crate) use self::bodies::binary_body;
 use self::bodies::{SortKey, keeps_second, selection, sort_keys};
 use self::products::Product;
+pub(crate) use self::shortcuts::shortcut;
 use self::windows::WindowReduction;
 use crate::Layout;
 
@@ -41,7 +43,7 @@ enum Kind {
     ReduceWindow(Box<WindowReduction>),
     Sort { keys: Vec<SortKey>, dimension: usize },
     SelectAndScatter { direction: Direction, combine: BinaryKernel, windows: Vec<Window> },
-    TopK { k: usize },
+    TopK { k: usize, greatest: bool },
     Gather(Windows),
     Scatter { windows: Windows, combine: Option<BinaryKernel> },
 }
@@ -83,7 +85,7 @@ impl Kernel {
             Op::Reduction(ReductionOp::Sort(op)) => {
                 Kind::Sort { keys: sort_keys(module, region?)?, dimension: op.dimension }
             }
-            Op::Reduction(ReductionOp::TopK(op)) => Kind::TopK { k: op.k },
+            Op::Reduction(ReductionOp::TopK(op)) => Kind::TopK { k: op.k, greatest: true },
             Op::Indexing(IndexingOp::Gather(op))
                 if !op.slice_sizes.contains(&0) && operands[1].is_integer() =>
             {
@@ -142,7 +144,7 @@ impl Kernel {
             Kind::Sort { keys, dimension } => {
                 return self.sort(keys, *dimension, shape[*dimension], operands, results);
             }
-            Kind::TopK { k } => return self.top_k(*k, operands[0], results),
+            Kind::TopK { k, greatest } => return self.top_k(*k, *greatest, operands[0], results),
             Kind::Gather(windows) => {
                 indexing(windows).gather(scalar.size(), operands[0], indices(), shape, results[0])
             }
@@ -225,7 +227,7 @@ impl Kernel {
         sort::sort(&keys.iter().map(key).collect::<Vec<_>>(), axis, kept, &mut payloads)
     }
 
-    fn top_k(&self, k: usize, operand: View, results: &mut [&mut [u8]]) -> bool {
+    fn top_k(&self, k: usize, greatest: bool, operand: View, results: &mut [&mut [u8]]) -> bool {
         let last = operand.shape.len() - 1;
         let _room = Charge::for_vectors(operand.shape[last] * size_of::<u32>());
         let positions: Vec<u32> =
@@ -237,7 +239,7 @@ impl Kernel {
             shape: operand.shape,
             strides: &strides,
         };
-        let key = SortKey { operand: 0, order: FloatOrder::Total, descending: true };
+        let key = SortKey { operand: 0, order: FloatOrder::Total, descending: greatest };
         self.sort(&[key], last, k, &[operand, positions], results)
     }
 }

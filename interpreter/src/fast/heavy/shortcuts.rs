@@ -1,0 +1,68 @@
+//! Kernels for the custom calls that sort or reduce windows.
+
+use dialect::verify::VerifiedModule;
+use kernels::view::{View, row_major};
+use scalar::Scalar;
+
+use super::{Kernel, Kind, WindowReduction, sort_keys, windows};
+use crate::fast::body::scalar_of;
+use crate::fast::builder::is_runnable;
+use crate::runtime::process::Process;
+use crate::runtime::shortcut::Shortcut;
+use crate::{Layout, Tensor};
+
+pub(crate) fn shortcut(
+    process: &Process,
+    work: &Shortcut,
+    operands: &[Tensor],
+) -> Option<Vec<Tensor>> {
+    let kernel = select(process.module(), work, operands)?;
+    let allocate =
+        |layout: &Layout| Tensor::from_pool(&process.run.pool, layout.scalar, &layout.shape);
+    let mut results: Vec<Tensor> = kernel.results.iter().map(allocate).collect();
+    let strides: Vec<_> = operands.iter().map(|operand| row_major(operand.shape())).collect();
+    let views: Vec<View> = (operands.iter().zip(&strides))
+        .map(|(operand, strides)| View {
+            bytes: operand.bytes(),
+            offset: 0,
+            shape: operand.shape(),
+            strides,
+        })
+        .collect();
+    let mut outs: Vec<&mut [u8]> = results.iter_mut().map(Tensor::bytes_mut).collect();
+    kernel.run(&views, &mut outs, None).then_some(results)
+}
+
+fn select(module: &VerifiedModule, work: &Shortcut, operands: &[Tensor]) -> Option<Kernel> {
+    let first = operands.first().filter(|first| !first.is_empty())?;
+    let scalars: Vec<Scalar> = operands.iter().map(Tensor::scalar).collect();
+    let layouts = |scalars: &[Scalar], shape: &[usize]| {
+        scalars.iter().map(|&scalar| Layout::new(scalar, shape).ok()).collect::<Option<Vec<_>>>()
+    };
+    let cut = |dimension: usize, kept: usize| {
+        let mut shape = first.shape().to_vec();
+        shape[dimension] = kept;
+        shape
+    };
+    let (kind, results) = match *work {
+        Shortcut::Sort { comparator, parameters, dimension, kept } => {
+            let block =
+                module.entry_block(comparator).filter(|_| is_runnable(module, comparator))?;
+            let pairs = scalars.iter().flat_map(|&scalar| [Some(scalar); 2]).take(parameters);
+            let fits = block.arguments.iter().map(|&value| scalar_of(module, value)).eq(pairs);
+            let keys = sort_keys(module, comparator).filter(|_| fits)?;
+            (Kind::Sort { keys, dimension }, layouts(&scalars, &cut(dimension, kept))?)
+        }
+        Shortcut::TopK { k, greatest } => {
+            let shape = cut(first.rank() - 1, k);
+            (Kind::TopK { k, greatest }, layouts(&[first.scalar(), Scalar::I32], &shape)?)
+        }
+        Shortcut::ReduceWindow { body, window, places } => {
+            let results = layouts(&scalars[..scalars.len() / 2], places)?;
+            let reduction =
+                WindowReduction::new(module, body, windows(window), &scalars, &results)?;
+            (Kind::ReduceWindow(reduction), results)
+        }
+    };
+    Some(Kernel { kind, operands: scalars, results })
+}
