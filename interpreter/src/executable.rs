@@ -18,6 +18,7 @@ pub struct Executable {
     module: Arc<VerifiedModule>,
     lifetimes: OnceBox<Lifetimes>,
     pub(crate) pools: Pools,
+    pub(crate) sanitizer: crate::sanitizer::Context,
     pub(crate) fast: crate::fast::Cache,
 }
 
@@ -25,6 +26,7 @@ impl Executable {
     pub fn new(module: Arc<VerifiedModule>) -> Executable {
         let module = with_manual_computations(&module).map_or(module, Arc::new);
         Executable {
+            sanitizer: Default::default(),
             fast: crate::fast::Cache::new(&module),
             module,
             lifetimes: OnceBox::new(),
@@ -34,6 +36,10 @@ impl Executable {
 
     pub fn module(&self) -> &VerifiedModule {
         &self.module
+    }
+
+    pub fn shared_module(&self) -> Arc<VerifiedModule> {
+        self.module.clone()
     }
 
     pub(crate) fn lifetimes(&self) -> &Lifetimes {

@@ -7,6 +7,7 @@ mod grid;
 mod observed;
 mod reference;
 mod runtime;
+pub mod sanitizer;
 #[cfg(test)]
 mod testing;
 mod unsupported;
@@ -17,7 +18,7 @@ pub use grid::GridSize;
 pub use runtime::feed::{Collected, Feeds, Infeed, Outfeed};
 pub use runtime::limits::{as_caller, within_limits};
 pub use runtime::machine::default_max_memory;
-pub use runtime::observer::{ObservedOp, OpObserver};
+pub use runtime::observer::{Freedom, ObservedOp, OpObserver, OpenElements};
 pub use runtime::random::Random;
 pub use runtime::settings::{Engine, Interrupt, ProbeSink, Settings};
 pub use runtime::statistics::Statistics;

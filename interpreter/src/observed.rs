@@ -1,16 +1,20 @@
 //! A run that is watched: op by op and without fusion, but with the chosen engine's kernels.
 
 use std::borrow::{Borrow, BorrowMut};
+use std::cell::RefCell;
 
 use dialect::ops::Op;
 use dialect::ops::check::CheckOp;
+use dialect::ops::collective::{Groups, Pattern};
 use dialect::ops::control::ControlOp;
 use dialect::ops::interop::InteropOp;
-use ir::{OpId, RegionId};
+use ir::{OpId, RegionId, TensorType, Type};
+use scalar::Scalar;
 
 use crate::reference::{self, Evaluator, Frame, Regions, Step};
+use crate::runtime::observer::{Exchanged, Rerun, Watch};
 use crate::runtime::process::Process;
-use crate::{Engine, ObservedOp, Result, Values, fast};
+use crate::{ObservedOp, OpObserver, OpenElements, Result, Tensor, Value, Values, sanitizer};
 
 #[derive(Default)]
 struct ObservedFrame(Frame);
@@ -30,9 +34,15 @@ impl ObservedFrame {
         region: RegionId,
         arguments: Values,
     ) -> Result<Values> {
-        let observer = process.run.settings.op_observer.as_deref();
-        let Some(observer) = observer.filter(|_| process.is_observed) else {
-            return reference::run_region(&mut self.0, process, region, arguments);
+        let observer = match process.watch {
+            Watch::Nothing => {
+                return reference::run_region(&mut self.0, process, region, arguments);
+            }
+            Watch::Ops => process.run.settings.op_observer.as_deref(),
+            Watch::Body(_) => None,
+        };
+        let Some(observer) = observer else {
+            return reference::run_region(self, process, region, arguments);
         };
         observer.enter(process.member.id, region, &arguments)?;
         let returned = reference::run_region(self, process, region, arguments)?;
@@ -74,26 +84,81 @@ impl BorrowMut<Frame> for ObservedFrame {
 }
 
 fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
+    if let Watch::Body(_) = step.process.watch {
+        return sanitizer::evaluate_in_body(op, step);
+    }
+    step.process.watch = Watch::Nothing;
+    let results = evaluate_watched(op, step);
+    step.process.watch = Watch::Ops;
+    results
+}
+
+fn evaluate_watched(op: &Op, step: &mut Step) -> Result<Values> {
     let (settings, operands) = (step.process.run.settings, step.operands.clone());
-    let observer = settings.op_observer.as_deref().expect("an observed run has an observer");
-    let observed = ObservedOp {
-        id: step.id,
-        process: step.process.member.id,
-        op,
-        operands: &operands,
-        operand_types: step.operand_types,
-        result_types: step.result_types,
-    };
-    observer.before(&observed)?;
-    step.process.is_observed = shows_its_regions(op);
-    let results = match settings.engine {
-        Engine::Fast => fast::evaluate_alone(op, step),
-        Engine::Reference => reference::evaluate(op, step),
-    };
-    step.process.is_observed = true;
-    let mut results = results?;
-    observer.after(&observed, &mut results)?;
+    show(step, op, &operands, &[], |observer, op| observer.before(op))?;
+    if shows_its_regions(op) || (settings.sanitize && sanitizer::must_watch_regions(op, step)) {
+        step.process.watch = Watch::Ops;
+    }
+    let mut results = sanitizer::evaluate_alone(op, step)?;
+    step.process.watch = Watch::Nothing;
+    let mut open = Vec::new();
+    if settings.sanitize {
+        open = sanitizer::inspect(op, step, &operands, &results)?;
+        sanitizer::report(step, &open);
+    }
+    show(step, op, &operands, &open, |observer, op| observer.after(op, &mut results))?;
     Ok(results)
+}
+
+fn show(
+    step: &mut Step,
+    op: &Op,
+    operands: &[Value],
+    open: &[OpenElements],
+    event: impl FnOnce(&dyn OpObserver, &ObservedOp) -> Result<()>,
+) -> Result<()> {
+    let Step { id, operand_types, result_types, .. } = *step;
+    let (run, process) = (step.process.run, step.process.member.id);
+    let Some(observer) = run.settings.op_observer.as_deref() else { return Ok(()) };
+    let (module, dying) = (run.executable.module(), run.executable.lifetimes().ending_at(id));
+    let rerun = &RefCell::new(step);
+    event(
+        observer,
+        &ObservedOp {
+            module,
+            id,
+            process,
+            op,
+            operands,
+            operand_types,
+            result_types,
+            dying,
+            open,
+            rerun,
+        },
+    )
+}
+
+impl Rerun for RefCell<&mut Step<'_, '_>> {
+    fn evaluate(&self, op: &Op, operands: Values, results: &[Scalar]) -> Result<Values> {
+        let step = &mut **RefCell::borrow_mut(self);
+        let retyped = |(&ty, &scalar): (&&Type, &Scalar)| match ty.as_tensor() {
+            Some(tensor) => TensorType::new(tensor.shape.clone(), scalar).into(),
+            None => ty.clone(),
+        };
+        let types: Vec<Type> = step.result_types.iter().zip(results).map(retyped).collect();
+        sanitizer::evaluate_on(step, op, (operands, None), &types)
+    }
+
+    fn exchange(
+        &self,
+        groups: &Groups,
+        pattern: Pattern,
+        offer: Vec<Tensor>,
+    ) -> Result<Option<Exchanged>> {
+        let step = RefCell::borrow(self);
+        step.process.exchange(step.id, groups, pattern, offer)
+    }
 }
 
 fn shows_its_regions(op: &Op) -> bool {
@@ -114,7 +179,7 @@ mod tests {
 
     use super::*;
     use crate::testing::{integer, run_with};
-    use crate::{OpObserver, Settings, Value};
+    use crate::{Engine, Settings};
 
     /// Logs the first element of each value, and makes every `reduce` give 1.
     #[derive(Default)]

@@ -3,6 +3,7 @@
 mod flip;
 mod mismatch;
 mod narrow_sums;
+pub mod open;
 mod perturb;
 mod replay;
 mod rewrite;
@@ -28,6 +29,12 @@ pub struct Tolerance {
     pub atol: f64,
     pub rtol: f64,
     pub ulp: u64,
+}
+
+/// What one run gives: for each process in turn, the tensors among its results and then its outfeed.
+pub struct Run {
+    pub outputs: Vec<Tensor>,
+    pub notices: Vec<Finding>,
 }
 
 /// Runs the entry again, on another executable and settings, with each argument passed through the function, and with

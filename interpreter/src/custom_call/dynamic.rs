@@ -128,8 +128,6 @@ fn approximate_top_k(k: i64, operands: usize, call: &mut Call) -> Result<Values>
     let declared =
         call.result_types().first().and_then(|ty| *ty.as_tensor()?.shape.get(dimension)?);
     let kept = count_within(declared.unwrap_or(k), inputs[0].shape()[dimension], call)?;
-    call.step
-        .open_behaviour(|| "an approximate top k may miss some of the best elements".to_owned());
 
     first_places(&inputs, 2 * inputs.len(), dimension, kept, call)
 }

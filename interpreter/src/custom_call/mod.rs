@@ -74,6 +74,11 @@ impl CustomCalls {
         self.added.insert(target.into(), Arc::new(handler));
     }
 
+    /// `None` for a target that is not built in, or has been replaced.
+    pub fn class(&self, target: &str) -> Option<TargetClass> {
+        target_class(target).filter(|_| !self.added.contains_key(target))
+    }
+
     /// Whether there is a handler for a call of `target` with these results.
     pub(crate) fn knows<'t>(&self, target: &str, results: impl Iterator<Item = &'t Type>) -> bool {
         let needs_python = callback::is_callback(target) && !callback::can_be_skipped(results);

@@ -72,7 +72,6 @@ fn apply(call: &mut Call) -> Result<Values> {
 
 fn allocate(call: &mut Call) -> Result<Values> {
     call.step.process.run.check_memory(call.result(0)?.byte_count())?;
-    call.step.open_behaviour(|| "the contents of a new buffer are unspecified".to_owned());
     zeros(&call.result_types()[0]).map(one)
 }
 

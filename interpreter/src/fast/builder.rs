@@ -9,7 +9,7 @@ use ir::{Block, OpId, RegionId, Type, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::lower::{Typed, can_be_open};
+use super::lower::Typed;
 use super::operand::{Operand, Var};
 use super::plan::{Carry, Node, Plan, Routine, Work};
 use super::schedule::{VarState, schedule};
@@ -31,13 +31,12 @@ pub(super) struct Builder<'m> {
     nodes: Vec<Node>,
     /// The bodies that are being inlined, after the planned one.
     call_stack: Vec<RegionId>,
-    sanitize: bool,
     inlined_ops: usize,
     inlined_depth: usize,
 }
 
-pub(super) fn plan(module: &VerifiedModule, region: RegionId, sanitize: bool) -> Plan {
-    let mut builder = Builder { sanitize, ..Builder::new(module) };
+pub(super) fn plan(module: &VerifiedModule, region: RegionId) -> Plan {
+    let mut builder = Builder::new(module);
     builder.call_stack.push(region);
     builder.region(region);
     builder.finish()
@@ -71,7 +70,6 @@ impl<'m> Builder<'m> {
             routines: Vec::new(),
             nodes: Vec::new(),
             call_stack,
-            sanitize: false,
             inlined_ops: 0,
             inlined_depth: 0,
         }
@@ -226,8 +224,7 @@ impl<'m> Builder<'m> {
             operand_types: &operand_types,
             result_types: &result_types,
         };
-        let may_have_kernel =
-            !(module.needs_refining(id) || self.sanitize && can_be_open(module, id, typed.op));
+        let may_have_kernel = !module.needs_refining(id);
         let planned = match typed.op {
             Op::Function(FunctionOp::Call { callee })
             | Op::Control(ControlOp::Composite { decomposition: callee }) => {

@@ -4,7 +4,7 @@ use dialect::ops::Op;
 use kernels::view::{View, row_major};
 
 use super::frame::{self, allocate, exclusive};
-use super::lower::{Typed, can_be_open};
+use super::lower::Typed;
 use super::{builder, heavy};
 use crate::reference::{self, Step};
 use crate::{Layout, Result, Tensor, Value, Values};
@@ -25,9 +25,7 @@ pub(crate) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
     let is_large = |ty: &&ir::Type| {
         builder::plain_layout(ty).is_some_and(|layout| layout.count() >= LEAST_PLANNED)
     };
-    if (step.sanitizing() && can_be_open(module, step.id, op))
-        || !typed.operand_types.iter().chain(typed.result_types).any(is_large)
-    {
+    if !typed.operand_types.iter().chain(typed.result_types).any(is_large) {
         return reference::evaluate(op, step);
     }
     if let Some(plan) = builder::plan_one(module, &typed) {

@@ -6,8 +6,7 @@ use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::layout::LayoutOp;
 use dialect::ops::reduction::ReductionOp;
 use dialect::verify::VerifiedModule;
-use ir::{Element, Elements, OpId, Type};
-use scalar::{Binary, Scalar};
+use ir::{Elements, OpId, Type};
 use smallvec::smallvec;
 
 use super::builder::{Builder, Operands, plain_layout};
@@ -42,28 +41,6 @@ impl Typed<'_> {
             .chain(self.result_types)
             .all(|ty| plain_layout(ty).is_some())
             .then_some(kernel)
-    }
-}
-
-/// The spec leaves some results of this op open. Only the reference engine looks for those.
-pub(super) fn can_be_open(module: &VerifiedModule, id: OpId, op: &Op) -> bool {
-    use Binary::{Divide, Power, Remainder, ShiftLeft, ShiftRightArithmetic, ShiftRightLogical};
-    let gives_integers = || {
-        module
-            .type_of(module[id].results[0])
-            .element()
-            .and_then(Element::as_scalar)
-            .is_some_and(Scalar::is_integer)
-    };
-    match op {
-        Op::Elementwise(ElementwiseOp::Binary(Divide | Remainder | Power | ShiftLeft | ShiftRightArithmetic | ShiftRightLogical)) => gives_integers(),
-        Op::Elementwise(op) => matches!(op, ElementwiseOp::Convert),
-        Op::Reduction(ReductionOp::Reduce(_) | ReductionOp::ReduceWindow(_)) => {
-            module.children(id).any(|inner| matches!(module.op(inner), op @ Op::Elementwise(_) if can_be_open(module, inner, op)))
-        }
-        // Those of these that can be open have no kernel.
-        Op::Layout(_) | Op::Linalg(_) => false,
-        _ => true,
     }
 }
 

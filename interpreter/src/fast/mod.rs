@@ -39,9 +39,9 @@ use plan::Plan;
 
 /// What the engine keeps from run to run.
 pub(crate) struct Cache {
-    /// By region; only the bodies of functions and other isolated regions get one. The second is for `--sanitize`.
+    /// By region; only the bodies of functions and other isolated regions get one.
     /// No thread waits for another's plan, which a forked child would do for ever.
-    plans: Vec<[OnceBox<Plan>; 2]>,
+    plans: Vec<OnceBox<Plan>>,
 }
 
 impl Cache {
@@ -56,9 +56,7 @@ pub(crate) fn run_isolated(
     arguments: Values,
 ) -> Result<Values> {
     let (module, cache) = (process.module(), &process.run.executable.fast);
-    let sanitize = process.run.settings.sanitize;
-    let plan = cache.plans[region.index()][usize::from(sanitize)]
-        .get_or_init(|| Box::new(builder::plan(module, region, sanitize)));
+    let plan = cache.plans[region.index()].get_or_init(|| Box::new(builder::plan(module, region)));
     // Near the limit, calls must be counted one by one, and inlined ones are not.
     if process.call_depth + plan.inlined_depth > MAX_CALL_DEPTH {
         return reference::run_isolated(process, region, arguments);

@@ -377,7 +377,7 @@ fn a_fusion_writes_out_the_values_that_later_ops_need() {
         return %grows, %sums, %turned : tensor<90x101xi1>, tensor<90xf32>, tensor<101x90xf32>
     }";
     let (module, function) = verified(source);
-    let plan = super::builder::plan(&module, module[function].regions[0], false);
+    let plan = super::builder::plan(&module, module[function].regions[0]);
     let results: Vec<usize> =
         plan.routines[0].nodes.iter().map(|node| node.results.len()).collect();
     assert_eq!(results, [3]);

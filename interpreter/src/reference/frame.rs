@@ -95,7 +95,7 @@ impl Lifetimes {
         Lifetimes(ending)
     }
 
-    fn ending_at(&self, op: OpId) -> &[ValueId] {
+    pub(crate) fn ending_at(&self, op: OpId) -> &[ValueId] {
         &self.0[op.index()]
     }
 }

@@ -105,20 +105,6 @@ impl<'s, 'p> Step<'s, 'p> {
         }
     }
 
-    /// Whether to look for open behaviour at all, since looking costs time.
-    pub(crate) fn sanitizing(&self) -> bool {
-        self.process.run.settings.sanitize
-    }
-
-    /// Under `--sanitize`, notes that this op's result depends on a choice that the spec leaves open.
-    pub(crate) fn open_behaviour(&self, message: impl FnOnce() -> String) {
-        if self.sanitizing() {
-            self.process
-                .run
-                .notice(self.id, || Finding::notice(rule::run::open_behaviour, message()));
-        }
-    }
-
     pub(crate) fn unsupported(&self) -> Finding {
         Finding::cannot_judge(
             rule::run::unsupported,

@@ -13,6 +13,7 @@ use scalar::{FloatMode, with_standard_mode};
 use spec::rule;
 
 use super::limits;
+use super::observer::Watch;
 use super::tensor::Pool;
 use crate::grid::Member;
 use crate::{Engine, Executable, Feeds, Result, Settings, Values, fast, reference};
@@ -74,8 +75,7 @@ pub(crate) struct Process<'a> {
     pub(crate) feeds: Feeds<'a>,
     pub(crate) member: Member,
     pub(crate) call_depth: usize,
-    /// The run is observed, and this is not the inside of a scalar body.
-    pub(crate) is_observed: bool,
+    pub(crate) watch: Watch,
     /// How often an `rng` has run, so that each gets other numbers.
     pub(crate) rng_executions: u64,
     polls: u32,
@@ -92,7 +92,7 @@ impl<'a> Process<'a> {
             feeds,
             member: Member::alone(),
             call_depth: 0,
-            is_observed: run.settings.op_observer.is_some(),
+            watch: Watch::of(run.settings),
             rng_executions: 0,
             polls: 0,
             op: None,
@@ -138,7 +138,9 @@ impl<'a> Process<'a> {
             ));
         }
         with_stack(|| match self.run.settings.engine {
-            _ if self.is_observed => crate::observed::run_isolated(self, region, arguments),
+            _ if !matches!(self.watch, Watch::Nothing) => {
+                crate::observed::run_isolated(self, region, arguments)
+            }
             Engine::Fast => fast::run_isolated(self, region, arguments),
             Engine::Reference => reference::run_isolated(self, region, arguments),
         })

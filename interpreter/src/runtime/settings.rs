@@ -21,7 +21,7 @@ pub struct Settings {
     pub engine: Engine,
     /// Zero is one for each core.
     pub threads: usize,
-    /// Notes each op that meets behaviour which the spec leaves open. Ops that could are not given kernels.
+    /// Notes each op that meets behaviour which the spec leaves open. The run then goes op by op.
     pub sanitize: bool,
     /// A run that takes longer fails, in the middle of an op if need be.
     pub timeout: Option<Duration>,

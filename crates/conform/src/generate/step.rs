@@ -144,5 +144,7 @@ pub(super) fn run(
         .run(module.entry(None).ok()?, arguments, feeds, settings, &mut notices)
         .ok()?;
     let results = results.iter().filter_map(Value::as_tensor).cloned().collect();
+    // The generator masks the other triangle of a `cholesky` in its next step.
+    notices.retain(|notice| !notice.message.starts_with(interpreter::sanitizer::OTHER_TRIANGLE));
     notices.is_empty().then_some((results, outfeed))
 }

@@ -22,11 +22,6 @@ pub(super) fn combine(inputs: &[&Tensor], index: usize, step: &mut Step) -> Resu
         module.type_of(body.arguments[argument]).element().expect("a reducer takes tensors")
     });
     let from = step.operand_element(index);
-    if inputs.len() > 2 && inputs[0].scalar().integer_range().is_none() {
-        step.open_behaviour(|| {
-            format!("the values of {} processes may be combined in any order", inputs.len())
-        });
-    }
 
     let function = plain_function(module, step.id).filter(|function| {
         total_type == next_type

@@ -16,7 +16,7 @@ pub(super) fn send(op: &Transfer, step: &mut Step) -> Result<Values> {
     }
     let member = &step.process.member;
     let message = step.operands.iter().filter_map(Value::as_tensor).cloned().collect();
-    if !has_pairs(op, step) {
+    if !has_pairs(op) {
         member.send(Channel { id: op.channel, ends: None }, message);
     } else if let (_, Some(target)) =
         member.partners(rule::send::C4, id_space(op, step), &op.pairs)?
@@ -33,7 +33,7 @@ pub(super) fn recv(op: &Transfer, step: &mut Step) -> Result<Values> {
     let (member, payload) =
         (&step.process.member, &step.result_types[..step.result_types.len() - 1]);
     let receive = |ends| member.receive(step.module(), step.id, Channel { id: op.channel, ends });
-    let message = if !has_pairs(op, step) {
+    let message = if !has_pairs(op) {
         receive(None)?
     } else if let (Some(source), _) =
         member.partners(rule::recv::C4, id_space(op, step), &op.pairs)?
@@ -78,12 +78,7 @@ fn uses_feeds(op: &Transfer, step: &Step) -> bool {
     op.with_host && step.process.member.origin() != Origin::RunParallel
 }
 
-fn has_pairs(op: &Transfer, step: &Step) -> bool {
-    if !op.with_host && op.pairs.is_empty() {
-        step.open_behaviour(|| {
-            "a transfer between devices without `source_target_pairs` is undefined".to_owned()
-        });
-    }
+fn has_pairs(op: &Transfer) -> bool {
     !op.with_host && !op.pairs.is_empty()
 }
 

@@ -2,7 +2,6 @@
 
 mod casts;
 mod maps;
-mod sanitize;
 
 use dialect::ops::elementwise::{ElementwiseOp, Unary};
 use ir::Elements;
@@ -35,9 +34,6 @@ pub(super) fn evaluate(op: &ElementwiseOp, step: &mut Step) -> Result<Values> {
 /// Computes `op` on the elements as they are stored.
 pub(super) fn compute(op: &ElementwiseOp, step: &Step) -> Result<Tensor> {
     let (x, result) = (|index| step.tensor(index), step.result(0)?);
-    if step.sanitizing() {
-        sanitize::inspect(op, step, result.scalar);
-    }
     Ok(match *op {
         ElementwiseOp::Unary(function) if !function.accepts(x(0).scalar()) => {
             return Err(undefined(step));

@@ -13,17 +13,13 @@ pub(super) fn gather(op: &Gather, step: &mut Step) -> Result<Tensor> {
     }
     let locator =
         Locator::new(&op.windows, &indices, operand.shape(), Some(&op.slice_sizes), output.rank());
-    locator.sanitize_order(step, &result.shape);
 
     let size = result.scalar.size();
     let elements = output.bytes_mut().chunks_exact_mut(size);
     for (position, element) in ndarray::indices(&result.shape[..]).into_iter().zip(elements) {
         step.process.poll()?;
-        match locator.locate(position.slice()) {
-            Some(source) => element.copy_from_slice(&operand.bytes()[source * size..][..size]),
-            None => step.open_behaviour(|| {
-                "a slice size of 0 makes this read past the end of the operand".to_owned()
-            }),
+        if let Some(source) = locator.locate(position.slice()) {
+            element.copy_from_slice(&operand.bytes()[source * size..][..size]);
         }
     }
     Ok(output)

@@ -1,7 +1,5 @@
 use dialect::ops::indexing::Scatter;
-use dialect::ops::{Op, definition};
 use ndarray::Dimension;
-use rustc_hash::FxHashMap;
 
 use super::locator::Locator;
 use crate::reference::Step;
@@ -16,10 +14,6 @@ pub(super) fn scatter(op: &Scatter, step: &mut Step) -> Result<Values> {
 
     if !updates[0].is_empty() {
         let locator = Locator::new(&op.windows, &indices, &shape, None, stack.len());
-        locator.sanitize_order(step, stack);
-        locator.sanitize_partial_windows(step, stack);
-        let mut overlaps = step.sanitizing().then(Overlaps::default);
-
         for (update, position) in ndarray::indices(stack).into_iter().enumerate() {
             step.process.poll()?;
             let Some(target) = locator.locate(position.slice()) else { continue };
@@ -27,11 +21,6 @@ pub(super) fn scatter(op: &Scatter, step: &mut Step) -> Result<Values> {
             let merged = merge(step, &present, &updates, update)?;
             for (result, value) in results.iter_mut().zip(&merged) {
                 result.set_element(target, value.tensor());
-            }
-            if let Some(watch) = &mut overlaps
-                && watch.finds_fault(op, step, &updates, (target, update), present, &merged)?
-            {
-                overlaps = None;
             }
         }
     }
@@ -62,49 +51,4 @@ fn elements(tensors: &[Tensor], position: usize) -> Values {
 
 fn merge(step: &mut Step, present: &[Value], updates: &[Tensor], update: usize) -> Result<Values> {
     step.run_region(0, present.iter().cloned().chain(elements(updates, update)).collect())
-}
-
-/// For each target so far, its latest update and the values before that.
-#[derive(Default)]
-struct Overlaps(FxHashMap<usize, (usize, Values)>);
-
-impl Overlaps {
-    /// Notes an update whose target has had another, if that breaks a promise or the order of the two matters.
-    fn finds_fault(
-        &mut self,
-        op: &Scatter,
-        step: &mut Step,
-        updates: &[Tensor],
-        (target, update): (usize, usize),
-        present: Values,
-        merged: &Values,
-    ) -> Result<bool> {
-        let Some((earlier, before)) = self.0.insert(target, (update, present)) else {
-            return Ok(false);
-        };
-        let problem = if op.unique_indices {
-            "`unique_indices` is set"
-        } else if !only_computes(step) {
-            "their order may matter"
-        } else {
-            let first = merge(step, &before, updates, update)?;
-            if merge(step, &first, updates, earlier)? == *merged {
-                return Ok(false);
-            }
-            "their order matters"
-        };
-        step.open_behaviour(|| {
-            format!("updates {earlier} and {update} (in row-major order) have the same target, and {problem}")
-        });
-        Ok(true)
-    }
-}
-
-/// Running the region once more would change nothing else.
-fn only_computes(step: &Step) -> bool {
-    let module = step.module();
-    module.children(step.id).all(|id| {
-        matches!(module.op(id), Op::Elementwise(_) | Op::Layout(_))
-            || definition(&module[id].name).is_some_and(|definition| definition.is_terminator)
-    })
 }

@@ -29,9 +29,6 @@ pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {
         }
         LayoutOp::GetDimensionSize { dimension } => {
             let size = step.tensor(0).shape()[dimension];
-            if i32::try_from(size).is_err() {
-                step.open_behaviour(|| format!("the size {size} does not fit an `i32`"));
-            }
             Tensor::from_number(result.scalar, Number::Integer(size as i128))
         }
         LayoutOp::DynamicUpdateSlice => {
@@ -83,11 +80,6 @@ fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
                 .zip(output.shape())
                 .map(|(&old, &new)| old.min(new))
                 .collect();
-            if kept != output.shape() {
-                step.open_behaviour(|| {
-                    "the dimension grows, and its new elements are not defined".to_owned()
-                });
-            }
             let origin = vec![0; kept.len()];
             copy_to(&mut output, &origin, &operand.slice_each_axis(box_at(&origin, &kept)));
         }

@@ -134,11 +134,8 @@ fn densify(step: &Step, stored: &Tensor, sparsity: Sparsity) -> Result<Tensor> {
             .and(slots.lanes(Axis(dimension)))
             .for_each(|mut dense, stored, slots| {
                 for (i, (&value, &slot)) in stored.iter().zip(slots).enumerate() {
-                    match usize::try_from(slot).ok().filter(|&slot| slot < block_size) {
-                        Some(slot) => dense[(i / stride * block_size + slot) * stride + i % stride] = value,
-                        None => step.open_behaviour(|| {
-                            format!("the sparsity index {slot} is outside its group of {block_size}")
-                        }),
+                    if let Some(slot) = usize::try_from(slot).ok().filter(|&slot| slot < block_size) {
+                        dense[(i / stride * block_size + slot) * stride + i % stride] = value;
                     }
                 }
             })

@@ -14,22 +14,14 @@ use crate::reference::elementwise::convert;
 use crate::{Result, Tensor};
 
 pub(super) fn cholesky(op: Cholesky, step: &mut Step) -> Result<Tensor> {
-    let mut failed = false;
-    let factors = match step.tensor(0).scalar().is_complex() {
-        true => each_problem::<Complex64, _>(step, |[a]| factor(op, a, &mut failed)),
-        false => each_problem::<f64, _>(step, |[a]| factor(op, a, &mut failed)),
-    };
-    if failed {
-        step.open_behaviour(|| {
-            "a matrix is not positive definite, so its factor is undefined".to_owned()
-        });
+    match step.tensor(0).scalar().is_complex() {
+        true => each_problem::<Complex64, _>(step, |[a]| factor(op, a)),
+        false => each_problem::<f64, _>(step, |[a]| factor(op, a)),
     }
-    factors
 }
 
-fn factor<T: Field>(op: Cholesky, mut a: Matrix<T>, failed: &mut bool) -> Matrix<T> {
+fn factor<T: Field>(op: Cholesky, mut a: Matrix<T>) -> Matrix<T> {
     let is_definite = solve::cholesky(&mut a, triangle(op.lower)) == 0;
-    *failed |= !is_definite;
     Matrix::from_fn(a.rows(), a.columns(), |row, column| match is_definite {
         true if row == column || (row > column) == op.lower => a[(row, column)],
         true => T::ZERO,

@@ -31,13 +31,6 @@ pub(crate) fn in_floats(
 
     let operands = each_quantized(step.take_operands(), operand_types, dequantize)?;
     let results = compute(&mut step.retyped(operands, float_operands, float_results))?;
-    let quantizes_nan = |(value, ty): (&Value, &&Type)| {
-        quantization(ty).is_some()
-            && value.tensor().numbers().any(|number| number.parts().0.is_nan())
-    };
-    if step.sanitizing() && results.iter().zip(result_types).any(quantizes_nan) {
-        step.open_behaviour(|| "a NaN is quantized, and no integer stands for it".to_owned());
-    }
     each_quantized(results, result_types, quantize)
 }
 

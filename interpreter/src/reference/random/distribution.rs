@@ -8,7 +8,6 @@ use crate::reference::Step;
 use crate::{Result, Tensor};
 
 pub(super) fn rng(distribution: RngDistribution, step: &mut Step) -> Result<Tensor> {
-    step.open_behaviour(|| "each back end has its own numbers for `rng`".to_owned());
     let (a, b, result) = (step.tensor(0).number(0), step.tensor(1).number(0), step.result(0)?);
     let stream = u128::from(step.process.rng_executions) << 64;
     step.process.rng_executions += 1;

@@ -36,9 +36,6 @@ pub(super) fn evaluate(window: &Window, step: &mut Step) -> Result<Tensor> {
             chosen = if keeps { chosen } else { next };
         }
         let Some(target) = chosen else {
-            step.open_behaviour(|| {
-                "a window covers only padding, so there is nothing to select".to_owned()
-            });
             continue;
         };
         let pair = smallvec![result.element(target).into(), source.element(place).into()];

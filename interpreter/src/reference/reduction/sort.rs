@@ -6,19 +6,14 @@ use kernels::math::Element;
 use kernels::with_storage;
 use scalar::{Comparison, Direction, Number, Scalar};
 
-use super::{Body, as_results, elements_at};
+use super::{Body, as_results};
 use crate::reference::Step;
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &Sort, step: &mut Step) -> Result<Values> {
-    let (inputs, looks_for_ties) = (step.tensors(), step.sanitizing() && !op.is_stable);
+    let inputs = step.tensors();
     let mut comparator = |arguments| step.run_region(0, arguments);
     let sorted = sort(&inputs, op.dimension, &mut comparator)?;
-    if looks_for_ties && has_ties(&sorted, op.dimension, &mut comparator)? {
-        step.open_behaviour(|| {
-            "the sort is not stable, and different elements tie, so their order is open".to_owned()
-        });
-    }
     let elements: Vec<_> = (0..inputs.len()).map(|index| step.operand_element(index)).collect();
     as_results(step, &sorted, &elements)
 }
@@ -37,19 +32,6 @@ pub(crate) fn sort(inputs: &[Tensor], dimension: usize, comparator: Body) -> Res
     Ok(results)
 }
 
-fn has_ties(sorted: &[Tensor], dimension: usize, comparator: Body) -> Result<bool> {
-    for line in lines(&sorted[0], dimension) {
-        for (&a, &b) in line.iter().zip(&line[1..]) {
-            if elements_at(sorted, a) != elements_at(sorted, b)
-                && !precedes(sorted, a, b, comparator)?
-            {
-                return Ok(true);
-            }
-        }
-    }
-    Ok(false)
-}
-
 fn precedes(inputs: &[Tensor], a: usize, b: usize, comparator: Body) -> Result<bool> {
     let arguments =
         inputs.iter().flat_map(|input| [a, b].map(|position| input.element(position).into()));
@@ -58,18 +40,6 @@ fn precedes(inputs: &[Tensor], a: usize, b: usize, comparator: Body) -> Result<b
 
 pub(super) fn evaluate_top_k(op: &TopK, step: &mut Step) -> Result<Values> {
     let operand = step.tensor(0);
-    if step.sanitizing() && !op.is_stable && op.k > 0 {
-        // A tie with the first element that is left out counts too.
-        let last = operand.rank() - 1;
-        let [values, _] = top_k(operand, operand.shape()[last].min(op.k + 1), Direction::Gt)?;
-        if lines(&values, last).any(|line| {
-            line.windows(2).any(|pair| !is_before(Direction::Gt, &values, pair[0], pair[1]))
-        }) {
-            step.open_behaviour(|| {
-                "`is_stable` is false, and elements tie, so their indices are open".to_owned()
-            });
-        }
-    }
     Ok(top_k(operand, op.k, Direction::Gt)?.into_iter().map(Value::from).collect())
 }
 

@@ -128,7 +128,7 @@ fn assemble<'t>(
             ));
         }
         let mut pieces: Vec<Tensor> =
-            partials.iter().map(|partials| unreduced::reduce(partials, spread, step)).collect();
+            partials.iter().map(|partials| unreduced::reduce(partials, spread)).collect();
         for (dimension, axes) in cuts.iter().enumerate().rev().filter(|(_, axes)| !axes.is_empty())
         {
             let rows = pieces.chunks(axes.iter().map(|axis| axis.size).product());

@@ -10,7 +10,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scalar::Binary;
 
 use crate::Tensor;
-use crate::reference::Step;
 use crate::reference::collective::combine::plain_function;
 use crate::reference::elementwise::binary;
 
@@ -32,16 +31,7 @@ pub(super) fn split(whole: Tensor, spread: &Spread, position: usize) -> Tensor {
     }
 }
 
-pub(super) fn reduce(partials: &[&Tensor], spread: &Spread, step: &Step) -> Tensor {
-    let count = partials.len();
-    if count > 2
-        && spread.reduction == Reduction::Sum
-        && partials[0].scalar().integer_range().is_none()
-    {
-        step.open_behaviour(|| {
-            format!("the values of {count} processes may be combined in any order")
-        });
-    }
+pub(super) fn reduce(partials: &[&Tensor], spread: &Spread) -> Tensor {
     let combine = |total, next: &&Tensor| binary(function(spread.reduction), &total, next);
     partials[1..].iter().fold(partials[0].clone(), combine)
 }
