@@ -54,8 +54,8 @@ pub use program::Mismatch;
 pub use program::{Diagnostic, Error, ErrorKind, Label, Position, Severity, Source, VerifyOptions};
 #[cfg(feature = "interpreter")]
 pub use run::{
-    Attribute, Call, Candidate, Element, Engine, HandlerError, Inputs, Interrupt, Outputs,
-    RunOptions, Tensor, Tolerance,
+    Attribute, Call, Candidate, Comparison, Element, Engine, HandlerError, Inputs, Interrupt,
+    Outputs, Profile, RunOptions, Tensor, TensorComparison, Tolerance, Verdict,
 };
 pub use types::{ElementType, Type};
 

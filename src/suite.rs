@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use interpreter::Settings;
 use ir::diagnostic::Finding;
+use judge::Baseline;
 
-use crate::run::compare::Baseline;
-use crate::{Candidate, Error, Module, Tensor, Tolerance};
+use crate::{Candidate, Comparison, Error, Module, Profile, Tensor, Tolerance};
 use conform::oracle::{Oracle, Program};
 use conform::suite::{self, Case, Description};
 use conform::verdict::{expected, tolerance};
@@ -49,20 +49,14 @@ impl LoadedCase {
     }
 
     fn run(program: Program, case: &Case) -> conform::Result<LoadedCase> {
-        let Oracle { program, arguments, arrays, settings, .. } =
-            Oracle::of_case(program, case, Duration::ZERO)?;
-        let results = expected("result", &case.arrays.results, &arrays.results)?;
-        let outfeed = expected("outfeed", &case.arrays.outfeed, &arrays.outfeed)?;
+        let oracle = Oracle::of_case(program, case, Duration::ZERO)?;
+        let results = expected("result", &case.arrays.results, &oracle.arrays.results)?;
+        let outfeed = expected("outfeed", &case.arrays.outfeed, &oracle.arrays.outfeed)?;
         let tolerance = tolerance(&case.description).map_or(Tolerance::Derived, |stated| {
             Tolerance::Stated { atol: stated.atol, rtol: stated.rtol, ulp: stated.ulp }
         });
-        let baseline = Baseline {
-            function: program.entry,
-            arguments,
-            infeed: arrays.infeed,
-            results: results.len(),
-            expected: [results, outfeed].concat(),
-        };
+        let baseline = oracle.baseline(results, outfeed);
+        let Oracle { program, arrays, settings, .. } = oracle;
         let arguments = arrays.inputs.into_iter().map(Tensor).collect();
         Ok(LoadedCase { module: Module(program.module), arguments, baseline, tolerance, settings })
     }
@@ -75,8 +69,14 @@ impl LoadedCase {
         self.baseline.infeed.iter().cloned().map(Tensor).collect()
     }
 
-    pub fn judge(&self, results: Vec<Tensor>, outfeed: Vec<Tensor>) -> Result<(), Error> {
-        let candidate = Candidate::new(results).outfeed(outfeed).tolerance(self.tolerance);
+    pub fn judge(
+        &self,
+        results: Vec<Tensor>,
+        outfeed: Vec<Tensor>,
+        profile: Option<Profile>,
+    ) -> Result<Comparison, Error> {
+        let candidate =
+            Candidate::new(results).outfeed(outfeed).tolerance(self.tolerance).profile(profile);
         self.module.judge(&self.baseline, &candidate, &self.settings)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use stablehlo_oracle::cli::{CaseSummary, LoadedCase};
 
+use crate::comparison;
 use crate::convert::{self, Object, each};
 use crate::worker::perform;
 
@@ -37,9 +38,18 @@ impl Case {
         each(py, &self.0.infeed(), convert::array)
     }
 
-    fn judge(&self, py: Python, results: Vec<Object>, outfeed: Vec<Object>) -> PyResult<()> {
+    fn judge<'py>(
+        &self,
+        py: Python<'py>,
+        results: Vec<Object>,
+        outfeed: Vec<Object>,
+        profile: Option<String>,
+    ) -> PyResult<Object<'py>> {
         let (case, results, outfeed) =
             (self.0.clone(), convert::tensors(&results)?, convert::tensors(&outfeed)?);
-        perform(py, move |_| case.judge(results, outfeed))
+        comparison::passed(
+            py,
+            perform(py, move |_| case.judge(results, outfeed, comparison::profile(profile)?))?,
+        )
     }
 }

@@ -2,6 +2,7 @@
 #![cfg(feature = "extension")]
 
 mod case;
+mod comparison;
 mod convert;
 mod module;
 mod options;

@@ -3,11 +3,14 @@
 use pyo3::prelude::*;
 use stablehlo_oracle::{Candidate, Source, Tolerance, VerifyOptions};
 
+use crate::comparison;
 use crate::convert::{self, Object, each};
 use crate::options::Options;
 use crate::worker::perform;
 
 type List<'py> = Vec<Object<'py>>;
+/// `atol`, `rtol` and `ulp`; the least correlation; the profile.
+type Criteria = (Option<(f64, f64, u64)>, Option<f64>, Option<String>);
 
 #[pyclass(frozen)]
 pub(crate) struct Module(stablehlo_oracle::Module);
@@ -75,15 +78,15 @@ impl Module {
         ))
     }
 
-    fn compare(
+    fn compare<'py>(
         &self,
-        py: Python,
+        py: Python<'py>,
         arguments: Vec<Object>,
         results: Vec<Object>,
         outfeed: Option<Vec<Object>>,
-        tolerance: Option<(f64, f64, u64)>,
+        (tolerance, pcc, profile): Criteria,
         options: Options,
-    ) -> PyResult<()> {
+    ) -> PyResult<Object<'py>> {
         let (module, arguments) = (self.0.clone(), convert::tensors(&arguments)?);
         let tolerance = tolerance
             .map_or(Tolerance::Derived, |(atol, rtol, ulp)| Tolerance::Stated { atol, rtol, ulp });
@@ -91,9 +94,11 @@ impl Module {
         if let Some(outfeed) = outfeed {
             candidate = candidate.outfeed(convert::tensors(&outfeed)?);
         }
-        perform(py, move |caller| {
+        let found = perform(py, move |caller| {
             let (inputs, options) = options.for_run(caller, arguments);
-            module.compare(inputs, &candidate, &options)
-        })
+            let candidate = candidate.least_correlation(pcc).profile(comparison::profile(profile)?);
+            module.assess(inputs, &candidate, &options)
+        })?;
+        comparison::passed(py, found)
     }
 }

@@ -10,6 +10,7 @@ __all__ = [
     "Call",
     "CannotJudgeError",
     "Case",
+    "Comparison",
     "Diagnostic",
     "Error",
     "Function",
@@ -18,6 +19,7 @@ __all__ = [
     "MismatchError",
     "Module",
     "Outputs",
+    "TensorComparison",
     "Type",
     "__version__",
     "assert_conforms",
@@ -28,6 +30,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from ._comparison import Comparison, TensorComparison
     from ._diagnostics import BadDataError, CannotJudgeError, Diagnostic, Error, InvalidError, Label, MismatchError
     from ._module import Module, assert_conforms, run, verify
     from ._suite import Case, load_suite, pytest_cases
@@ -35,7 +38,7 @@ if TYPE_CHECKING:
 else:
     # The commands start through this package too, and should not wait for NumPy to load.
     def __getattr__(name: str) -> object:
-        for part in ("._diagnostics", "._types", "._module", "._suite") if name in __all__ else ():
+        for part in ("._diagnostics", "._comparison", "._types", "._module", "._suite") if name in __all__ else ():
             if found := getattr(import_module(part, __name__), name, None):
                 return globals().setdefault(name, found)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from ._comparison import Comparison
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Error(Exception):
     """One or more errors, with any warnings found beside them."""
 
     diagnostics: tuple[Diagnostic, ...]
+    comparison: "Comparison | None" = None
+    """The figures of every tensor, if a comparison is what failed."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple, TypeAlias, Unpack
 from numpy.typing import ArrayLike
 
 from . import _arrays, _jax, _native
+from ._comparison import Comparison
 from ._diagnostics import Diagnostic
 from ._types import Function, Outputs, RunOptions
 
 Program: TypeAlias = str | bytes | bytearray | memoryview | os.PathLike[str] | _jax.Lowered | _jax.Exported
 
 # No program but a lone comment is one line that ends like this.
-_FILE_NAME = re.compile(r"[^\n]{1,4096}\.mlir(bc)?")
+_FILE_NAME = re.compile(r"[^\n]{1,4096}\.(mlir|mlirbc|jax)")
 
 
 class _Source(NamedTuple):
@@ -148,21 +149,24 @@ def assert_conforms(
     atol: float | None = None,
     rtol: float | None = None,
     ulp: int | None = None,
+    pcc: float | None = None,
+    profile: str | os.PathLike[str] | None = None,
     keywords: Mapping[str, Any] | None = None,
     **options: Unpack[RunOptions],
-) -> None:
+) -> Comparison:
     """Runs a program as `Module.run` does, and holds what a back end gave on the same inputs against it.
 
     `results` is an array or a sequence of them; for a program from JAX, the function's pytree. The outfeed is judged if
-    it is given. A float passes within `atol + rtol * |ours|`, or within `ulp` representable values. With none of the
-    three, it passes within what rounding explains for this program on these inputs. Integers are exact.
+    it is given. A float passes within `atol + rtol * |ours|`, or within `ulp` representable values. `pcc` is the
+    least correlation of each float tensor. With none of the four, each element passes within what rounding explains for
+    this program on these inputs, in a back end of the `profile`: names joined by commas, or a TOML file.
 
     A function from JAX that uses refs needs `refs`: the back end's last value of each, in the order of `Outputs.refs`.
     No ref is changed here.
 
     Raises:
         MismatchError: The back end is wrong. It is an `AssertionError`.
-        CannotJudgeError: Among other causes, a change of rounding alone moves our own results as far.
+        CannotJudgeError: We cannot tell. Both exceptions hold the figures as `comparison`.
     """
     __tracebackhide__ = True
     module = _load(program)
@@ -170,10 +174,11 @@ def assert_conforms(
     if refs is not None and not convention:
         raise TypeError("only a function from JAX has refs")
     leaves = _leaves(convention, arguments, keywords)
-    module._loaded.compare(
+    tolerance = None if atol is None and rtol is None and ulp is None else (atol or 0, rtol or 0, ulp or 0)
+    return module._loaded.compare(
         convention.arguments(leaves) if convention else leaves,
         convention.flat_results(results) + convention.flat_refs(refs) if convention else _arrays.as_list(results),
         None if outfeed is None else list(outfeed),
-        None if atol is None and rtol is None and ulp is None else (atol or 0, rtol or 0, ulp or 0),
+        (tolerance, pcc, None if profile is None else os.fspath(profile)),
         _native.Options(**options),
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import _arrays, _native
+from ._comparison import Comparison
 from ._types import Array, Outputs
 
 Backend: TypeAlias = Callable[[Path, list[Array], list[Array]], Any]
@@ -21,7 +22,7 @@ class Case:
     about: str
     tags: tuple[str, ...]
 
-    def check(self, backend: Backend) -> None:
+    def check(self, backend: Backend, *, profile: str | os.PathLike[str] | None = None) -> Comparison:
         """Calls `backend(program, arguments, infeed)`, and judges its answer as `stablehlo-conform run` does.
 
         The back end returns an array, a sequence of them, or `Outputs` if there is an outfeed too.
@@ -34,7 +35,8 @@ class Case:
         loaded = _native.Case(self.program.parent)
         answer = backend(self.program, loaded.arguments(), loaded.infeed())
         outputs = answer if isinstance(answer, Outputs) else Outputs(answer)
-        loaded.judge(_arrays.as_list(outputs.results), list(outputs.outfeed))
+        allowed = None if profile is None else os.fspath(profile)
+        return loaded.judge(_arrays.as_list(outputs.results), list(outputs.outfeed), allowed)
 
 
 def load_suite(folder: str | os.PathLike[str]) -> list[Case]:

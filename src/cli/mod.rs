@@ -13,6 +13,8 @@ mod input_files;
 #[cfg(feature = "interpreter")]
 pub mod interp;
 mod memory;
+#[cfg(feature = "interpreter")]
+mod profile;
 #[cfg(unix)]
 mod signals;
 pub mod verify;

@@ -1,23 +1,26 @@
 //! Judging what another back end gave.
 
+use std::str::FromStr;
+use std::time::Instant;
+
 use arrays::conform;
-use interpreter::{Executable, GridSize, Settings, Value, Values};
+use interpreter::{GridSize, Settings};
 use ir::OpId;
 use ir::diagnostic::{Finding, counted};
-use judge::{Judge, Rerun, open_behaviour, output_name, replay};
+use judge::{Baseline, Criteria, Slot};
 use spec::rule;
 
-use super::{Inputs, Outputs, RunOptions, Tensor};
-use crate::{Diagnostic, Error, Mismatch, Module};
+use super::{Comparison, Inputs, Outputs, RunOptions, Tensor};
+use crate::{Error, Module};
 
-/// How far a float may be from ours. Integers and booleans are always exact, and NaN equals NaN.
+/// How far a float may be from ours. NaN equals NaN.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Tolerance {
     /// As far as rounding explains for this program on these inputs. Further runs, which round differently, find out.
     #[default]
     Derived,
-    /// Within `atol + rtol * |ours|`, or within `ulp` representable values.
+    /// Within `atol + rtol * |ours|`, or within `ulp` representable values. Integers and booleans are exact.
     Stated {
         /// The absolute tolerance.
         atol: f64,
@@ -45,6 +48,19 @@ impl Tolerance {
     }
 }
 
+/// What a back end is allowed to do. It parses from what `--profile` takes: the names `ieee`, `tf32`, `bf16` and
+/// `narrow-sums` joined by commas, or the path of a TOML file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Profile(pub(crate) judge::Profile);
+
+impl FromStr for Profile {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Profile, Error> {
+        judge::Profile::parse(text).map(Profile).map_err(|flaw| Error::about(text.to_owned(), flaw))
+    }
+}
+
 /// What another back end gave, and how close it must be. Element types are converted when no value changes.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -52,13 +68,21 @@ pub struct Candidate {
     results: Vec<Tensor>,
     outfeed: Option<Vec<Tensor>>,
     tolerance: Tolerance,
+    least_correlation: Option<f64>,
+    profile: Option<Profile>,
 }
 
 impl Candidate {
     /// One tensor for each of [`Outputs::results`], under the derived tolerance.
     pub fn new<T: Into<Tensor>>(results: impl IntoIterator<Item = T>) -> Candidate {
         let results = results.into_iter().map(Into::into).collect();
-        Candidate { results, outfeed: None, tolerance: Tolerance::Derived }
+        Candidate {
+            results,
+            outfeed: None,
+            tolerance: Tolerance::Derived,
+            least_correlation: None,
+            profile: None,
+        }
     }
 
     /// Its outfeed. Without this, only the results are judged.
@@ -69,6 +93,32 @@ impl Candidate {
     /// How close it must be.
     pub fn tolerance(self, tolerance: Tolerance) -> Candidate {
         Candidate { tolerance, ..self }
+    }
+
+    /// Each float tensor must have at least this correlation with ours. That takes the place of a derived tolerance.
+    pub fn least_correlation(self, correlation: impl Into<Option<f64>>) -> Candidate {
+        Candidate { least_correlation: correlation.into(), ..self }
+    }
+
+    /// What the back end is allowed. Without one it is held to `ieee`, and a result that another built-in profile
+    /// explains is "cannot judge".
+    pub fn profile(self, profile: impl Into<Option<Profile>>) -> Candidate {
+        Candidate { profile: profile.into(), ..self }
+    }
+
+    fn criteria(&self) -> interpreter::Result<Criteria> {
+        if self.least_correlation.is_some_and(|least| !(0.0..=1.0).contains(&least)) {
+            return Err(Finding::bad_data(
+                rule::data::arguments,
+                "a least correlation is a number from 0 to 1",
+            ));
+        }
+        let profile = self.profile.clone().map(|profile| profile.0);
+        Ok(Criteria {
+            tolerance: self.tolerance.stated()?,
+            least_correlation: self.least_correlation,
+            profile,
+        })
     }
 
     /// Its tensors, each with the type of its like in `ours`: `results` results, and then the outfeed.
@@ -89,7 +139,7 @@ impl Candidate {
         }
         let mut typed = Vec::new();
         for (theirs, ours) in self.results.iter().chain(self.outfeed.iter().flatten()).zip(ours) {
-            let (name, ty) = (output_name(typed.len(), results), ours.ty());
+            let (name, ty) = (Slot::at(typed.len(), results).to_string(), ours.ty());
             if theirs.shape() != ours.shape() {
                 return differs(format!(
                     "{name}: the program gives `{ty}`, not `{}`",
@@ -106,15 +156,27 @@ impl Module {
     /// Runs the program, and holds what another back end gave on the same inputs against it.
     ///
     /// # Errors
-    /// As [`Module::run`], or a diagnostic with the code `expect.mismatch` for each tensor that differs. Where a change
-    /// of rounding alone moves our own result as far, the code is `expect.unstable` and the verdict "cannot judge".
-    /// Warnings beside them name the ops whose behaviour the spec leaves open.
+    /// As [`Module::assess`], and unless every tensor passes: a diagnostic with the code `expect.mismatch` for each that
+    /// is wrong, and one that is "cannot judge" for each of which that cannot be told.
     pub fn compare<'a>(
         &self,
         inputs: impl Into<Inputs<'a>>,
         candidate: &Candidate,
         options: &RunOptions,
-    ) -> Result<(), Error> {
+    ) -> Result<Comparison, Error> {
+        self.assess(inputs, candidate, options)?.passed()
+    }
+
+    /// As [`Module::compare`], but the comparison comes back whatever its verdict.
+    ///
+    /// # Errors
+    /// As [`Module::run`], or if the candidate has other shapes or another number of tensors than the program gives.
+    pub fn assess<'a>(
+        &self,
+        inputs: impl Into<Inputs<'a>>,
+        candidate: &Candidate,
+        options: &RunOptions,
+    ) -> Result<Comparison, Error> {
         let function = self.runnable_entry(options)?;
         let baseline = self.baseline(function, inputs.into(), &options.settings);
         self.judge(&baseline.map_err(|fault| self.error(fault))?, candidate, &options.settings)
@@ -126,7 +188,7 @@ impl Module {
         Inputs { arguments, infeed }: Inputs<'_>,
         settings: &Settings,
     ) -> interpreter::Result<Baseline> {
-        let mut drawn = Vec::new();
+        let (mut drawn, start) = (Vec::new(), Instant::now());
         let inputs = Inputs::from(arguments.clone())
             .infeed(infeed.inspect(|entry| drawn.push(entry.0.clone())));
         let Outputs { results, outfeed, .. } =
@@ -135,6 +197,7 @@ impl Module {
             function,
             arguments: self.bind(function, arguments)?,
             infeed: drawn,
+            time: start.elapsed(),
             results: results.len(),
             expected: results.into_iter().chain(outfeed).map(|tensor| tensor.0).collect(),
         })
@@ -145,68 +208,13 @@ impl Module {
         baseline: &Baseline,
         candidate: &Candidate,
         settings: &Settings,
-    ) -> Result<(), Error> {
-        match self.differences(baseline, candidate, settings) {
-            Ok(diagnostics) if diagnostics.is_empty() => Ok(()),
-            Ok(diagnostics) => Err(Error::new(diagnostics)),
-            Err(fault) => Err(self.error(fault)),
-        }
-    }
-
-    fn differences(
-        &self,
-        baseline: &Baseline,
-        candidate: &Candidate,
-        settings: &Settings,
-    ) -> interpreter::Result<Vec<Diagnostic>> {
-        let (executable, tolerance) = (self.executable(), candidate.tolerance.stated()?);
-        let theirs = candidate.typed_as(&baseline.expected, baseline.results)?;
-        let rerun: &mut Rerun = &mut |executable, settings, prepare| {
-            baseline.rerun(executable, settings, prepare, &mut Vec::new())
+    ) -> Result<Comparison, Error> {
+        let compare = || {
+            let theirs = interpreter::within_limits(settings, || {
+                candidate.typed_as(&baseline.expected, baseline.results)
+            })??;
+            baseline.compare(self.executable(), settings, &theirs, &candidate.criteria()?)
         };
-        let found = Judge { executable, settings, tolerance, rerun }
-            .mismatches(&baseline.expected, &theirs)?;
-        let describe = |(position, found): (usize, judge::Mismatch)| {
-            let tensor = output_name(position, baseline.results);
-            let diagnostic = self.diagnostic(found.diagnostic(&tensor));
-            let judge::Mismatch { count, total, index, difference, allowed, .. } = found;
-            let mut figures = Mismatch::default();
-            (figures.tensor, figures.count, figures.total) = (tensor, count, total);
-            (figures.index, figures.difference, figures.allowed) = (index, difference, allowed);
-            diagnostic.with_mismatch(figures)
-        };
-        let mut diagnostics: Vec<_> = found.into_iter().map(describe).collect();
-        if !diagnostics.is_empty() {
-            let (sanitized, mut notices) =
-                (Settings { sanitize: true, ..settings.clone() }, Vec::new());
-            // The verdict stands even if this slower run does not finish.
-            let _ = baseline.rerun(executable, &sanitized, &Value::clone, &mut notices);
-            diagnostics.extend(open_behaviour(notices).map(|notice| self.diagnostic(notice)));
-        }
-        Ok(diagnostics)
-    }
-}
-
-/// What a run of ours read, and what a back end should give for it.
-pub(crate) struct Baseline {
-    pub(crate) function: OpId,
-    pub(crate) arguments: Values,
-    /// One tensor for each entry that was taken.
-    pub(crate) infeed: Vec<interpreter::Tensor>,
-    /// `results` results, then the outfeed.
-    pub(crate) expected: Vec<interpreter::Tensor>,
-    pub(crate) results: usize,
-}
-
-impl Baseline {
-    fn rerun(
-        &self,
-        executable: &Executable,
-        settings: &Settings,
-        prepare: &dyn Fn(&Value) -> Value,
-        notices: &mut Vec<Finding>,
-    ) -> interpreter::Result<Vec<interpreter::Tensor>> {
-        let inputs = (self.arguments.iter().map(prepare).collect(), &self.infeed[..]);
-        replay(executable, self.function, inputs, settings, notices)
+        compare().map(|found| Comparison::new(self, found)).map_err(|fault| self.error(fault))
     }
 }

@@ -1,6 +1,7 @@
 //! Running a module.
 
-pub(crate) mod compare;
+mod compare;
+mod comparison;
 mod custom_call;
 mod options;
 mod tensor;
@@ -15,7 +16,8 @@ use ir::OpId;
 use ir::diagnostic::{Finding, counted};
 use spec::rule;
 
-pub use compare::{Candidate, Tolerance};
+pub use compare::{Candidate, Profile, Tolerance};
+pub use comparison::{Comparison, TensorComparison, Verdict};
 pub use custom_call::{Attribute, Call, HandlerError};
 pub use options::{Engine, Interrupt, RunOptions};
 pub use tensor::{Element, Tensor};

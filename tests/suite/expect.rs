@@ -55,15 +55,18 @@ fn a_derived_tolerance_follows_what_rounding_does_to_the_program() {
 
 #[test]
 fn a_huge_element_hides_no_fault_in_a_small_one() {
-    let squares = with_body("tensor<3xf32>", "%r = stablehlo.multiply %x, %x : T");
+    let squares = with_body(
+        "tensor<3xf32>",
+        "%p = stablehlo.multiply %x, %x : T\n%r = stablehlo.add %p, %x : T",
+    );
     let input = [1.1e10, 1.1, 1.3];
-    let [huge, a, b] = input.map(|x: f32| x * x);
+    let [huge, a, b] = input.map(|x: f32| x * x + x);
     judge(&squares, &f32_npy(&input), &f32_npy(&[huge.next_up(), a, b]), "").expect(0, &[]);
     judge(&squares, &f32_npy(&input), &f32_npy(&[huge, a + 0.001, b]), "").expect(1, &[]);
 }
 
 #[test]
-fn an_f64_program_gets_its_tolerance_from_perturbed_runs() {
+fn an_f64_program_gets_its_tolerance_from_noisy_runs() {
     let program = with_body(
         "tensor<f64>",
         "%e = stablehlo.exponential %x : T\n%one = stablehlo.constant dense<1.0> : T\n%r = stablehlo.subtract %e, %one : T",
@@ -71,16 +74,6 @@ fn an_f64_program_gets_its_tolerance_from_perturbed_runs() {
     let file = |value: f64| npy("'<f8'", "False", "()", &value.to_le_bytes());
     judge(&program, &file(1e-6), &file(1e-6_f64.exp_m1()), "").expect(0, &[]);
     judge(&program, &file(1e-6), &file(1e-6), "").expect(1, &[]);
-}
-
-#[test]
-fn what_rounding_alone_can_flip_is_not_judged() {
-    let program = with_body(
-        "tensor<1xf32>",
-        "%ten = stablehlo.constant dense<10.0> : T\n%p = stablehlo.multiply %x, %ten : T\n%r = stablehlo.floor %p : T",
-    );
-    judge(&program, &f32_npy(&[0.7]), &f32_npy(&[6.0]), "").expect(3, &["expect.unstable"]);
-    judge(&program, &f32_npy(&[0.7]), &f32_npy(&[20.0]), "").expect(1, &[]);
 }
 
 #[test]
@@ -120,7 +113,7 @@ fn a_product_summed_in_its_narrow_type_is_not_called_wrong() {
     // In f16 each 1 is lost beside 2048.
     let input = f32_npy(&[2048.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]);
     let exits =
-        [2056.0, 2048.0, 2000.0].map(|sum| judge(program, &input, &f32_npy(&[sum]), "").exit);
+        [2056.0, 2048.0, 1900.0].map(|sum| judge(program, &input, &f32_npy(&[sum]), "").exit);
     assert_eq!(exits, [0, 3, 1]);
 }
 
@@ -139,22 +132,67 @@ fn the_sign_of_an_eigenvector_is_not_judged_but_that_of_an_eigenvalue_is() {
         with_body("tensor<2xf32>", &body)
     };
     let ones = f32_npy(&[1.0, 1.0]);
-    judge(&returning("%sums"), &ones, &f32_npy(&[1.0, -1.0]), "").expect(3, &["expect.unstable"]);
+    judge(&returning("%sums"), &ones, &f32_npy(&[1.0, -1.0]), "").expect(3, &[]);
     judge(&returning("%values"), &ones, &f32_npy(&[1.0, -2.0]), "").expect(1, &[]);
 }
 
 #[test]
-fn a_failure_gives_its_figures_to_scripts_and_mentions_open_behaviour() {
+fn a_failure_gives_its_figures_to_scripts() {
     let divides = with_body("tensor<2xi32>", "%r = stablehlo.divide %x, %x : T");
-    let output =
-        judge(&divides, &i32_npy("(2,)", &[3, 0]), &i32_npy("(2,)", &[1, 0]), "--format json");
-    let lines: Vec<Value> =
-        output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let input = i32_npy("(2,)", &[3, 0]);
+    judge(&divides, &input, &i32_npy("(2,)", &[1, 0]), "").expect(0, &["run.open_behaviour"]);
+    let output = judge(&divides, &input, &i32_npy("(2,)", &[2, 0]), "--format json");
+    let first: Value = serde_json::from_str(output.stdout.lines().next().unwrap()).unwrap();
+    let figures = &first["mismatch"];
     assert_eq!(
-        (output.exit, &lines[0]["mismatch"]["index"][0], &lines[0]["mismatch"]["computed"]),
-        (1, &1.into(), &"-1".into())
+        (output.exit, &figures["index"][0], &figures["computed"]),
+        (1, &0.into(), &"1".into())
     );
-    assert_eq!(lines[1]["code"], "run.open_behaviour");
+}
+
+#[test]
+fn a_pass_is_explained_and_reported() {
+    let scratch = Scratch::new();
+    let program = with_body("tensor<2xf32>", "%r = stablehlo.exponential %x : T");
+    scratch.write("p.mlir", program).write("x.npy", f32_npy(&[0.0, 1.0]));
+    scratch.write("y.npy", f32_npy(&[1.0, std::f32::consts::E.next_up()]));
+    let output = scratch.run(INTERP, "p.mlir --input x.npy --expect y.npy --report r.json");
+    output.expect(0, &["result_0: pass", "largest error 2.38e-7", "50% of the allowance"]);
+    let report: Value =
+        serde_json::from_slice(&std::fs::read(scratch.path("r.json")).unwrap()).unwrap();
+    assert_eq!(
+        (&report["verdict"], &report["tensors"][0]["allowance_used"]),
+        (&"pass".into(), &0.5.into())
+    );
+    scratch
+        .run(INTERP, "p.mlir --input x.npy --expect y.npy --report y.npy")
+        .expect(2, &["would write over"]);
+}
+
+#[test]
+fn a_profile_file_sets_the_accuracy_of_one_function() {
+    let scratch = Scratch::new();
+    let program = with_body("tensor<2xf32>", "%r = stablehlo.tanh %x : T");
+    scratch.write("p.mlir", program).write("x.npy", f32_npy(&[0.5, 1.0]));
+    scratch.write("y.npy", f32_npy(&[0.5_f32.tanh() + 4e-5, 1_f32.tanh()]));
+    scratch.write(
+        "chip.toml",
+        "\u{feff}extends = [\"tf32\"]\r\n[functions]\r\ntanh = { atol = 1e-4 }\r\n",
+    );
+    let exit = |profile: &str| {
+        scratch
+            .run(INTERP, &format!("p.mlir --input x.npy --expect y.npy --profile {profile}"))
+            .exit
+    };
+    assert_eq!(["chip.toml", "tf32", "tf33", "absent.toml"].map(exit), [0, 1, 2, 2]);
+}
+
+#[test]
+fn another_element_type_is_refused_and_nothing_but_nan_draws_a_warning() {
+    let double = npy("'<f8'", "False", "(1,)", &1_f64.to_le_bytes());
+    judge(&identity("1xf32"), &f32_npy(&[1.0]), &double, "").expect(2, &["`f64`", "tensor<1xf32>"]);
+    let nan = f32_npy(&[f32::NAN]);
+    judge(&identity("1xf32"), &nan, &nan, "").expect(0, &["expect.only_nan"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod data_files;
 mod dump;
 mod elementwise;
 mod expect;
+mod expect_derived;
 mod file_safety;
 mod interp_command;
 mod layout;

@@ -1,17 +1,17 @@
 //! Our own side of a case: a program with its data, and what it gives.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arrays::{Argument, Arguments, Array, Container, Entries, Queue};
-use interpreter::{Executable, Feeds, Infeed, Settings, Tensor, Value, Values};
+use interpreter::{Feeds, Infeed, Settings, Tensor, Values};
 use ir::diagnostic::Finding;
 use ir::{OpId, TensorType};
-use judge::{Judge, Mismatch, Tolerance};
+use judge::Baseline;
+pub use judge::tensors_of as tensors;
 
 use super::Result;
 use super::suite::{Arrays, Case};
-use judge::{open_behaviour, outputs_in_order, replay};
 use program::{Error, Source};
 
 /// A back end's time limit says nothing of how long we need, but an endless case must still end.
@@ -30,6 +30,7 @@ pub struct Oracle {
     /// The infeed has one tensor for each entry that was taken.
     pub arrays: Arrays<Tensor>,
     pub settings: Settings,
+    time: Duration,
 }
 
 impl Program {
@@ -87,53 +88,39 @@ impl Oracle {
 
         let (mut infeed, mut outfeed) = (Recorder { infeed, taken: Vec::new() }, Vec::new());
         let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
+        let start = Instant::now();
         let results =
             executable.run(*entry, arguments.clone(), feeds, &settings, &mut Vec::new())?;
         let (inputs, results) = (tensors(&arguments), tensors(&results));
         let arrays = Arrays { inputs, infeed: infeed.taken, results, outfeed };
-        Ok(Oracle { program, arguments, arrays, settings })
+        Ok(Oracle { program, arguments, arrays, settings, time: start.elapsed() })
     }
 
-    /// The results, then the outfeed.
-    fn rerun(
-        &self,
-        executable: &Executable,
-        settings: &Settings,
-        prepare: &dyn Fn(&Value) -> Value,
-        notices: &mut Vec<Finding>,
-    ) -> Result<Vec<Tensor>> {
-        let inputs = (self.arguments.iter().map(prepare).collect(), &self.arrays.infeed[..]);
-        replay(executable, self.program.entry, inputs, settings, notices)
-    }
-
-    /// Both lists are the results, then the outfeed.
-    pub fn mismatches(
-        &self,
-        expected: &[Tensor],
-        given: &[Tensor],
-        tolerance: Option<Tolerance>,
-    ) -> Result<Vec<(usize, Mismatch)>> {
-        let mut rerun =
-            |executable: &Executable, settings: &Settings, prepare: &dyn Fn(&Value) -> Value| {
-                self.rerun(executable, settings, prepare, &mut Vec::new())
-            };
-        let (executable, settings) = (self.program.module.executable(), &self.settings);
-        Judge { executable, settings, tolerance, rerun: &mut rerun }.mismatches(expected, given)
+    /// This run, with what a back end is to give in place of our results and outfeed.
+    pub fn baseline(&self, results: Vec<Tensor>, outfeed: Vec<Tensor>) -> Baseline {
+        Baseline {
+            function: self.program.entry,
+            arguments: self.arguments.clone(),
+            infeed: self.arrays.infeed.clone(),
+            results: results.len(),
+            expected: [results, outfeed].concat(),
+            time: self.time,
+        }
     }
 
     /// Where the run met behaviour that the spec leaves open.
     pub fn open_behaviour(&self) -> Vec<String> {
-        let (settings, mut notices) =
-            (Settings { sanitize: true, ..self.settings.clone() }, vec![]);
-        // The same run has succeeded, so this one can only run out of time, and keeps what it saw until then.
-        let _ =
-            self.rerun(self.program.module.executable(), &settings, &Value::clone, &mut notices);
-        open_behaviour(notices).map(|notice| notice.message.clone()).collect()
+        let settings = Settings { sanitize: true, ..self.settings.clone() };
+        let run = self
+            .baseline(Vec::new(), Vec::new())
+            .replay(self.program.module.executable(), &settings);
+        // The same run has succeeded, so this one can only run out of time.
+        let notices = run.into_iter().flat_map(|run| run.notices);
+        notices
+            .filter(|notice| notice.rule == spec::rule::run::open_behaviour)
+            .map(|notice| notice.message.clone())
+            .collect()
     }
-}
-
-pub fn tensors(values: &[Value]) -> Vec<Tensor> {
-    outputs_in_order(values, Vec::new())
 }
 
 fn entries(tensors: &[Tensor]) -> impl Infeed {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use interpreter::Tensor;
 use ir::diagnostic::{Finding, counted};
-use judge::{Mismatch, Tolerance};
+use judge::{Comparison, Criteria, Profile, TensorComparison, Tolerance};
 use spec::rule;
 
 use super::Result;
@@ -14,7 +14,6 @@ use super::backend::{Answer, Ending, Worker};
 use super::oracle::{Oracle, open_arrays};
 use super::scratch::Scratch;
 use super::suite::{Case, Description};
-use judge::output_name;
 
 const UNSUPPORTED: i32 = 3;
 
@@ -88,9 +87,10 @@ pub(super) fn judge(case: &Case, oracle: OwnRun, worker: &mut Worker) -> Result<
     let mut verdict = Verdict { status, reason, answer, given: Vec::new(), first_wrong: None };
     if status == Status::Pass
         && case.description.exit == 0
-        && let Err(obstacle) = verdict.compare(case, oracle, output.path())
+        && let Err(fault) =
+            verdict.compare(case, oracle, output.path(), worker.backend.profile.as_ref())
     {
-        verdict.set(Status::Unjudged, format!("we cannot judge this case: {}", obstacle.message));
+        verdict.set(Status::Unjudged, format!("we cannot judge this case: {}", fault.message));
     }
     Ok(verdict)
 }
@@ -114,7 +114,13 @@ impl Verdict {
         (self.status, self.reason) = (status, reason);
     }
 
-    fn compare(&mut self, case: &Case, oracle: OwnRun, output: &Path) -> Result<()> {
+    fn compare(
+        &mut self,
+        case: &Case,
+        oracle: OwnRun,
+        output: &Path,
+        profile: Option<&Profile>,
+    ) -> Result<()> {
         let oracle = oracle.map_err(Finding::clone)?;
         let results = expected("result", &case.arrays.results, &oracle.arrays.results)?;
         let outfeed = expected("outfeed", &case.arrays.outfeed, &oracle.arrays.outfeed)?;
@@ -128,19 +134,30 @@ impl Verdict {
                 }
             }
         }
-        let (result_count, expected) = (results.len(), [results, outfeed].concat());
-        let mut mismatches =
-            oracle.mismatches(&expected, &self.given, tolerance(&case.description))?;
-        mismatches.sort_by_key(|(_, mismatch)| !mismatch.is_sure);
-        let Some((first, Mismatch { is_sure, .. })) = mismatches.first() else { return Ok(()) };
-        self.first_wrong = is_sure.then_some(*first);
-        let differences = mismatches
-            .iter()
-            .map(|(at, mismatch)| describe(&output_name(*at, result_count), mismatch));
-        let open = oracle.open_behaviour().into_iter();
-        let open = open.map(|note| format!("note: a back end may rightly differ here: {note}"));
-        let reason = differences.chain(open).collect::<Vec<_>>().join("\n");
-        self.set(if *is_sure { Status::Wrong } else { Status::Unjudged }, reason);
+        let criteria = Criteria {
+            tolerance: tolerance(&case.description),
+            profile: profile.cloned(),
+            ..Criteria::default()
+        };
+        let (baseline, executable) =
+            (oracle.baseline(results, outfeed), oracle.program.module.executable());
+        let Comparison { mut tensors, notices, .. } =
+            baseline.compare(executable, &oracle.settings, &self.given, &criteria)?;
+        tensors.sort_by_key(|tensor| std::cmp::Reverse(tensor.verdict));
+        let Some(worst) = tensors.first().filter(|worst| worst.verdict != judge::Verdict::Pass)
+        else {
+            return Ok(());
+        };
+        self.first_wrong = (worst.verdict == judge::Verdict::Wrong).then_some(worst.position);
+        let differences = tensors.iter().filter_map(TensorComparison::finding).map(|finding| {
+            finding
+                .help
+                .iter()
+                .fold(finding.message.clone(), |message, help| format!("{message}: {help}"))
+        });
+        let notes = notices.iter().map(|notice| format!("note: {}", notice.message));
+        let reason = differences.chain(notes).collect::<Vec<_>>().join("\n");
+        self.set(if self.first_wrong.is_some() { Status::Wrong } else { Status::Unjudged }, reason);
         Ok(())
     }
 }
@@ -194,13 +211,4 @@ fn extra_file(folder: &Path, stem: &str, count: usize) -> Option<String> {
     };
     let entries = std::fs::read_dir(folder).ok()?.flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_extra).min()
-}
-
-fn describe(name: &str, mismatch: &Mismatch) -> String {
-    let Mismatch { count, total, index, ours, theirs, allowed, is_sure, .. } = mismatch;
-    let doubt = if *is_sure { "" } else { "; a change of rounding alone can move it as far" };
-    format!(
-        "{name}: {count} of {total} elements differ; at {index:?} expected {ours}, got {theirs} \
-         (allowed: {allowed:.2e}){doubt}"
-    )
 }

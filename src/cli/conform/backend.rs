@@ -7,6 +7,7 @@ use clap::Args;
 use regex_lite::{Captures, Regex};
 
 use crate::cli::interp::parse_seconds;
+use crate::cli::profile::ProfileFlag;
 use conform::backend::Backend;
 
 #[derive(Args)]
@@ -21,6 +22,8 @@ pub(super) struct Options {
     /// The back end's time limit for each case
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "60")]
     timeout: Duration,
+    #[command(flatten)]
+    profile: ProfileFlag,
 }
 
 #[derive(Clone)]
@@ -55,9 +58,14 @@ fn split(text: &str) -> Option<Vec<String>> {
 }
 
 impl Options {
-    /// The words of the command that name a file, such as its script.
+    /// The words of the command that name a file, such as its script, and the profile's file.
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.backend.words.iter().map(Path::new).filter(|path| path.is_file())
+        self.backend
+            .words
+            .iter()
+            .map(Path::new)
+            .filter(|path| path.is_file())
+            .chain(self.profile.file())
     }
 
     /// As it was typed.
@@ -67,7 +75,12 @@ impl Options {
 
     pub(super) fn backend(&self) -> Backend {
         let words = self.backend.words.clone();
-        Backend { words, keep_alive: self.keep_alive, timeout: self.timeout }
+        Backend {
+            words,
+            keep_alive: self.keep_alive,
+            timeout: self.timeout,
+            profile: self.profile.profile(),
+        }
     }
 }
 

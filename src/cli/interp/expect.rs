@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 
 use arrays::{Array, Container};
 use interpreter::{Result, Tensor};
-use ir::TensorType;
 use ir::diagnostic::{Finding, counted};
-use judge::Mismatch;
-use serde_json::{Value, json};
+use scalar::Scalar;
 use spec::rule;
 
 use super::inputs::{for_process, process_folder};
@@ -66,12 +64,30 @@ impl Expected {
             );
             return Err(Finding::invalid(rule::expect::mismatch, message));
         }
-        self.arrays
-            .iter()
-            .zip(ours)
-            .map(|(array, ours)| array.read(&TensorType::new(ours.ty().shape, ours.scalar())))
-            .collect()
+        self.arrays.iter().zip(ours).map(|(array, ours)| read_like(array, ours)).collect()
     }
+}
+
+/// A result of another type is the back end's mistake or the user's, even where its values would convert.
+fn read_like(array: &Array, ours: &Tensor) -> Result<Tensor> {
+    match array.scalar().filter(|&held| !holds(held, ours.scalar())) {
+        None => array.read(&ours.ty()),
+        Some(held) => {
+            let message = format!(
+                "`{}` holds `{held}`, but the program gives a `{}`",
+                array.name(),
+                ours.ty()
+            );
+            Err(Finding::bad_data(rule::expect::files, message)
+                .help("save the back end's result in its own element type"))
+        }
+    }
+}
+
+/// Integers of fewer than 8 bits are also saved as bytes.
+fn holds(held: Scalar, wanted: Scalar) -> bool {
+    held == wanted
+        || (wanted.is_integer() && held.class() == wanted.class() && held.size() == wanted.size())
 }
 
 fn numbered_files(folder: &Path, stem: &str) -> Vec<PathBuf> {
@@ -79,10 +95,4 @@ fn numbered_files(folder: &Path, stem: &str) -> Vec<PathBuf> {
         .map(|index| folder.join(format!("{stem}_{index}.npy")))
         .take_while(|file| file.exists())
         .collect()
-}
-
-/// JSON has no infinity, so a difference between a number and what is none is null.
-pub(super) fn as_json(name: &str, mismatch: &Mismatch) -> Value {
-    let Mismatch { count, total, index, ours, theirs, difference, allowed, is_sure: _ } = mismatch;
-    json!({"tensor": name, "count": count, "total": total, "index": index, "computed": ours, "expected": theirs, "difference": difference, "allowed": allowed})
 }

@@ -18,6 +18,8 @@ pub(super) fn check<'a>(
 ) -> Result<()> {
     let mut plan = FilePlan::default();
     plan.reads("the program", options.file.as_deref().map(crate::cli::program_path));
+    plan.reads("--profile", options.profile.file());
+    plan.writes("--report", &options.report);
     let (mut processes, mut writes_probes) = (1, false);
     for (job, inputs) in jobs {
         processes = inputs.len();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arrays::{Queue, result_tensors};
 use dialect::mapping::check_watched_files;
 use dialect::ops::function::function_type;
-use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings, Value, Values};
+use interpreter::{Engine, Executable, Feeds, GridSize, Outfeed, Result, Settings, Values};
 use ir::OpId;
 use ir::diagnostic::{Finding, counted};
 
@@ -30,7 +30,7 @@ pub(super) struct Job<'a> {
     pub(super) executable: &'a Executable,
     pub(super) settings: Settings,
     recorders: &'a Recorders,
-    function: OpId,
+    pub(super) function: OpId,
     grid: GridSize,
 }
 
@@ -111,8 +111,13 @@ impl<'a> Job<'a> {
                 .iter()
                 .try_for_each(|(position, tensor)| outputs.save("input", *position, tensor))?;
         }
+        let start = Instant::now();
         let given = self.run_and_show(inputs, &mut outputs)?;
-        if expected.is_empty() { Ok(()) } else { self.judge(inputs, &given, &expected) }
+        if expected.is_empty() {
+            Ok(())
+        } else {
+            self.judge(inputs, &given, &expected, start.elapsed())
+        }
     }
 
     fn run_and_show(&self, inputs: &[Inputs], outputs: &mut [Outputs]) -> Result<Vec<Given>> {
@@ -125,7 +130,7 @@ impl<'a> Job<'a> {
             ..self.settings.clone()
         };
         let Run { results, mut notices, time } =
-            self.run_once(self.executable, &settings, inputs, &Value::clone, outputs);
+            self.run_once(self.executable, &settings, inputs, outputs);
         times.push(time);
 
         check_watched_files()?;
@@ -165,30 +170,24 @@ impl<'a> Job<'a> {
     fn rehearse(&self, inputs: &[Inputs]) -> Vec<Duration> {
         let mut outfeeds: Vec<Discard> = inputs.iter().map(|_| Discard).collect();
         let settings = Settings { will_repeat: true, ..self.settings.clone() };
-        let runs = (1..self.options.repeat.map_or(1, usize::from)).map(|_| {
-            self.run_once(self.executable, &settings, inputs, &Value::clone, &mut outfeeds)
-        });
+        let runs = (1..self.options.repeat.map_or(1, usize::from))
+            .map(|_| self.run_once(self.executable, &settings, inputs, &mut outfeeds));
         runs.map_while(|run| run.results.is_ok().then_some(run.time)).collect()
     }
 
-    /// Each argument is passed through `prepare`.
     pub(super) fn run_once(
         &self,
         executable: &Executable,
         settings: &Settings,
         inputs: &[Inputs],
-        prepare: &dyn Fn(&Value) -> Value,
         outfeeds: &mut [impl Outfeed],
     ) -> Run {
         let mut queues: Vec<Queue> =
             inputs.iter().map(|inputs| Queue::new(inputs.infeed.iter().cloned())).collect();
         let feeds =
             queues.iter_mut().zip(outfeeds).map(|(infeed, outfeed)| Feeds { infeed, outfeed });
-        let processes: Vec<(Values, Feeds)> = inputs
-            .iter()
-            .map(|inputs| inputs.arguments.iter().map(prepare).collect())
-            .zip(feeds)
-            .collect();
+        let processes: Vec<(Values, Feeds)> =
+            inputs.iter().map(|inputs| inputs.arguments.clone()).zip(feeds).collect();
         let (mut notices, start) = (Vec::new(), Instant::now());
         let results =
             launch(executable, self.function, self.grid, processes, settings, &mut notices);

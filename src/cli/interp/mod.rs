@@ -9,6 +9,7 @@ mod job;
 mod options;
 mod outputs;
 mod probes;
+mod report;
 mod verdict;
 
 use std::ffi::OsString;

@@ -10,6 +10,7 @@ use regex_lite::Regex;
 
 use crate::cli::format::Format;
 use crate::cli::input_files::InputFiles;
+use crate::cli::profile::ProfileFlag;
 
 /// Verifies a StableHLO program, runs it, and prints its results.
 #[derive(Parser)]
@@ -75,6 +76,20 @@ pub(super) struct Options {
     /// Also accept a float that is at most N representable values away
     #[arg(long, value_name = "N", requires = "expect", help_heading = "Judging")]
     pub(super) ulp: Option<u64>,
+    /// The least correlation of each float tensor with ours
+    #[arg(long, value_name = "X", value_parser = parse_correlation, requires = "expect", help_heading = "Judging")]
+    pub(super) pcc: Option<f64>,
+    #[command(flatten)]
+    pub(super) profile: ProfileFlag,
+    /// Write the comparison here as JSON, on a pass too
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "expect",
+        conflicts_with = "split_input_file",
+        help_heading = "Judging"
+    )]
+    pub(super) report: Option<PathBuf>,
     /// Report each op at which the run met behaviour that the spec leaves open
     #[arg(long, help_heading = "Judging")]
     pub(super) sanitize: bool,
@@ -124,6 +139,13 @@ fn parse_tolerance(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|value: &f64| value.is_finite() && *value >= 0.0)
         .ok_or("expected a number that is not negative".to_owned())
+}
+
+fn parse_correlation(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or("expected a number from 0 to 1".to_owned())
 }
 
 fn parse_size(text: &str) -> Result<usize, String> {

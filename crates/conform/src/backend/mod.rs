@@ -27,6 +27,8 @@ pub struct Backend {
     pub words: Vec<String>,
     pub keep_alive: bool,
     pub timeout: Duration,
+    /// What it is allowed, if the user has said.
+    pub profile: Option<judge::Profile>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use super::trial::Witness;
 use crate::backend::Backend;
 use crate::oracle::Program;
 use crate::suite::{Arrays, Case};
-use judge::output_name;
+use judge::Slot;
 use program::printable;
 
 const MAX_LOG_LINES: usize = 20;
@@ -34,7 +34,7 @@ pub(super) fn markdown(
     summary.extend(format!("{}: {}", verdict.status, verdict.reason).lines().map(str::to_owned));
 
     let numbered = |stem: &str, tensors: &[Tensor]| literals(tensors, &|at| format!("{stem}_{at}"));
-    let output = |position| output_name(position, results.len());
+    let output = |position| Slot::at(position, results.len()).to_string();
     let sections = [
         ("Summary", "text", summary),
         ("Program", "mlir", contents.program.lines().map(str::to_owned).collect()),

@@ -16,4 +16,6 @@ pub struct Mismatch {
     pub difference: f64,
     /// How far it may be.
     pub allowed: f64,
+    /// The built-in profile that explains the difference, if one does and none was named.
+    pub profile: Option<String>,
 }

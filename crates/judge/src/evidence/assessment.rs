@@ -1,0 +1,447 @@
+//! An allowance for each element of one tensor, which grows as runs show how far that element can move.
+
+use interpreter::Tensor;
+
+use super::survey::{PeerNoise, Survey, WholeError};
+use super::{Elements, Precision};
+use crate::model::Provenance;
+use crate::open::Openness;
+use crate::{Reason, Verdict};
+
+/// Noise is this many times as large as the rounding that it stands for. Then the reach of the runs is the allowance,
+/// and a near tie that a back end can flip is flipped in some run.
+pub(crate) const GAIN: f64 = 4.0;
+/// An element gets the noise of its peers only up to this many times its own reach.
+const MOST_LENT: f64 = 16.0;
+/// Up to this many times its allowance, an element is in doubt and not yet wrong.
+const DOUBTFUL: f64 = 2.0;
+/// The same after a decision: a run that flipped it too is only one sample of all that follows.
+const DOUBTFUL_IF_DECIDED: f64 = 16.0;
+/// No further run can explain an element so far past its allowance.
+const HOPELESS: f64 = 64.0;
+/// A move by this share of the tensor's usual magnitude is another branch or sign, and the values between are not right.
+const JUMP: f64 = 0.25;
+/// From this share of the values on, noise may be chaos.
+const VAGUE: f64 = 0.2;
+
+/// Some run gave the back end's value.
+const EQUALLED: u8 = 1;
+/// Some run made the same jump.
+const APPROACHED: u8 = 2;
+const MOVED: u8 = 4;
+const JUMPED: u8 = 8;
+const DEPENDS_ON_OPEN: u8 = 16;
+
+/// An element that has not passed with room to spare. There may be one for each element, so it is small.
+#[derive(Clone, Copy)]
+struct Suspect {
+    low: u32,
+    high: u8,
+    flags: u8,
+    /// The leading bits of the farthest move, rounded up.
+    reach: u16,
+}
+
+impl Suspect {
+    fn at(&self) -> usize {
+        (u64::from(self.high) << 32 | u64::from(self.low)) as usize
+    }
+
+    fn reach(&self) -> f64 {
+        f64::from_bits(u64::from(self.reach) << 47)
+    }
+
+    fn extend_to(&mut self, distance: f64) {
+        self.reach = self.reach.max(distance.to_bits().div_ceil(1 << 47) as u16);
+    }
+
+    fn has(&self, flags: u8) -> bool {
+        self.flags & flags != 0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    Noise,
+    /// Noise twice as large, to find rare flips.
+    LoudNoise,
+    /// A run without noise that a back end may follow.
+    Alternative,
+    Ours,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outcome {
+    pub(crate) verdict: Verdict,
+    pub(crate) reason: Reason,
+    /// Of the elements past their allowance.
+    pub(crate) count: usize,
+    /// The largest share of an allowance that is used, be it an element's or the whole error's.
+    pub(crate) share: f64,
+    /// The position, the difference and the allowance of the element that is furthest past it.
+    pub(crate) furthest: (usize, f64, f64),
+    /// How many elements differ where the spec allows any value.
+    pub(crate) free: usize,
+    /// More runs will not change the verdict.
+    pub(crate) is_plain: bool,
+    /// A few more runs may well make it a pass.
+    pub(crate) is_close: bool,
+    /// Few elements are past their allowance.
+    pub(crate) is_few: bool,
+}
+
+impl Outcome {
+    pub(crate) const PASS: Outcome = Outcome {
+        verdict: Verdict::Pass,
+        reason: Reason::Elements,
+        count: 0,
+        share: 0.0,
+        furthest: (0, 0.0, 0.0),
+        free: 0,
+        is_plain: true,
+        is_close: false,
+        is_few: true,
+    };
+}
+
+pub(crate) struct Assessment<'a> {
+    theirs: &'a Tensor,
+    /// What the noisy runs scatter around.
+    centre: Tensor,
+    provenance: Provenance,
+    precision: Precision,
+    /// What the last rounding of an inexact element is allowed.
+    last_ulps: f64,
+    suspects: Vec<Suspect>,
+    survey: Survey,
+    noisy_runs: usize,
+    /// The largest share among the elements that are no suspects any more, as in `Outcome::furthest`.
+    cleared: (f64, (usize, f64, f64)),
+    has_cleared_by_noise: bool,
+    free: usize,
+    /// Whether the noise is too wide to tell right from wrong, once that has been looked into.
+    pub(crate) is_unstable: Option<bool>,
+}
+
+impl<'a> Assessment<'a> {
+    pub(crate) fn new(
+        ours: &Tensor,
+        theirs: &'a Tensor,
+        centre: Tensor,
+        provenance: Provenance,
+    ) -> Assessment<'a> {
+        let (own, given, scalar) = (Elements::of(ours), Elements::of(theirs), ours.scalar());
+        let mut assessment = Assessment {
+            survey: Survey::new(&Elements::of(&centre), &own, &given),
+            theirs,
+            centre,
+            provenance,
+            precision: Precision::of(scalar),
+            last_ulps: if scalar.part().bits() < 32 { 1.0 } else { 2.0 },
+            suspects: Vec::new(),
+            noisy_runs: 0,
+            cleared: (0.0, (0, 0.0, 0.0)),
+            has_cleared_by_noise: false,
+            free: 0,
+            is_unstable: None,
+        };
+        let counts_signs = !provenance.is_rounded && scalar.part().is_float();
+        own.for_each_run(&given, |start, numbers, differences| {
+            for (at, (&number, &difference)) in (start..).zip(numbers.iter().zip(differences)) {
+                if difference != 0.0
+                    || (counts_signs
+                        && number == 0.0
+                        && number.to_bits() != given.get(at).to_bits())
+                {
+                    assessment.suspect(at, number, difference.abs());
+                }
+            }
+        });
+        if assessment.centre.bytes().as_ptr() != ours.bytes().as_ptr() {
+            assessment.absorb(ours, Source::Ours);
+        }
+        assessment
+    }
+
+    #[inline]
+    fn suspect(&mut self, at: usize, ours: f64, difference: f64) {
+        let Provenance { is_wholly_inexact, is_computed, .. } = self.provenance;
+        let allowed = if is_wholly_inexact && ours.is_finite() {
+            self.last_rounding(ours.abs())
+        } else {
+            0.0
+        };
+        if 2.0 * difference <= allowed && difference > 0.0 {
+            if difference > self.cleared.0 * allowed {
+                self.cleared = (difference / allowed, (at, difference, allowed));
+            }
+        } else if !(is_computed
+            && ours != 0.0
+            && ours.abs() < self.precision.flushed
+            && difference == ours.abs())
+        {
+            self.suspects.push(Suspect {
+                low: at as u32,
+                high: (at as u64 >> 32) as u8,
+                flags: 0,
+                reach: 0,
+            });
+        }
+    }
+
+    #[inline]
+    fn last_rounding(&self, size: f64) -> f64 {
+        self.last_ulps * self.precision.ulp(size) + self.precision.flushed
+    }
+
+    pub(crate) fn provenance(&self) -> Provenance {
+        self.provenance
+    }
+
+    pub(crate) fn absorb(&mut self, run: &Tensor, source: Source) {
+        let (run, centre, theirs) =
+            (Elements::of(run), Elements::of(&self.centre), Elements::of(self.theirs));
+        let usual = self.survey.usual_move(&run, &centre);
+        if matches!(source, Source::Noise | Source::Alternative) {
+            self.survey.add(&run, &centre, source == Source::Noise);
+        }
+        self.noisy_runs += usize::from(source == Source::Noise);
+        let mut suspects = std::mem::take(&mut self.suspects);
+        for suspect in &mut suspects {
+            let at = suspect.at();
+            let (moved, gap) = (run.minus(&centre, at).abs(), run.minus(&theirs, at).abs());
+            if !self.provenance.is_inexact {
+                let is_same = gap == 0.0
+                    && (self.provenance.is_rounded
+                        || run.get(at).to_bits() == theirs.get(at).to_bits());
+                suspect.flags |= if is_same { EQUALLED } else { 0 };
+                continue;
+            }
+            if moved == 0.0 {
+                continue;
+            }
+            suspect.flags |=
+                MOVED | if gap <= self.last_rounding(run.size(at)) { EQUALLED } else { 0 };
+            if moved.is_infinite()
+                || (moved > JUMP * centre.size(at).max(self.survey.scale) && moved > 8.0 * usual)
+            {
+                let near = if moved.is_finite() {
+                    (0.02 * moved).max(2.0 * usual)
+                } else {
+                    32.0 * self.last_rounding(run.size(at))
+                };
+                suspect.flags |= JUMPED | if gap <= near { APPROACHED } else { 0 };
+                continue;
+            }
+            suspect.extend_to(match source {
+                Source::LoudNoise if moved <= 4.0 * suspect.reach() => moved / 2.0,
+                Source::Noise | Source::LoudNoise => moved,
+                Source::Alternative | Source::Ours => 1.5 * moved,
+            });
+        }
+        self.suspects = suspects;
+    }
+
+    /// Takes one `Openness` for each element.
+    pub(crate) fn note_open(&mut self, mask: &[Openness]) {
+        let elements = Elements::of(self.theirs);
+        let (openness, before) = (|at: usize| mask[elements.element(at)], self.suspects.len());
+        self.survey.leave_out(|at| openness(at) != Openness::Determined);
+        self.suspects.retain(|suspect| openness(suspect.at()) != Openness::Free);
+        self.free = before - self.suspects.len();
+        for suspect in self
+            .suspects
+            .iter_mut()
+            .filter(|suspect| openness(suspect.at()) != Openness::Determined)
+        {
+            suspect.flags |= DEPENDS_ON_OPEN;
+        }
+    }
+
+    /// The noise is so large beside the values that it must be looked into before anything passes by it.
+    pub(crate) fn is_vague(&self) -> bool {
+        let centre = Elements::of(&self.centre);
+        let [noise, size] = self.survey.medians(|at| centre.size(at));
+        noise > VAGUE * size
+    }
+
+    /// Takes two runs with noise of its true size, and one in `f64` if the program has narrower floats.
+    pub(crate) fn look_into_stability(&mut self, quiet: [&Tensor; 2], precise: Option<&Tensor>) {
+        let (centre, quiet) = (Elements::of(&self.centre), quiet.map(Elements::of));
+        let [loud, noise] = self.survey.medians(|at| {
+            quiet[0].minus(&centre, at).hypot(quiet[1].minus(&centre, at)) / 2_f64.sqrt()
+        });
+        let best = precise.map_or(centre, Elements::of);
+        let [_, size] = self.survey.medians(|at| best.size(at));
+        // Chaos is as large whatever starts it. What is zero on paper, as some gradients are, is nothing but rounding
+        // error, and grows with it.
+        let grows = loud >= 2.0 * noise;
+        let is_zero_on_paper =
+            if precise.is_some() { noise > 1e3 * size } else { noise > 0.5 * size };
+        self.is_unstable = Some(!grows || (noise > VAGUE * size && !is_zero_on_paper));
+    }
+
+    /// The element's difference from the centre, and what it is allowed.
+    #[inline]
+    fn weigh(
+        &self,
+        suspect: &Suspect,
+        [centre, theirs]: &[Elements; 2],
+        peers: &PeerNoise,
+    ) -> (f64, f64) {
+        let (at, Provenance { is_inexact, is_wholly_inexact, is_picked, .. }) =
+            (suspect.at(), self.provenance);
+        let (size, is_integer) = (centre.size(at), self.precision.ulp(1.0) == 0.0);
+        let last = if is_inexact && (is_wholly_inexact || suspect.has(MOVED)) {
+            self.last_rounding(size)
+        } else {
+            0.0
+        };
+        let noise = match () {
+            _ if self.is_unstable == Some(true) || (is_integer && is_picked) => 0.0,
+            _ if is_integer => suspect.reach(),
+            _ => {
+                suspect.reach().max(peers.at(size).min(MOST_LENT * suspect.reach().max(last / 2.0)))
+            }
+        };
+        (theirs.minus(centre, at).abs(), last + noise)
+    }
+
+    /// The verdict by the runs so far. It forgets the elements that have passed with room to spare.
+    pub(crate) fn conclude(&mut self) -> Outcome {
+        let (is_unstable, is_decided) =
+            (self.is_unstable == Some(true), self.provenance.is_decided);
+        let peers =
+            if self.noisy_runs >= 2 { self.survey.peer_noise() } else { PeerNoise::default() };
+        let may_clear =
+            self.is_unstable.map_or_else(|| !self.is_vague(), |is_unstable| !is_unstable);
+        let (mut tally, mut suspects) = (Tally::default(), std::mem::take(&mut self.suspects));
+        let (mut cleared, tensors) = (self.cleared, [&self.centre, self.theirs].map(Elements::of));
+        let mut has_cleared_by_noise = self.has_cleared_by_noise;
+        suspects.retain(|suspect| {
+            let (difference, allowed) = self.weigh(suspect, &tensors, &peers);
+            let is_matched =
+                suspect.has(if is_unstable { EQUALLED } else { EQUALLED | APPROACHED });
+            let is_zero_of_other_sign = !self.provenance.is_rounded && difference == 0.0;
+            let share = if difference == 0.0 && !is_zero_of_other_sign {
+                0.0
+            } else {
+                (difference / allowed).min(f64::INFINITY)
+            };
+            let share = if is_matched { share.min(1.0) } else { share };
+            let figures = (share, (suspect.at(), difference, allowed));
+            if share > 1.0 {
+                tally.add(self.doubt(suspect, share), figures);
+                return true;
+            }
+            tally.passed = if share > tally.passed.0 { figures } else { tally.passed };
+            let is_cleared = share == 0.0 || (share <= 0.5 && may_clear);
+            cleared = if is_cleared && share > cleared.0 { figures } else { cleared };
+            has_cleared_by_noise |= is_cleared && share > 0.0 && suspect.reach > 0;
+            !is_cleared
+        });
+        (self.suspects, self.cleared, self.has_cleared_by_noise) =
+            (suspects, cleared, has_cleared_by_noise);
+        let is_whole_judged = self.noisy_runs >= 2 && self.provenance.is_inexact && !is_unstable;
+        self.verdict(
+            &tally,
+            if is_whole_judged {
+                self.survey.whole_error(is_decided)
+            } else {
+                WholeError::default()
+            },
+        )
+    }
+
+    /// Why an element past its allowance may be right all the same.
+    fn doubt(&self, suspect: &Suspect, share: f64) -> Option<Reason> {
+        let Provenance { is_decided, is_picked, .. } = self.provenance;
+        let is_index = is_picked && self.precision.ulp(1.0) == 0.0;
+        match () {
+            _ if suspect.has(DEPENDS_ON_OPEN) => Some(Reason::OpenBehaviour),
+            _ if self.is_unstable == Some(true) && suspect.has(MOVED) => Some(Reason::Unstable),
+            _ if suspect.has(JUMPED) || (is_index && suspect.has(MOVED)) => Some(Reason::NearTie),
+            _ if share <= DOUBTFUL => Some(Reason::Borderline),
+            _ if is_decided && share <= DOUBTFUL_IF_DECIDED => Some(Reason::NearTie),
+            _ => None,
+        }
+    }
+
+    fn verdict(&self, tally: &Tally, WholeError { norm, bias }: WholeError) -> Outcome {
+        let Provenance { is_decided, is_inexact, .. } = self.provenance;
+        let passed = if self.cleared.0 > tally.passed.0 { self.cleared } else { tally.passed };
+        // Among many elements that follow a flipped decision, chance puts a few far from every run.
+        let is_outnumbered =
+            is_decided && tally.wrong.0 * 5 <= tally.after_flips && tally.wrong.1.0.is_finite();
+        let worst = [tally.wrong.1, tally.doubtful.1, passed]
+            .into_iter()
+            .find(|worst| worst.0 > 0.0)
+            .unwrap_or(passed);
+        let (verdict, reason, shown) = match tally.doubt {
+            _ if tally.wrong.0 > 0 && !is_outnumbered => {
+                (Verdict::Wrong, Reason::Elements, tally.wrong.1)
+            }
+            _ if norm.of_failure > 1.0 => (Verdict::Wrong, Reason::Norm, worst),
+            _ if bias.of_failure > 1.0 => (Verdict::Wrong, Reason::Bias, worst),
+            Some(doubt) => (Verdict::Open, doubt, tally.doubtful.1),
+            None if self.is_unstable == Some(true) && self.has_cleared_by_noise => {
+                (Verdict::Open, Reason::Unstable, passed)
+            }
+            None if norm.of_pass.max(bias.of_pass) > 1.0 => {
+                (Verdict::Open, Reason::Borderline, passed)
+            }
+            None => (Verdict::Pass, Reason::Elements, passed),
+        };
+        let is_hopeless = tally.wrong.1.0 > HOPELESS || norm.of_failure > 2.0;
+        Outcome {
+            verdict,
+            reason,
+            count: tally.wrong.0 + tally.doubtful.0,
+            share: [worst.0, norm.of_pass, bias.of_pass].into_iter().fold(0.0, f64::max),
+            furthest: (Elements::of(self.theirs).element(shown.1.0), shown.1.1, shown.1.2),
+            free: self.free,
+            is_plain: !is_inexact
+                || (is_hopeless && !is_decided)
+                || (tally.open == tally.count() && tally.worst_open > HOPELESS),
+            is_close: (tally.wrong.1.0 <= HOPELESS || is_decided)
+                && tally.count() <= (self.theirs.len() / 8).max(4)
+                && norm.of_pass < 2.0,
+            is_few: tally.count() <= (self.theirs.len() / 50).max(16) && norm.of_failure <= 1.0,
+        }
+    }
+}
+
+type Worst = (f64, (usize, f64, f64));
+
+#[derive(Default)]
+struct Tally {
+    passed: Worst,
+    wrong: (usize, Worst),
+    doubtful: (usize, Worst),
+    /// That of the worst doubtful element.
+    doubt: Option<Reason>,
+    after_flips: usize,
+    open: usize,
+    /// The largest share among the elements that depend on open behaviour.
+    worst_open: f64,
+}
+
+impl Tally {
+    fn add(&mut self, doubt: Option<Reason>, figures: Worst) {
+        let (count, worst) = if doubt.is_some() { &mut self.doubtful } else { &mut self.wrong };
+        *count += 1;
+        if (figures.0, figures.1.1) > (worst.0, worst.1.1) {
+            *worst = figures;
+            self.doubt = doubt.or(self.doubt);
+        }
+        self.after_flips +=
+            usize::from(matches!(doubt, Some(Reason::NearTie | Reason::Borderline)));
+        if doubt == Some(Reason::OpenBehaviour) {
+            (self.open, self.worst_open) = (self.open + 1, self.worst_open.max(figures.0));
+        }
+    }
+
+    fn count(&self) -> usize {
+        self.wrong.0 + self.doubtful.0
+    }
+}
