@@ -20,7 +20,9 @@ const WANTED: [Scalar; 8] = [
 ];
 
 fuzz_target!(|file: &[u8]| {
-    let Ok(container) = Container::read("file", Mapping::Read(file.to_vec().into())) else { return };
+    let Ok(container) = Container::read("file", Mapping::Read(file.to_vec().into())) else {
+        return;
+    };
     for (_, array) in container.arrays.iter().take(4) {
         for scalar in array.scalar().into_iter().chain(WANTED) {
             let whole = array.read(&TensorType::new(Shape::of_sizes(array.shape()), scalar));
@@ -33,7 +35,8 @@ fuzz_target!(|file: &[u8]| {
 fn comes_back_unchanged(tensor: &Tensor) {
     let mut saved = Vec::new();
     write_npy(tensor, &mut saved).expect("a vector takes any bytes");
-    let container = Container::read("saved", Mapping::Read(saved.into())).expect("we read what we write");
+    let container =
+        Container::read("saved", Mapping::Read(saved.into())).expect("we read what we write");
     assert_eq!(container.arrays[0].1.read(&tensor.ty()).ok().as_ref(), Some(tensor));
 }
 

@@ -1,10 +1,11 @@
-//! The bytecode reader, with the verifier and the printer.
+//! The readers of bytecode and of JAX's container, with the verifier and the printer.
 #![no_main]
 
+use dialect::file_kind::FileKind;
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(|artifact: &[u8]| -> Corpus {
-    if !artifact.starts_with(b"ML\xEFR") {
+    if !matches!(FileKind::of(artifact), FileKind::Bytecode | FileKind::Exported) {
         return Corpus::Reject;
     }
     stablehlo_oracle_fuzz::verify_and_print(artifact);

@@ -1,7 +1,7 @@
 //! Between the library's values and those of the Python files.
 
 use pyo3::IntoPyObjectExt;
-use pyo3::buffer::{PyBuffer, ReadOnlyCell};
+use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -31,12 +31,11 @@ pub(crate) fn tensor(array: &Object) -> PyResult<Tensor> {
     let (name, shape, bytes): (String, Vec<usize>, PyBuffer<u8>) =
         ENCODE.import(py, ARRAYS, "encode")?.call1((array,))?.extract()?;
     let element_type = ElementType::from_name(&name).ok_or_else(|| PyTypeError::new_err(name))?;
-    let cells =
-        bytes.as_slice(py).ok_or_else(|| PyTypeError::new_err("the bytes are not contiguous"))?;
     let mut copy = Vec::new();
-    copy.try_reserve_exact(cells.len())
+    copy.try_reserve_exact(bytes.item_count())
         .map_err(|error| PyMemoryError::new_err(error.to_string()))?;
-    copy.extend(cells.iter().map(ReadOnlyCell::get));
+    copy.resize(bytes.item_count(), 0);
+    bytes.copy_to_slice(py, &mut copy)?;
     Tensor::from_bytes(element_type, &shape, copy).map_err(|error| exception(py, &error))
 }
 

@@ -64,6 +64,9 @@ fn a_missing_weight_is_named_and_takes_no_other_arguments_input() {
     scratch.write("m/2", scalar("h.wieght", 2));
     scratch.run(INTERP, "p.mlir --input m/1 m/2 x.npy").expect(2, &["did you mean `h.wieght`"]);
     scratch.run(INTERP, "p.mlir --input m/2 x.npy").expect(2, &["missing from the weights"]);
+    scratch.write("pair.npy", i32_npy("(2,)", &[1, 2]));
+    let parts = ["`params['h']['bias']` is missing", r#"keys begin with ["h.wieght"]"#];
+    scratch.run(INTERP, "p.mlir --input m/2 pair.npy").expect(2, &parts);
 }
 
 #[test]

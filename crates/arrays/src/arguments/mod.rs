@@ -1,25 +1,19 @@
 //! Matches inputs to a function's arguments: tuples are flattened, and tokens need none.
 
+mod faults;
+
 use dialect::ops::Op;
 use dialect::ops::function::FunctionOp;
-use dialect::suggest::did_you_mean;
 use dialect::verify::VerifiedModule;
-use ir::diagnostic::{Finding, counted};
+use ir::diagnostic::Finding;
 use ir::{Module, OpId, Shape, Span, TensorType, Type, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spec::rule;
 
-use super::container::hint_at_keys;
 use super::weights::Weights;
 use super::{Array, conform};
 use interpreter::Random;
 use interpreter::{Layout, Result, Tensor, Value, Values};
-
-const DROPPED_BY_JAX: &str = "JAX drops the arguments that a function does not use: give only those in \
-                              `Exported.module_kept_var_idx`, or export with `jax.jit(f, keep_unused=True)`";
-const NEEDS_NAMES: &str = "weights are matched to the names in the arguments' locations, which JAX writes \
-                           with `debug_info=True`; `FILE:KEY` gives one array in order";
-const NOT_AMONG_WEIGHTS: &str = "is missing from the weights, so it takes the next input in order";
 
 /// One input, not yet held against a type.
 pub enum Argument {
@@ -105,41 +99,18 @@ impl<'m> Arguments<'m> {
     pub fn bind_in_order(&mut self, inputs: Vec<Argument>) -> Result<()> {
         let open = self.open().count();
         if inputs.len() > open {
-            let fault = self.wrong_count(self.slots.len() - open + inputs.len());
-            return Err(fault.maybe_help(self.is_from_jax().then(|| DROPPED_BY_JAX.to_owned())));
+            return Err(self.too_many(self.slots.len() - open + inputs.len()));
         }
         if inputs.len() < open
             && self.open().take(inputs.len()).any(|slot| slot.is_missing_weight())
         {
             return self.missing_weights().map_or(Ok(()), Err);
         }
-        let note = self.spare_keys.is_some().then_some(NOT_AMONG_WEIGHTS);
-        for (slot, input) in self.open().zip(inputs) {
-            let note = slot.name.zip(note).map(|(name, note)| format!("`{name}` {note}"));
-            slot.fill(input).map_err(|fault| match fault.help {
-                Some(_) => fault,
-                None => fault.maybe_help(note),
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Names the open arguments that the weights should have filled.
-    pub fn missing_weights(&self) -> Option<Finding> {
-        let mut missing = self.slots.iter().filter(|slot| slot.is_missing_weight());
-        let first = missing.next()?;
-        let (key, name) = first.missing_key.as_deref().zip(first.name)?;
-        let others = match missing.count() {
-            0 => String::new(),
-            count => format!(", and {count} more"),
-        };
-        let message = format!("the weight `{key}` is missing, for `{name}`{others}");
-        let spare_keys = self.spare_keys.iter().flatten().map(String::as_str);
-        let help = did_you_mean("", key, spare_keys).unwrap_or_else(|| {
-            "give every shard of the weights, or their `model.safetensors.index.json`".to_owned()
-        });
-        let fault = Finding::bad_data(rule::data::arguments, message).at(first.span);
-        Some(fault.help(help).in_op(self.module, self.function))
+        let spare_keys = self.spare_keys.as_deref();
+        let open = self.slots.iter_mut().filter(|slot| slot.tensor.is_none());
+        open.zip(inputs).try_for_each(|(slot, input)| {
+            slot.fill(input).map_err(|fault| slot.not_among_weights(fault, spare_keys))
+        })
     }
 
     /// Makes up the open arguments, and returns each with its position among the inputs.
@@ -180,56 +151,14 @@ impl<'m> Arguments<'m> {
         self.types.iter().map(|ty| Value::assemble(ty, &mut leaf)).collect()
     }
 
-    fn missing_input(&self) -> Option<Finding> {
-        let first_open = self.slots.iter().find(|slot| slot.tensor.is_none())?;
-        let label = first_open
-            .name
-            .map_or("no input for this".to_owned(), |name| format!("no input for `{name}`"));
-        let mut fault =
-            self.wrong_count(self.slots.iter().filter(|slot| slot.tensor.is_some()).count());
-        if let Some(keys) = &self.spare_keys {
-            let others = self.slots.iter().filter(|slot| !slot.is_weight);
-            let names: Vec<String> =
-                others.filter_map(|slot| Some(format!("`{}`", slot.name?))).collect();
-            if !names.is_empty() {
-                fault.message += &format!("; missing from the weights: {}", names.join(", "));
-            }
-            fault.help = match first_open.name {
-                None => Some(NEEDS_NAMES.to_owned()),
-                Some(_) if keys.is_empty() => None,
-                Some(name) => Some(hint_at_keys(keys.iter().map(String::as_str), name)),
-            };
-        }
-        Some(fault.label(first_open.span, label))
-    }
-
-    fn is_from_jax(&self) -> bool {
-        self.module[self.module.root()].symbol_name().is_some_and(|name| name.starts_with("jit_"))
-    }
-
     fn open(&mut self) -> impl Iterator<Item = &mut Slot<'m>> {
         self.slots.iter_mut().filter(|slot| slot.tensor.is_none())
-    }
-
-    fn wrong_count(&self, given: usize) -> Finding {
-        let name = self.module[self.function].symbol_name().unwrap_or_default();
-        let message =
-            format!("`@{name}` takes {}, but got {given}", counted(self.slots.len(), "input"));
-        Finding::bad_data(rule::data::arguments, message).in_op(self.module, self.function)
     }
 }
 
 impl Slot<'_> {
     fn is_missing_weight(&self) -> bool {
         self.missing_key.is_some() && self.tensor.is_none()
-    }
-
-    fn ambiguous(&self, one: &Array, other: &Array) -> Finding {
-        let (one, other, name) = (one.name(), other.name(), self.name.unwrap_or_default());
-        let message = format!("`{one}` and `{other}` both fit `{name}`, and their values differ");
-        Finding::bad_data(rule::data::arguments, message)
-            .at(self.span)
-            .help("leave one of the files out, or start each key with the name of its parameter")
     }
 
     fn fill(&mut self, input: Argument) -> Result<()> {
