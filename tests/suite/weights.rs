@@ -128,9 +128,24 @@ fn weights_are_matched_to_the_names_in_locations() {
 #[cfg(target_os = "linux")]
 #[test]
 fn weights_are_held_once_wherever_they_start_in_their_file() {
-    use arrays::Container;
+    use std::io::Read;
+    use std::process::{Command, Stdio};
 
     const COUNT: usize = 1 << 20;
+    /// Reads every weight, and then prints their sum without end.
+    const PROGRAM: &str = "func.func @main(%w: tensor<1048576xi32>) -> tensor<1048576xi32> {
+      %zero = stablehlo.constant dense<0> : tensor<i32>
+      %sum = stablehlo.reduce(%w init: %zero) applies stablehlo.add across dimensions = [0]
+        : (tensor<1048576xi32>, tensor<i32>) -> tensor<i32>
+      %end = stablehlo.while(%i = %sum) : tensor<i32> cond {
+        %true = stablehlo.constant dense<true> : tensor<i1>
+        stablehlo.return %true : tensor<i1>
+      } do {
+        interpreter.print %i : tensor<i32>
+        stablehlo.return %i : tensor<i32>
+      }
+      return %w : tensor<1048576xi32>
+    }";
     let elements: Vec<u8> = (0..COUNT as i32).flat_map(i32::to_le_bytes).collect();
     let entry = format!(
         r#"{{"w":{{"dtype":"I32","shape":[{COUNT}],"data_offsets":[0,{}]}}}}"#,
@@ -142,15 +157,24 @@ fn weights_are_held_once_wherever_they_start_in_their_file() {
             "w",
             [&(header_length as u64).to_le_bytes(), header.as_bytes(), &elements].concat(),
         );
-        let weights = Container::open(&scratch.path("w")).unwrap();
-        let ty = ir::TensorType::new(ir::Shape::of_sizes(&[COUNT]), scalar::Scalar::I32);
-        let tensor = weights.arrays[0].1.read(&ty).unwrap();
-        assert!(tensor.bytes() == elements);
+        let mut run = Command::new(INTERP)
+            .args(["p.mlir", "--input", "w:w"])
+            .current_dir(scratch.write("p.mlir", PROGRAM).path("."))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut printed = [0; 256];
+        run.stdout.as_mut().unwrap().read_exact(&mut printed).unwrap();
+        let mappings = std::fs::read_to_string(format!("/proc/{}/smaps", run.id())).unwrap();
+        run.kill().and_then(|()| run.wait()).unwrap();
 
-        let mappings = std::fs::read_to_string("/proc/self/smaps").unwrap();
-        let (_, ours) = mappings.split_once(scratch.path("w").to_str().unwrap()).unwrap();
-        let resident = ours.split_whitespace().skip_while(|&word| word != "Rss:").nth(1).unwrap();
-        let resident = resident.parse::<usize>().unwrap() << 10;
+        let sum = (0..COUNT as i32).fold(0, i32::wrapping_add);
+        assert!(String::from_utf8_lossy(&printed).contains(&format!("dense<{sum}>")));
+        let ours = mappings.split_once(scratch.path("w").to_str().unwrap());
+        let resident = ours.map_or(0, |(_, ours)| {
+            let mut words = ours.split_whitespace().skip_while(|&word| word != "Rss:");
+            words.nth(1).unwrap().parse::<usize>().unwrap() << 10
+        });
         assert_eq!(
             resident >= elements.len(),
             is_shared,
