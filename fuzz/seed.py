@@ -15,7 +15,7 @@ def seeds(path: Path) -> Iterator[tuple[str, bytes]]:
     """Each piece of a file that a target can start from, with that target."""
     if path.suffix in (".npy", ".npz", ".safetensors"):
         yield "arrays", path.read_bytes()
-    elif path.suffix == ".mlirbc":
+    elif path.suffix in (".mlirbc", ".jax"):
         yield "bytecode", path.read_bytes()
     elif path.suffix in (".mlir", ".md"):
         text = path.read_bytes()

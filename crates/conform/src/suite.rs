@@ -106,7 +106,8 @@ impl Case {
     pub fn read(folder: &Path) -> Result<Case> {
         let description = Description::read(&folder.join(CASE_FILE))?;
         let files = entries(folder)?;
-        let programs = [TEXT_PROGRAM, "program.mlirbc"].map(|name| folder.join(name));
+        let programs =
+            [TEXT_PROGRAM, "program.mlirbc", "program.jax"].map(|name| folder.join(name));
         let program = programs.into_iter().find(|path| path.exists());
         let numbered = |stem| numbered(folder, &files, stem);
         Ok(Case {
