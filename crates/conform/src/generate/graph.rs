@@ -3,16 +3,18 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use interpreter::Tensor;
+use dialect::build::{Builder, NewOp};
+use dialect::verify::VerifiedModule;
+use interpreter::{Engine, Settings, Tensor};
+use ir::{BlockId, OpId, ValueId};
 use scalar::{Number, Scalar};
 
 use super::dice::Dice;
 use super::domain::Domain;
 use super::ops::{Recipe, Role};
-use super::step::{self, Operand, Step, Var};
-use super::text::{self, Typed};
-use crate::suite::Arrays;
+use super::proposal::{self, Operand, Proposal, Var, valid};
 
 /// Draws for each op that is wanted.
 const PATIENCE: usize = 24;
@@ -25,18 +27,20 @@ pub(super) struct Palette {
     pub(super) types: Vec<Scalar>,
     /// The case tests one op, on operands of its own.
     pub(super) is_single: bool,
+    /// Every right back end must agree on it. Our own engines must agree on far more.
+    pub(super) is_portable: bool,
 }
 
 /// The block being written.
 #[derive(Clone, Default)]
 pub(super) struct Scope {
-    pub(super) body: String,
     /// What it can see.
     pub(super) pool: Vec<Var>,
-    /// Its ops with the ids of their results, for a loop to run them again.
-    pub(super) steps: Vec<(Step, Vec<usize>)>,
+    /// Its ops with their results, for a loop to run them again.
+    pub(super) ops: Vec<(Proposal, Vec<ValueId>)>,
     pub(super) depth: usize,
     pub(super) in_function: bool,
+    /// Its ops are run again for each trip, which only those without control flow can be.
     pub(super) in_loop: bool,
 }
 
@@ -47,51 +51,69 @@ pub(super) struct Graph<'a> {
     /// Operands may hold NaN, infinities and the ends of their range.
     pub(super) edges: bool,
     pub(super) scope: Scope,
-    pub(super) functions: String,
+    pub(super) builder: Builder,
     pub(super) infeed: Vec<Tensor>,
     /// Orders the feeds.
-    pub(super) token: Option<Typed>,
+    pub(super) token: Option<ValueId>,
     /// The name and element type of each recipe drawn.
     pub(super) drawn: Vec<(&'static str, Scalar)>,
     /// The tensor that the op being drawn must use.
     subject: Option<Var>,
+    main: BlockId,
     arguments: Vec<Var>,
-    unused: BTreeSet<usize>,
-    next_id: usize,
+    /// The program returns these.
+    pub(super) unused: BTreeSet<ValueId>,
+}
+
+/// A finished program, with the data that it reads.
+pub(super) struct Built {
+    pub(super) module: Arc<VerifiedModule>,
+    pub(super) main: OpId,
+    pub(super) inputs: Vec<Tensor>,
+    pub(super) infeed: Vec<Tensor>,
+}
+
+impl Built {
+    /// The results and the outfeed, if the run has nothing at all to say.
+    pub(super) fn run(&self, settings: &Settings) -> Option<(Vec<Tensor>, Vec<Tensor>)> {
+        proposal::run(&self.module, self.main, &self.inputs, &self.infeed, settings)
+    }
+
+    pub(super) fn text(&self) -> String {
+        dialect::print::module(&self.module, self.module.root())
+    }
 }
 
 impl<'a> Graph<'a> {
     pub(super) fn new(dice: Dice, palette: &'a Palette, edges: bool) -> Graph<'a> {
+        let mut builder = Builder::new().strict();
         Graph {
             dice,
             palette,
             edges,
             scope: Scope::default(),
-            functions: String::new(),
+            main: builder.open_block(),
+            builder,
             infeed: Vec::new(),
             token: None,
             drawn: Vec::new(),
             subject: None,
             arguments: Vec::new(),
             unused: BTreeSet::new(),
-            next_id: 0,
         }
     }
 
     /// The program, which returns all that no op uses, with its data.
-    pub(super) fn finish(self) -> Option<(String, Arrays<Tensor>)> {
-        let pool = &self.scope.pool;
-        let mut results: Vec<_> =
-            pool.iter().filter(|var| self.unused.contains(&var.id)).map(Var::typed).collect();
+    pub(super) fn finish(mut self) -> Option<Built> {
+        let pool = self.scope.pool.iter().map(|var| var.value);
+        let mut results = Vec::from_iter(pool.filter(|value| self.unused.contains(value)));
         if results.is_empty() {
-            results.push(pool.last()?.typed());
+            results.push(self.scope.pool.last()?.value);
         }
-        let arguments: Vec<_> = self.arguments.iter().map(Var::typed).collect();
-        let main = text::function("@main", &arguments, &self.scope.body, &results);
-        let module = step::verified(main + &self.functions)?;
-        let inputs: Vec<_> = self.arguments.into_iter().map(|var| var.tensor).collect();
-        let (results, outfeed) = step::run(&module, &inputs, &self.infeed, &step::sanitized())?;
-        Some((module.to_string(), Arrays { inputs, infeed: self.infeed, results, outfeed }))
+        let main = self.builder.close_function("main", &results);
+        let module = Arc::new(valid(self.builder.finish())?);
+        let inputs = self.arguments.into_iter().map(|var| var.tensor).collect();
+        Some(Built { module, main, inputs, infeed: self.infeed })
     }
 
     /// Adds one op of `recipe`, and returns its first result.
@@ -127,6 +149,16 @@ impl<'a> Graph<'a> {
 
     fn attempt(&mut self, subject: Option<Var>, accept: impl Fn(&Var) -> bool) -> Option<Var> {
         let recipe = self.dice.pick(&self.palette.recipes)?;
+        self.attempt_with(recipe, subject, accept)
+    }
+
+    /// Adds an op of `recipe` on `subject`, or leaves the program as it is.
+    pub(super) fn attempt_with(
+        &mut self,
+        recipe: &'static Recipe,
+        subject: Option<Var>,
+        accept: impl Fn(&Var) -> bool,
+    ) -> Option<Var> {
         let scalar = match &subject {
             Some(subject) => subject.tensor.scalar(),
             None => self.dice.pick(&self.palette.types)?,
@@ -147,8 +179,11 @@ impl<'a> Graph<'a> {
         result
     }
 
-    /// Writes a block of its own, which sees the tensors of this one.
-    pub(super) fn nested<T>(&mut self, fill: impl FnOnce(&mut Self) -> T) -> (Scope, T) {
+    /// Opens a block that sees the tensors of this one. `fill` closes it.
+    pub(super) fn nested<T>(
+        &mut self,
+        fill: impl FnOnce(&mut Self, BlockId) -> Option<T>,
+    ) -> Option<(Scope, T)> {
         let Scope { pool, depth, in_function, in_loop, .. } = &self.scope;
         let (in_function, in_loop) = (*in_function, *in_loop);
         let inner = Scope {
@@ -159,8 +194,9 @@ impl<'a> Graph<'a> {
             ..Scope::default()
         };
         let outer = std::mem::replace(&mut self.scope, inner);
-        let filled = fill(self);
-        (std::mem::replace(&mut self.scope, outer), filled)
+        let block = self.builder.open_block();
+        let filled = fill(self, block)?;
+        Some((std::mem::replace(&mut self.scope, outer), filled))
     }
 
     /// No edge values for floats from here on: the spec does not say what the op makes of them.
@@ -198,7 +234,9 @@ impl<'a> Graph<'a> {
         shape: &[usize],
         domain: Domain,
     ) -> Option<Operand> {
-        let suits = |var: &Var| var.is(scalar, shape) && domain.admits(&var.tensor, var.is_exact);
+        let admits =
+            |var: &Var| !self.palette.is_portable || domain.admits(&var.tensor, var.is_exact);
+        let suits = |var: &Var| var.is(scalar, shape) && admits(var);
         if let Some(var) = self.subject.take_if(|var| var.is(scalar, shape)) {
             return suits(&var).then_some(Operand { var, domain });
         }
@@ -208,7 +246,7 @@ impl<'a> Graph<'a> {
             Some(var) => var.clone(),
             None => {
                 let tensor = domain.draw(&mut self.dice, scalar, shape, self.edges)?;
-                let var = self.input(tensor).var;
+                let var = self.input(tensor)?.var;
                 self.scope.pool.push(var.clone());
                 var
             }
@@ -228,24 +266,22 @@ impl<'a> Graph<'a> {
     }
 
     /// Mostly an argument, which no compiler can fold.
-    pub(super) fn input(&mut self, tensor: Tensor) -> Operand {
+    pub(super) fn input(&mut self, tensor: Tensor) -> Option<Operand> {
         if self.scope.in_function || self.dice.percent(if self.palette.is_single { 8 } else { 30 })
         {
             return self.constant(tensor);
         }
-        let var = self.var(tensor, true);
+        let var = self.argument(self.main, tensor, true)?;
         self.arguments.push(var.clone());
-        var.into()
+        Some(var.into())
     }
 
-    pub(super) fn constant(&mut self, tensor: Tensor) -> Operand {
-        let value = format!("value = {}", text::literal(&tensor));
-        let var = self.var(tensor, true);
-        self.write("constant", &[], &[], &value, &[var.typed()]);
-        var.into()
+    pub(super) fn constant(&mut self, tensor: Tensor) -> Option<Operand> {
+        let value = valid(self.builder.constant(&tensor.ty(), tensor.bytes()))?;
+        Some(Var::new(value, tensor, true).into())
     }
 
-    pub(super) fn sizes(&mut self, sizes: &[usize]) -> Operand {
+    pub(super) fn sizes(&mut self, sizes: &[usize]) -> Option<Operand> {
         self.integers(&[sizes.len()], sizes.iter().map(|&size| size as i128))
     }
 
@@ -253,7 +289,7 @@ impl<'a> Graph<'a> {
         &mut self,
         shape: &[usize],
         values: impl IntoIterator<Item = i128>,
-    ) -> Operand {
+    ) -> Option<Operand> {
         self.constant(Tensor::from_numbers(
             Scalar::I32,
             shape,
@@ -267,56 +303,52 @@ impl<'a> Graph<'a> {
         self.dice.pick(&types).unwrap_or(Scalar::I32)
     }
 
-    fn id(&mut self) -> usize {
-        self.next_id += 1;
-        self.next_id
+    pub(super) fn argument(
+        &mut self,
+        block: BlockId,
+        tensor: Tensor,
+        is_exact: bool,
+    ) -> Option<Var> {
+        let value = valid(self.builder.argument(block, &tensor.ty().into()))?;
+        Some(Var::new(value, tensor, is_exact))
     }
 
-    pub(super) fn var(&mut self, tensor: Tensor, is_exact: bool) -> Var {
-        let is_exact = is_exact || tensor.scalar().integer_range().is_some();
-        Var { id: self.id(), tensor, is_exact }
-    }
-
-    /// A name for a value that is no tensor.
-    pub(super) fn name(&mut self, ty: &str) -> Typed {
-        (format!("%v{}", self.id()), ty.to_owned())
-    }
-
-    /// A tensor that the next op defines, for later ops to use.
-    pub(super) fn result(&mut self, tensor: Tensor, is_exact: bool) -> Var {
-        let var = self.var(tensor, is_exact);
-        self.unused.insert(var.id);
+    /// A tensor that an op has given, for later ops to use.
+    pub(super) fn result(&mut self, value: ValueId, tensor: Tensor, is_exact: bool) -> Var {
+        let var = Var::new(value, tensor, is_exact);
+        self.unused.insert(value);
         self.scope.pool.push(var.clone());
         var
     }
 
-    pub(super) fn using(&mut self, var: &Var) -> Typed {
-        self.unused.remove(&var.id);
-        var.typed()
+    pub(super) fn using(&mut self, var: &Var) -> ValueId {
+        self.unused.remove(&var.value);
+        var.value
     }
 
-    pub(super) fn write(
-        &mut self,
-        name: &str,
-        operands: &[Typed],
-        regions: &[String],
-        attributes: &str,
-        results: &[Typed],
-    ) {
-        self.scope.body += &text::op(name, operands, regions, attributes, results);
+    /// Adds an op whose values the caller works out.
+    pub(super) fn add(&mut self, op: NewOp) -> Option<Vec<ValueId>> {
+        valid(self.builder.add(op))
     }
 
-    /// Returns the first result.
-    pub(super) fn emit(&mut self, step: Step) -> Option<Var> {
-        let is_exact = !step.rounds && step.operands.iter().all(|operand| operand.var.is_exact);
-        let tensors = step.evaluate(self.edges)?;
-        let results: Vec<_> =
-            tensors.into_iter().map(|tensor| self.result(tensor, is_exact)).collect();
-        let operands: Vec<_> =
-            step.operands.iter().map(|operand| self.using(&operand.var)).collect();
-        self.scope.body += &step.text(&operands, &Vec::from_iter(results.iter().map(Var::typed)));
+    pub(super) fn one(&mut self, op: NewOp) -> Option<ValueId> {
+        valid(self.builder.one(op))
+    }
+
+    /// Adds the op if its results suit the case, and returns the first.
+    pub(super) fn emit(&mut self, op: Proposal) -> Option<Var> {
+        let is_exact = !op.rounds && op.operands.iter().all(|operand| operand.var.is_exact);
+        let tensors = match self.palette.is_portable {
+            true => op.portable_results(self.edges)?,
+            false => op.results(&Settings { engine: Engine::Reference, ..Settings::default() })?,
+        };
+        let operands = Vec::from_iter(op.operands.iter().map(|operand| self.using(&operand.var)));
+        let values = valid(op.add_to(&mut self.builder, &operands))?;
+        debug_assert!(values.iter().all(|&value| self.builder.type_of(value).is_static()));
+        let results = values.iter().zip(tensors);
+        let results = Vec::from_iter(results.map(|(&value, it)| self.result(value, it, is_exact)));
         if self.scope.in_loop {
-            self.scope.steps.push((step, results.iter().map(|var| var.id).collect()));
+            self.scope.ops.push((op, values));
         }
         results.into_iter().next()
     }

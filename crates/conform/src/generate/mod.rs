@@ -4,10 +4,9 @@ mod dice;
 mod domain;
 mod graph;
 mod ops;
-mod step;
+mod proposal;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use std::collections::BTreeSet;
 
@@ -17,7 +16,7 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::Result;
-use super::suite::{Contents, Description};
+use super::suite::{Arrays, Contents, Description};
 use dice::Dice;
 use graph::{Graph, Palette};
 use ops::{Recipe, Role};
@@ -114,7 +113,8 @@ impl Generator {
 
     fn single(&self, dice: &mut Dice, recipe: &'static Recipe) -> Option<Contents> {
         let recipes = ops::all().filter(|recipe| BODY_OPS.contains(&recipe.name)).collect();
-        let palette = Palette { recipes, types: self.types.clone(), is_single: true };
+        let palette =
+            Palette { recipes, types: self.types.clone(), is_single: true, is_portable: true };
         let types: Vec<_> = self.types.iter().copied().filter(|&ty| (recipe.takes)(ty)).collect();
         let scalar = dice.pick(&types)?;
         (0..DRAWS_FOR_A_TYPE).find_map(|_| {
@@ -141,7 +141,8 @@ impl Generator {
         let mut types = dice.shuffled(self.graph_types.clone());
         types.truncate(3);
         types.extend(self.graph_types.iter().find(|&&scalar| scalar == Scalar::F32));
-        let palette = Palette { recipes: recipes.collect(), types, is_single: false };
+        let palette =
+            Palette { recipes: recipes.collect(), types, is_single: false, is_portable: true };
         let mut graph = Graph::new(dice.fork(), &palette, false);
         graph.grow(dice.size(3, MAX_GRAPH_OPS));
         describe(graph, "A random graph".to_owned(), "graph")
@@ -149,9 +150,11 @@ impl Generator {
 }
 
 fn describe(graph: Graph, about: String, kind: &str) -> Option<Contents> {
-    let ops: BTreeSet<_> = graph.drawn.iter().map(|(name, _)| name.to_string()).collect();
+    let names = graph.drawn.iter().map(|(name, _)| ops::op_and_form(name));
+    let ops: BTreeSet<_> = names.clone().map(|(op, _)| op.to_owned()).collect();
+    let forms: BTreeSet<_> = names.filter_map(|(_, form)| form).collect();
     let types: BTreeSet<_> = graph.drawn.iter().map(|(_, scalar)| scalar.to_string()).collect();
-    let tags = std::iter::once(kind).chain(graph.token.as_ref().map(|_| "feed"));
+    let tags = std::iter::once(kind).chain(graph.token.as_ref().map(|_| "feed")).chain(forms);
     let description = Description {
         about,
         tags: tags.map(str::to_owned).collect(),
@@ -159,7 +162,9 @@ fn describe(graph: Graph, about: String, kind: &str) -> Option<Contents> {
         types: types.into_iter().collect(),
         ..Description::default()
     };
-    let (program, arrays) = graph.finish()?;
+    let built = graph.finish()?;
+    let (program, (results, outfeed)) = (built.text(), built.run(&proposal::sanitized())?);
+    let arrays = Arrays { inputs: built.inputs, infeed: built.infeed, results, outfeed };
     Some(Contents { program, description, arrays })
 }
 
@@ -167,7 +172,7 @@ fn recipe_named(name: &str) -> Result<&'static Recipe> {
     let name = name.strip_prefix("stablehlo.").unwrap_or(name);
     ops::all().find(|recipe| recipe.name == name).ok_or_else(|| {
         let names = || ops::all().map(|recipe| recipe.name);
-        let known = || format!("the ops are {}", text::list(BTreeSet::from_iter(names())));
+        let known = || format!("the ops are {}", ir::display::list(BTreeSet::from_iter(names())));
         Finding::bad_data(rule::suite::filter, format!("the generator has no op `{name}`"))
             .help(did_you_mean("", name, names()).unwrap_or_else(known))
     })

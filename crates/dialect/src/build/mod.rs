@@ -222,7 +222,10 @@ impl Builder {
 
     fn place_in_module(&mut self, id: OpId) {
         let body = self.module.blocks(self.home).next().expect("a module has a block");
-        self.module[body].ops.push(id);
+        // Readers look for the entry at the top.
+        let is_main = self[id].symbol_name() == Some("main");
+        let ops = &mut self.module[body].ops;
+        ops.insert(if is_main { 0 } else { ops.len() }, id);
         self.record_parts(id);
         if let Some(name) = self.module[id].symbol_name() {
             self.facts.symbols.entry(self.home).or_default().insert(name.into(), id);

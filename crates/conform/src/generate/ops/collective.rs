@@ -1,12 +1,13 @@
 //! Collectives, on the one process that a case has.
 
+use interpreter::Tensor;
 use scalar::Scalar;
 
 use super::reduction::Reducer;
 use super::{Recipe, any, computable};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::step::{Step, Var};
+use crate::generate::proposal::{Proposal, Var};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("replica_id", |scalar| scalar == Scalar::U32, id).rare(),
@@ -20,16 +21,16 @@ pub(super) const RECIPES: &[Recipe] = &[
 ];
 
 fn id(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    graph.emit(Step::new(name, []).giving(scalar, &[]))
+    graph.emit(Proposal::new(name, []).giving(scalar, &[]))
 }
 
 fn collective(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.nonempty_shape(1..=3)?;
-    let mut step =
-        Step::new(name, [graph.operand(scalar, &shape, Domain::ANY)?]).with(match name {
-            "collective_permute" => "source_target_pairs = dense<0> : tensor<1x2xi64>",
-            _ => "replica_groups = dense<0> : tensor<1x1xi64>",
-        });
+    let op = Proposal::new(name, [graph.operand(scalar, &shape, Domain::ANY)?]);
+    let mut op = match name {
+        "collective_permute" => op.pairs("source_target_pairs", &[[0, 0]]),
+        _ => op.dense("replica_groups", Tensor::zeros(Scalar::I64, &[1, 1])),
+    };
     let axes: &[&str] = match name {
         "all_gather" => &["all_gather_dim"],
         "all_to_all" => &["split_dimension", "concat_dimension"],
@@ -37,14 +38,14 @@ fn collective(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<V
         _ => &[],
     };
     for axis in axes {
-        step = step.integer(axis, graph.dice.size(0, shape.len() - 1));
+        op = op.integer(axis, graph.dice.size(0, shape.len() - 1));
     }
-    step = match name {
-        "all_to_all" => step.integer("split_count", 1),
+    op = match name {
+        "all_to_all" => op.integer("split_count", 1),
         "all_reduce" | "reduce_scatter" => {
-            step.region(Reducer::region(&[&Reducer::draw(graph, scalar, 1)?]))
+            op.region(Reducer::region(&[&Reducer::draw(graph, scalar, 1)?]))
         }
-        _ => step,
+        _ => op,
     };
-    graph.emit(step.giving(scalar, &shape))
+    graph.emit(op)
 }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use dialect::build::NewOp;
 use interpreter::Tensor;
+use ir::{Attribute, ValueId};
 use scalar::{Number, Scalar};
 
 use super::{ANY_RANK, Recipe, Role, any};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::step::{Step, Var};
-use crate::generate::text::{self, Typed};
+use crate::generate::proposal::{Proposal, Var, valid};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("if", any, branch).role(Role::Nesting),
@@ -25,8 +26,6 @@ pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("create_token", any, outfeed).role(Role::Feed),
 ];
 
-const TOKEN: &str = "!stablehlo.token";
-
 fn subject(graph: &mut Graph, scalar: Scalar) -> Option<Var> {
     Some(graph.any_operand(scalar, ANY_RANK, Domain::ANY)?.0.var)
 }
@@ -36,20 +35,23 @@ fn branch(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
     let count = if name == "if" { 2 } else { graph.dice.size(1, 3) };
     let selector_type = if name == "if" { Scalar::I1 } else { Scalar::I32 };
     let selector = graph.operand(selector_type, &[], Domain::ANY.within(-1, count as i128))?.var;
-    let (mut regions, mut outcomes) = (Vec::new(), Vec::new());
+    let (mut op, mut outcomes) = (NewOp::new(name, [selector.value]), Vec::new());
     for _ in 0..count {
-        let (scope, outcome) = graph.nested(|graph| graph.transform(start.clone()));
-        regions.push(text::region(&[], &scope.body, &[graph.using(&outcome)]));
+        let (_, (region, outcome)) = graph.nested(|graph, _| {
+            let outcome = graph.transform(start.clone());
+            let returned = [graph.using(&outcome)];
+            Some((graph.builder.close_region(&returned), outcome))
+        })?;
+        op = op.region(region);
         outcomes.push(outcome);
     }
     let taken = match usize::try_from(selector.tensor.integer(0)) {
         Ok(pred) if name == "if" => 1 - pred,
         index => index.unwrap_or(count).min(count - 1),
     };
-    let result = graph.result(outcomes[taken].tensor.clone(), outcomes[taken].is_exact);
-    let operands = [graph.using(&selector)];
-    graph.write(name, &operands, &regions, "", &[result.typed()]);
-    Some(result)
+    graph.using(&selector);
+    let value = graph.one(op)?;
+    Some(graph.result(value, outcomes[taken].tensor.clone(), outcomes[taken].is_exact))
 }
 
 fn call(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -58,152 +60,142 @@ fn call(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     if graph.dice.percent(50) {
         operands.push(graph.operand(scalar, first.tensor.shape(), Domain::ANY)?.var);
     }
-    let parameters: Vec<_> =
-        operands.iter().map(|var| graph.var(var.tensor.clone(), var.is_exact)).collect();
-    let (scope, outcome) = graph.nested(|graph| {
+    let (_, (callee, outcome)) = graph.nested(|graph, block| {
+        let parameter = |var: &Var| graph.argument(block, var.tensor.clone(), var.is_exact);
+        let parameters: Vec<_> = operands.iter().map(parameter).collect::<Option<_>>()?;
         (graph.scope.pool, graph.scope.in_function) = (parameters.clone(), true);
-        graph.transform(parameters[0].clone())
-    });
-    let callee = format!("@function{}", parameters[0].id);
-    let parameters: Vec<_> = parameters.iter().map(Var::typed).collect();
-    let returned = [graph.using(&outcome)];
-    graph.functions +=
-        &text::function(&format!("private {callee}"), &parameters, &scope.body, &returned);
-    let attributes = match name {
-        "composite" => format!("name = \"conform.example\", decomposition = {callee}"),
-        _ => format!("callee = {callee}"),
-    };
-    let result = graph.result(outcome.tensor, outcome.is_exact);
-    let operands: Vec<_> = operands.iter().map(|var| graph.using(var)).collect();
-    graph.write(name, &operands, &[], &attributes, &[result.typed()]);
-    Some(result)
+        let outcome = graph.transform(parameters[0].clone());
+        let (callee, returned) = (format!("function{}", block.index()), [graph.using(&outcome)]);
+        graph.builder.close_function(&callee, &returned);
+        Some((callee, outcome))
+    })?;
+    let operands = Vec::from_iter(operands.iter().map(|var| graph.using(var)));
+    let value = graph.one(match name {
+        "composite" => NewOp::new(name, operands)
+            .with("name", Attribute::string("conform.example"))
+            .with("decomposition", Attribute::symbol(&callee)),
+        _ => NewOp::call(&callee, operands),
+    })?;
+    Some(graph.result(value, outcome.tensor, outcome.is_exact))
 }
 
-/// A counted loop over one tensor, which a program with feeds also sends out on every trip.
+/// A counted loop over one tensor, which a program with feeds also sends out on every trip. Where the values of later
+/// trips do not matter, it carries a second tensor, for which its body may return any other.
 fn repeat(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let start = subject(graph, scalar)?;
     let trips = graph.dice.size(0, 4);
-    let limit = graph.input(Tensor::from_number(Scalar::I32, Number::Integer(trips as i128))).var;
-    let mut operands = vec![graph.integers(&[], [0]).var.typed(), graph.using(&start)];
-    let feeds = graph.scope.depth == 0 && graph.token.is_some();
-    operands.extend(graph.token.clone().filter(|_| feeds));
-    let renamed = |graph: &mut Graph| Vec::from_iter(operands.iter().map(|(_, ty)| graph.name(ty)));
+    let limit = graph.input(Tensor::from_number(Scalar::I32, Number::Integer(trips as i128)))?.var;
+    let mut operands = vec![graph.integers(&[], [0])?.var.value, graph.using(&start)];
+    let is_portable = graph.palette.is_portable;
+    let second = if is_portable { None } else { graph.dice.pick(&graph.scope.pool) };
+    operands.extend(second.as_ref().map(|second| graph.using(second)));
+    let token = graph.token.filter(|_| graph.scope.depth == 0);
+    operands.extend(token);
 
-    let (arguments, goes_on) = (renamed(graph), [graph.name("tensor<i1>")]);
-    let compared = [arguments[0].clone(), limit.typed()];
-    let test = text::op("compare", &compared, &[], &text::comparison("LT"), &goes_on);
-    let cond = text::region(&arguments, &test, &goes_on);
-
-    // A float may be rounded by an earlier trip.
-    let carried = graph.var(start.tensor.clone(), false);
-    let (mut arguments, mut returned) = (renamed(graph), renamed(graph));
-    arguments[1] = carried.typed();
-    let (scope, outcome) = graph.nested(|graph| {
-        graph.scope.in_loop = true;
+    let types = graph.builder.types_of(&operands);
+    let cond = valid(graph.builder.region(&types, |builder, state| {
+        builder.add(NewOp::compare("LT", state[0], limit.value))
+    }))?;
+    let (scope, (body, carried, outcome)) = graph.nested(|graph, block| {
+        let argument = |ty| valid(graph.builder.argument(block, ty));
+        let mut state: Vec<_> = types.iter().map(argument).collect::<Option<_>>()?;
+        // A float may be rounded by an earlier trip.
+        let carried = Var::new(state[1], start.tensor.clone(), false);
+        graph.scope.in_loop = is_portable;
+        graph.scope.pool.extend(second.clone().map(|second| Var { value: state[2], ..second }));
         graph.scope.pool.push(carried.clone());
         let outcome = graph.transform(carried.clone());
-        returned[1] = graph.using(&outcome);
-        let terms = [arguments[0].clone(), graph.integers(&[], [1]).var.typed()];
-        graph.write("add", &terms, &[], "", &returned[..1]);
-        if feeds {
-            graph.write(
-                "outfeed",
-                &[outcome.typed(), arguments[2].clone()],
-                &[],
-                "",
-                &returned[2..],
-            );
+        state[1] = graph.using(&outcome);
+        if let Some(Var { tensor, .. }) = &second {
+            let next = graph.operand(tensor.scalar(), tensor.shape(), Domain::ANY)?;
+            state[2] = graph.using(&next.var);
         }
-        outcome
-    });
-    let body = text::region(&arguments, &scope.body, &returned);
+        let one = graph.integers(&[], [1])?.var.value;
+        state[0] = graph.one(NewOp::new("add", [state[0], one]))?;
+        if let Some(token) = state.last_mut().filter(|_| token.is_some()) {
+            *token = graph.one(NewOp::new("outfeed", [outcome.value, *token]))?;
+        }
+        Some((graph.builder.close_region(&state), carried, outcome))
+    })?;
 
-    let trip = |value, _| replay(&scope.steps, (carried.id, value), &outcome);
-    let result = graph.result((0..trips).try_fold(start.tensor, trip)?, false);
-    let mut results = renamed(graph);
-    results[1] = result.typed();
-    if feeds {
-        graph.token = results.last().cloned();
+    let trip = |value, _| replay(&scope.ops, (carried.value, value), &outcome);
+    let last = (0..trips).try_fold(start.tensor, trip)?;
+    let results = graph.add(NewOp::new(name, operands).region(cond).region(body))?;
+    if token.is_some() {
+        graph.token = results.last().copied();
     }
-    graph.write(name, &operands, &[cond, body], "", &results);
-    Some(result)
+    if let Some(second) = second {
+        graph.result(results[2], second.tensor, false);
+    }
+    Some(graph.result(results[1], last, false))
 }
 
 /// The value of `outcome` after one more trip, if every op is still defined on it.
-fn replay(steps: &[(Step, Vec<usize>)], carried: (usize, Tensor), outcome: &Var) -> Option<Tensor> {
+fn replay(
+    ops: &[(Proposal, Vec<ValueId>)],
+    carried: (ValueId, Tensor),
+    outcome: &Var,
+) -> Option<Tensor> {
     let mut values = BTreeMap::from([carried]);
-    for (step, results) in steps {
-        let mut step = step.clone();
-        for operand in &mut step.operands {
-            values
-                .get(&operand.var.id)
-                .into_iter()
-                .for_each(|now| operand.var.tensor = now.clone());
+    for (op, results) in ops {
+        let mut op = op.clone();
+        for operand in &mut op.operands {
+            if let Some(now) = values.get(&operand.var.value) {
+                operand.var.tensor = now.clone();
+            }
         }
-        values.extend(results.iter().copied().zip(step.evaluate(false)?));
+        values.extend(results.iter().copied().zip(op.portable_results(false)?));
     }
-    Some(values.remove(&outcome.id).unwrap_or_else(|| outcome.tensor.clone()))
+    Some(values.remove(&outcome.value).unwrap_or_else(|| outcome.tensor.clone()))
 }
 
 fn tuple(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
     let (wanted, count) = (subject(graph, scalar)?, graph.dice.size(1, 3));
-    let other = |_| Some(graph.operand(scalar, &[], Domain::ANY)?.var.typed());
+    let other = |_| Some(graph.operand(scalar, &[], Domain::ANY)?.var.value);
     let mut parts: Vec<_> = (1..count).map(other).collect::<Option<_>>()?;
     let index = graph.dice.size(0, count - 1);
     parts.insert(index, graph.using(&wanted));
-    let tuple = [graph.name(&format!("tuple<{}>", text::types(&parts)))];
-    graph.write("tuple", &parts, &[], "", &tuple);
-    let result = graph.result(wanted.tensor, wanted.is_exact);
-    graph.write(
-        "get_tuple_element",
-        &tuple,
-        &[],
-        &format!("index = {index} : i32"),
-        &[result.typed()],
-    );
-    Some(result)
+    let tuple = graph.one(NewOp::new("tuple", parts))?;
+    let part = NewOp::new("get_tuple_element", [tuple]).with("index", Attribute::i32(index as i32));
+    let value = graph.one(part)?;
+    Some(graph.result(value, wanted.tensor, wanted.is_exact))
 }
 
-/// The token that the next feed op takes, and the one that it gives. All feeds lie on one chain.
-fn tokens(graph: &mut Graph, name: &str) -> (Typed, Typed) {
+/// The token that the next feed op takes. All feeds lie on one chain.
+fn token(graph: &mut Graph, name: &str) -> Option<ValueId> {
     let mut before = Vec::from_iter(graph.token.take());
     if before.is_empty() || name == "create_token" {
-        let fresh = [graph.name(TOKEN)];
-        graph.write(if name == "create_token" { name } else { "after_all" }, &[], &[], "", &fresh);
-        before.extend(fresh);
+        let source = if name == "create_token" { name } else { "after_all" };
+        before.push(graph.one(NewOp::new(source, []))?);
     }
-    if before.len() > 1 || name == "after_all" {
-        let joined = vec![graph.name(TOKEN)];
-        graph.write("after_all", &before, &[], "", &joined);
-        before = joined;
+    match before[..] {
+        [only] if name != "after_all" => Some(only),
+        _ => graph.one(NewOp::new("after_all", before)),
     }
-    let after = graph.name(TOKEN);
-    graph.token = Some(after.clone());
-    (before.remove(0), after)
 }
 
 fn infeed(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    let mut received = Vec::new();
+    let mut entries = Vec::new();
     for _ in 0..graph.dice.size(1, 2) {
         let shape = graph.shape(ANY_RANK)?;
-        let tensor = Domain::ANY.draw(&mut graph.dice, scalar, &shape, graph.edges)?;
-        graph.infeed.push(tensor.clone());
-        received.push(graph.result(tensor, true));
+        entries.push(Domain::ANY.draw(&mut graph.dice, scalar, &shape, graph.edges)?);
     }
-    let (before, after) = tokens(graph, name);
-    let results: Vec<_> = received.iter().map(Var::typed).chain([after]).collect();
-    graph.write(name, &[before], &[], "", &results);
-    received.into_iter().next()
+    graph.infeed.extend(entries.iter().cloned());
+    let op = NewOp::new(name, [token(graph, name)?]);
+    let op = entries.iter().fold(op, |op, entry| op.result(entry.ty()));
+    let mut values = graph.add(op.result(ir::Type::Token))?;
+    graph.token = values.pop();
+    let received = values.into_iter().zip(entries).map(|(value, it)| graph.result(value, it, true));
+    Vec::from_iter(received).into_iter().next()
 }
 
 fn outfeed(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let sent = subject(graph, scalar)?;
     let mut operands = vec![graph.using(&sent)];
     if graph.dice.percent(30) {
-        operands.push(subject(graph, scalar)?.typed());
+        operands.push(subject(graph, scalar)?.value);
     }
-    let (before, after) = tokens(graph, name);
-    operands.push(before);
-    graph.write("outfeed", &operands, &[], "", &[after]);
+    operands.push(token(graph, name)?);
+    graph.token = Some(graph.one(NewOp::new("outfeed", operands))?);
     Some(sent)
 }

@@ -1,13 +1,13 @@
 //! Ops that work element by element.
 
+use ir::Attribute;
 use scalar::Scalar;
 
 use super::precise_or_complex;
 use super::{ANY_RANK, Recipe, any, bits, computable, float, float_or_complex, number};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::step::{Step, Var};
-use crate::generate::text;
+use crate::generate::proposal::{Proposal, Var};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("abs", signed, unary),
@@ -100,13 +100,8 @@ fn unary(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     if rounds || !matches!(name, "abs" | "negate" | "is_finite" | "real" | "imag" | "sign") {
         calm_unless_ieee(graph, scalar);
     }
-    let result = match name {
-        "is_finite" => Scalar::I1,
-        "abs" | "real" | "imag" => scalar.part(),
-        _ => scalar,
-    };
-    let (operand, shape) = graph.any_operand(scalar, ANY_RANK, domain)?;
-    graph.emit(Step::new(name, [operand]).rounding(rounds).giving(result, &shape))
+    let (operand, _) = graph.any_operand(scalar, ANY_RANK, domain)?;
+    graph.emit(Proposal::new(name, [operand]).rounding(rounds))
 }
 
 fn function(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -121,8 +116,8 @@ fn function(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var
         "tan" => Domain::MODERATE.exact(),
         _ => Domain::MODERATE,
     };
-    let (operand, shape) = graph.any_operand(scalar, ANY_RANK, domain)?;
-    graph.emit(Step::new(name, [operand]).rounding(true).giving(scalar, &shape))
+    let (operand, _) = graph.any_operand(scalar, ANY_RANK, domain)?;
+    graph.emit(Proposal::new(name, [operand]).rounding(true))
 }
 
 fn binary(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -134,7 +129,7 @@ fn binary(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
     };
     let (lhs, shape) = graph.any_operand(scalar, ANY_RANK, lhs)?;
     let rhs = graph.operand(scalar, &shape, rhs)?;
-    graph.emit(Step::new(name, [lhs, rhs]).rounding(!selects).giving(scalar, &shape))
+    graph.emit(Proposal::new(name, [lhs, rhs]).rounding(!selects))
 }
 
 fn integer_domains(graph: &mut Graph, name: &str, scalar: Scalar, greatest: i128) -> [Domain; 2] {
@@ -172,14 +167,14 @@ fn fma(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     calm_unless_ieee(graph, scalar);
     let (a, shape) = graph.any_operand(scalar, ANY_RANK, Domain::MODERATE)?;
     let mut operand = || graph.operand(scalar, &shape, Domain::MODERATE);
-    let step = Step::new(name, [a, operand()?, operand()?]);
-    graph.emit(step.rounding(true).giving(scalar, &shape))
+    let op = Proposal::new(name, [a, operand()?, operand()?]);
+    graph.emit(op.rounding(true))
 }
 
 fn complex(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (lhs, shape) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
     let rhs = graph.operand(scalar, &shape, Domain::ANY)?;
-    graph.emit(Step::new(name, [lhs, rhs]).giving(scalar.complex()?, &shape))
+    graph.emit(Proposal::new(name, [lhs, rhs]))
 }
 
 fn compare(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -194,10 +189,10 @@ fn compare(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var>
     let (lhs, shape) = graph.any_operand(scalar, ANY_RANK, domain)?;
     let rhs = graph.operand(scalar, &shape, domain)?;
     let direction = graph.dice.pick(&["EQ", "NE", "LT", "LE", "GT", "GE"])?;
-    let step = Step::new(name, [lhs, rhs])
-        .with(text::comparison(direction))
-        .with(format!("compare_type = #stablehlo<comparison_type {order}>"));
-    graph.emit(step.giving(Scalar::I1, &shape))
+    let op = Proposal::new(name, [lhs, rhs])
+        .with("comparison_direction", Attribute::case("stablehlo.comparison_direction", direction))
+        .with("compare_type", Attribute::case("stablehlo.comparison_type", order));
+    graph.emit(op)
 }
 
 fn whole_or_scalar<'s>(graph: &mut Graph, shape: &'s [usize]) -> &'s [usize] {
@@ -209,7 +204,7 @@ fn select(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
     let on_false = graph.operand(scalar, &shape, Domain::ANY)?;
     let pred_shape = whole_or_scalar(graph, &shape);
     let pred = graph.operand(Scalar::I1, pred_shape, Domain::ANY)?;
-    graph.emit(Step::new(name, [pred, on_true, on_false]).giving(scalar, &shape))
+    graph.emit(Proposal::new(name, [pred, on_true, on_false]))
 }
 
 fn clamp(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -219,8 +214,8 @@ fn clamp(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
         let shape = whole_or_scalar(graph, &shape);
         graph.operand(scalar, shape, domain)
     };
-    let step = Step::new(name, [bound()?, operand, bound()?]);
-    graph.emit(step.giving(scalar, &shape))
+    let op = Proposal::new(name, [bound()?, operand, bound()?]);
+    graph.emit(op)
 }
 
 /// Another type if there is one that suits.
@@ -251,24 +246,25 @@ fn convert(graph: &mut Graph, name: &'static str, from: Scalar) -> Option<Var> {
             (if widens { Domain::ANY } else { Domain::MODERATE }, !widens)
         }
     };
-    let (operand, shape) = graph.any_operand(from, ANY_RANK, domain)?;
-    graph.emit(Step::new(name, [operand]).rounding(rounds).giving(to, &shape))
+    let (operand, _) = graph.any_operand(from, ANY_RANK, domain)?;
+    graph.emit(Proposal::new(name, [operand]).rounding(rounds).giving_elements(to))
 }
 
 /// Between types of one width: the order of the pieces of a wider one is open.
 fn bitcast_convert(graph: &mut Graph, name: &'static str, from: Scalar) -> Option<Var> {
     let to = target(graph, from, |to| to.bits() == from.bits() && !to.is_complex());
-    let (operand, shape) = graph.any_operand(from, ANY_RANK, Domain::ORDERED)?;
-    let result = graph.emit(Step::new(name, [operand]).giving(to, &shape))?;
+    let (operand, _) = graph.any_operand(from, ANY_RANK, Domain::ORDERED)?;
+    let result = graph.emit(Proposal::new(name, [operand]).giving_elements(to))?;
     Domain::ORDERED.admits(&result.tensor, true).then_some(result)
 }
 
 fn reduce_precision(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let format = scalar.float_format()?;
-    let (operand, shape) = graph.any_operand(scalar, ANY_RANK, Domain::EXACT)?;
+    let (operand, _) = graph.any_operand(scalar, ANY_RANK, Domain::EXACT)?;
     let exponent = graph.dice.size(2, format.exponent_bits as usize + 1);
     let mantissa = graph.dice.size(1, format.mantissa_bits as usize + 1);
-    let step = Step::new(name, [operand])
-        .with(format!("exponent_bits = {exponent} : i32, mantissa_bits = {mantissa} : i32"));
-    graph.emit(step.giving(scalar, &shape))
+    let op = Proposal::new(name, [operand])
+        .with("exponent_bits", Attribute::i32(exponent as i32))
+        .with("mantissa_bits", Attribute::i32(mantissa as i32));
+    graph.emit(op)
 }

@@ -1,15 +1,15 @@
 //! Ops that read or write at indices which are data. Indices go out of range wherever the spec defines the result.
 
 use interpreter::Tensor;
+use ir::Attribute;
 use scalar::{Number, Scalar};
 
-use super::reduction::Reducer;
+use super::reduction::{Reducer, replacement};
 use super::{Recipe, SOME_RANK, any, computable, select, sorted};
 use crate::generate::dice::Dice;
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::step::{Operand, Step, Var};
-use crate::generate::text;
+use crate::generate::proposal::{Operand, Proposal, Var};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("dynamic_slice", any, dynamic_slice),
@@ -45,7 +45,7 @@ fn dynamic_slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Optio
     let (operand, shape) = graph.any_operand(scalar, SOME_RANK, Domain::ANY)?;
     let sizes = part_of(&mut graph.dice, &shape);
     let operands = [vec![operand], starts(graph, &shape)?].concat();
-    graph.emit(Step::new(name, operands).array("slice_sizes", &sizes).giving(scalar, &sizes))
+    graph.emit(Proposal::new(name, operands).array("slice_sizes", &sizes))
 }
 
 fn dynamic_update_slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -53,7 +53,7 @@ fn dynamic_update_slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -
     let sizes = part_of(&mut graph.dice, &shape);
     let update = graph.operand(scalar, &sizes, Domain::ANY)?;
     let operands = [vec![operand, update], starts(graph, &shape)?].concat();
-    graph.emit(Step::new(name, operands).giving(scalar, &shape))
+    graph.emit(Proposal::new(name, operands))
 }
 
 /// The dimension numbers that `gather` and `scatter` share, by `gather`'s names.
@@ -111,12 +111,15 @@ impl Windows {
         }
     }
 
-    fn fields(&self, names: [&str; 5]) -> String {
+    fn record(&self, name: &str, names: [&str; 5]) -> Attribute {
         let Windows { offset_dims, collapsed, batching, indices_batching, index_map, .. } = self;
         let lists =
-            names.iter().zip([offset_dims, collapsed, batching, indices_batching, index_map]);
-        let fields = text::list(lists.map(|(name, axes)| format!("{name} = {axes:?}")));
-        format!("{fields}, index_vector_dim = {}", self.index_vector_dim)
+            names.into_iter().zip([offset_dims, collapsed, batching, indices_batching, index_map]);
+        let last = ("index_vector_dim", Attribute::i64(self.index_vector_dim as i64));
+        Attribute::record(
+            name,
+            lists.map(|(name, axes)| (name, Attribute::integers(axes))).chain([last]),
+        )
     }
 
     /// Each window lies wholly inside `shape` or wholly outside: back ends differ on one that sticks out.
@@ -141,19 +144,23 @@ fn gather(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
     let windows = Windows::draw(&mut graph.dice, &shape);
     let (index_type, domain) = (graph.index_type(), clamped(graph, shape[windows.index_map[0]]));
     let indices = graph.operand(index_type, &windows.indices_shape, domain)?;
-    let step = match name {
-        "gather" => Step::new(name, [operand, indices]).array("slice_sizes", &windows.slice_sizes),
-        _ => Step::new(name, [operand, indices, graph.sizes(&windows.slice_sizes)]),
+    let op = match name {
+        "gather" => {
+            Proposal::new(name, [operand, indices]).array("slice_sizes", &windows.slice_sizes)
+        }
+        _ => Proposal::new(name, [operand, indices, graph.sizes(&windows.slice_sizes)?]),
     };
-    let fields = windows.fields([
-        "offset_dims",
-        "collapsed_slice_dims",
-        "operand_batching_dims",
-        "start_indices_batching_dims",
-        "start_index_map",
-    ]);
-    let step = step.with(format!("dimension_numbers = #stablehlo.gather<{fields}>"));
-    graph.emit(step.giving(scalar, &windows.stack_shape))
+    let numbers = windows.record(
+        "stablehlo.gather",
+        [
+            "offset_dims",
+            "collapsed_slice_dims",
+            "operand_batching_dims",
+            "start_indices_batching_dims",
+            "start_index_map",
+        ],
+    );
+    graph.emit(op.with("dimension_numbers", numbers))
 }
 
 fn scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -161,8 +168,7 @@ fn scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var>
     let windows = Windows::draw(&mut graph.dice, &shape);
     let count = windows.indices_shape.iter().product::<usize>() / windows.index_map.len();
     let (region, domain, rounds) = if graph.dice.percent(40) {
-        let [old, new] = ["old", "new"].map(|name| text::element(name, scalar));
-        (text::region(&[old, new.clone()], "", &[new]), Domain::ANY, false)
+        (replacement(scalar), Domain::ANY, false)
     } else {
         let reducer = Reducer::draw(graph, scalar, count + 1)?;
         (Reducer::region(&[&reducer]), reducer.domain, reducer.rounds)
@@ -171,27 +177,28 @@ fn scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var>
     let index_type = graph.index_type();
     let indices = windows.whole_windows(&mut graph.dice, index_type, &shape);
     let operands =
-        [input, graph.input(indices), graph.operand(scalar, &windows.stack_shape, domain)?];
-    let fields = windows.fields([
-        "update_window_dims",
-        "inserted_window_dims",
-        "input_batching_dims",
-        "scatter_indices_batching_dims",
-        "scatter_dims_to_operand_dims",
-    ]);
-    let step = Step::new(name, operands)
-        .with(format!("scatter_dimension_numbers = #stablehlo.scatter<{fields}>"))
-        .region(region);
-    graph.emit(step.rounding(rounds).giving(scalar, &shape))
+        [input, graph.input(indices)?, graph.operand(scalar, &windows.stack_shape, domain)?];
+    let numbers = windows.record(
+        "stablehlo.scatter",
+        [
+            "update_window_dims",
+            "inserted_window_dims",
+            "input_batching_dims",
+            "scatter_indices_batching_dims",
+            "scatter_dims_to_operand_dims",
+        ],
+    );
+    let op =
+        Proposal::new(name, operands).with("scatter_dimension_numbers", numbers).region(region);
+    graph.emit(op.rounding(rounds))
 }
 
 fn torch_index_select(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    let mut shape = graph.nonempty_shape(1..=4)?;
+    let shape = graph.nonempty_shape(1..=4)?;
     let operand = graph.operand(scalar, &shape, Domain::ANY)?;
     let (axis, count) = (graph.dice.size(0, shape.len() - 1), graph.dice.size(1, 4));
     let index =
         graph.operand(Scalar::I32, &[count], Domain::ANY.within(0, shape[axis] as i128 - 1))?;
-    shape[axis] = count;
-    let step = Step::new(name, [operand, index]).integer("dim", axis).integer("batch_dims", 0);
-    graph.emit(step.giving(scalar, &shape))
+    let op = Proposal::new(name, [operand, index]).integer("dim", axis).integer("batch_dims", 0);
+    graph.emit(op)
 }

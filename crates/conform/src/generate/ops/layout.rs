@@ -2,10 +2,10 @@
 
 use scalar::Scalar;
 
-use super::{ANY_RANK, Recipe, SOME_RANK, any, number, select};
+use super::{ANY_RANK, Recipe, SOME_RANK, any, number};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::step::{Step, Var};
+use crate::generate::proposal::{Proposal, Var};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("constant", any, constant),
@@ -30,7 +30,7 @@ pub(super) const RECIPES: &[Recipe] = &[
 fn constant(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.shape(ANY_RANK)?;
     let tensor = Domain::ANY.draw(&mut graph.dice, scalar, &shape, graph.edges)?;
-    let var = graph.constant(tensor).var;
+    let var = graph.constant(tensor)?.var;
     graph.scope.pool.push(var.clone());
     Some(var)
 }
@@ -38,9 +38,9 @@ fn constant(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
 fn iota(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.shape(SOME_RANK)?;
     let axis = graph.dice.size(0, shape.len() - 1);
-    let operands = Vec::from_iter((name != "iota").then(|| graph.sizes(&shape)));
-    let step = Step::new(name, operands).integer("iota_dimension", axis);
-    let result = graph.emit(step.giving(scalar, &shape))?;
+    let operands = if name == "iota" { Vec::new() } else { vec![graph.sizes(&shape)?] };
+    let op = Proposal::new(name, operands).integer("iota_dimension", axis);
+    let result = graph.emit(op.giving(scalar, &shape))?;
     // The spec does not say what becomes of an index that the type cannot hold.
     let stride: usize = shape[axis + 1..].iter().product();
     let mut numbers = result.tensor.numbers().enumerate();
@@ -50,11 +50,11 @@ fn iota(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
 }
 
 fn broadcast(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    let (operand, shape) = graph.any_operand(scalar, 0..=3, Domain::ANY)?;
+    let (operand, _) = graph.any_operand(scalar, 0..=3, Domain::ANY)?;
     let added = graph.dice.size(0, 2);
     let sizes = graph.dice.sizes(added, 1, 4);
-    let step = Step::new(name, [operand]).array("broadcast_sizes", &sizes);
-    graph.emit(step.giving_rank(scalar, added + shape.len()))
+    let op = Proposal::new(name, [operand]).array("broadcast_sizes", &sizes);
+    graph.emit(op)
 }
 
 fn broadcast_in_dim(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -71,9 +71,11 @@ fn broadcast_in_dim(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Op
         .filter(|(_, size)| **size != 1)
         .for_each(|(&to, &size)| result[to] = size);
     let mut operands = vec![operand];
-    operands.extend((name != "broadcast_in_dim").then(|| graph.sizes(&result)));
+    if name != "broadcast_in_dim" {
+        operands.push(graph.sizes(&result)?);
+    }
     graph.emit(
-        Step::new(name, operands).array("broadcast_dimensions", &axes).giving(scalar, &result),
+        Proposal::new(name, operands).array("broadcast_dimensions", &axes).giving(scalar, &result),
     )
 }
 
@@ -88,21 +90,23 @@ fn reshape(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var>
     result.extend((left != 1).then_some(left));
     let result = graph.dice.shuffled(result);
     let mut operands = vec![operand];
-    operands.extend((name != "reshape").then(|| graph.sizes(&result)));
-    graph.emit(Step::new(name, operands).giving(scalar, &result))
+    if name != "reshape" {
+        operands.push(graph.sizes(&result)?);
+    }
+    graph.emit(Proposal::new(name, operands).giving(scalar, &result))
 }
 
 fn transpose(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (operand, shape) = graph.any_operand(scalar, SOME_RANK, Domain::ANY)?;
     let permutation = graph.dice.permutation(shape.len());
-    let step = Step::new(name, [operand]).array("permutation", &permutation);
-    graph.emit(step.giving(scalar, &select(&shape, &permutation)))
+    let op = Proposal::new(name, [operand]).array("permutation", &permutation);
+    graph.emit(op)
 }
 
 fn reverse(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (operand, shape) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
     let axes = graph.dice.axes(shape.len());
-    graph.emit(Step::new(name, [operand]).array("dimensions", &axes).giving(scalar, &shape))
+    graph.emit(Proposal::new(name, [operand]).array("dimensions", &axes))
 }
 
 fn concatenate(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -114,7 +118,7 @@ fn concatenate(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
         }
         inputs.push(graph.operand(scalar, &shape, Domain::ANY)?);
     }
-    graph.emit(Step::new(name, inputs).integer("dimension", axis).giving_rank(scalar, shape.len()))
+    graph.emit(Proposal::new(name, inputs).integer("dimension", axis))
 }
 
 fn pad(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -125,16 +129,18 @@ fn pad(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     };
     let crop = |size: i128| -((size - 1) / 2).min(2);
     let [low, high, interior] = [amounts(crop, 2), amounts(crop, 2), amounts(|_| 0, 1)];
-    let step = if name == "pad" {
-        Step::new(name, operands)
+    let op = if name == "pad" {
+        Proposal::new(name, operands)
             .array("edge_padding_low", &low)
             .array("edge_padding_high", &high)
             .array("interior_padding", &interior)
     } else {
-        operands.extend([low, high, interior].map(|values| graph.integers(&[shape.len()], values)));
-        Step::new(name, operands)
+        for values in [low, high, interior] {
+            operands.push(graph.integers(&[shape.len()], values)?);
+        }
+        Proposal::new(name, operands)
     };
-    graph.emit(step.giving_rank(scalar, shape.len()))
+    graph.emit(op)
 }
 
 fn slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -148,27 +154,27 @@ fn slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
         limits.push(start + length);
         strides.push(graph.dice.pick(&[1, 1, 2, 3])?);
     }
-    let step = if name == "slice" {
-        Step::new(name, [operand])
+    let op = if name == "slice" {
+        Proposal::new(name, [operand])
             .array("start_indices", &starts)
             .array("limit_indices", &limits)
             .array("strides", &strides)
     } else {
-        Step::new(
+        Proposal::new(
             name,
-            [operand, graph.sizes(&starts), graph.sizes(&limits), graph.sizes(&strides)],
+            [operand, graph.sizes(&starts)?, graph.sizes(&limits)?, graph.sizes(&strides)?],
         )
     };
-    graph.emit(step.giving_rank(scalar, shape.len()))
+    graph.emit(op)
 }
 
 fn get_dimension_size(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (operand, shape) = graph.any_operand(scalar, SOME_RANK, Domain::ANY)?;
     let axis = graph.dice.size(0, shape.len() - 1);
-    graph.emit(Step::new(name, [operand]).integer("dimension", axis).giving(Scalar::I32, &[]))
+    graph.emit(Proposal::new(name, [operand]).integer("dimension", axis))
 }
 
 fn optimization_barrier(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    let (operand, shape) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
-    graph.emit(Step::new(name, [operand]).giving(scalar, &shape))
+    let (operand, _) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
+    graph.emit(Proposal::new(name, [operand]))
 }

@@ -1,13 +1,13 @@
 //! Products, factorisations, transforms and normalisation, all on well-conditioned operands.
 
 use interpreter::Tensor;
+use ir::Attribute;
 use scalar::{Number, Scalar};
 
 use super::{Recipe, precise, precise_or_complex, select, summable};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::step::{Operand, Step, Var};
-use crate::generate::text;
+use crate::generate::proposal::{Operand, Proposal, Var};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("dot", summable, dot),
@@ -23,12 +23,26 @@ pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("batch_norm_grad", precise, batch_norm).rare(),
 ];
 
-/// At the default precision a back end may round the operands to a narrower type.
-const HIGHEST: &str =
-    "precision_config = [#stablehlo<precision HIGHEST>, #stablehlo<precision HIGHEST>]";
-
 /// Back ends take a variance as a difference of two means, which leaves only rounding error of a smaller one.
 const LEAST_VARIANCE: f64 = 1.0 / 64.0;
+
+/// At the default precision a back end may round the operands to a narrower type.
+pub(super) fn at_highest_precision(op: Proposal) -> Proposal {
+    let highest = Attribute::case("stablehlo.precision", "HIGHEST");
+    op.with("precision_config", Attribute::Array([highest.clone(), highest].into()))
+}
+
+/// The batching dimensions of `lhs` and `rhs`, then their contracting ones.
+pub(super) fn dot_dimensions(op: Proposal, axes: [&[usize]; 4]) -> Proposal {
+    let names = [
+        "lhs_batching_dimensions",
+        "rhs_batching_dimensions",
+        "lhs_contracting_dimensions",
+        "rhs_contracting_dimensions",
+    ];
+    let fields = names.into_iter().zip(axes.map(Attribute::integers));
+    op.with("dot_dimension_numbers", Attribute::record("stablehlo.dot", fields))
+}
 
 /// The operands of sums of `terms` products.
 fn factors(
@@ -47,13 +61,15 @@ fn dot(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let terms = *lhs.last()?;
     let mut rhs = vec![terms];
     rhs.extend(graph.dice.percent(70).then(|| graph.dice.size(1, 6)));
-    let step = Step::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?);
+    let op = Proposal::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?);
     let (row, column) = (&"i"[..lhs.len() - 1], &"k"[..rhs.len() - 1]);
-    let step = match name {
-        "dot" => step.with(HIGHEST),
-        _ => step.with(format!("einsum_config = \"{row}j,j{column}->{row}{column}\"")),
+    let op = match name {
+        "dot" => at_highest_precision(op),
+        _ => {
+            op.with("einsum_config", Attribute::string(&format!("{row}j,j{column}->{row}{column}")))
+        }
     };
-    graph.emit(step.rounding(true).giving(scalar, &[&lhs[..lhs.len() - 1], &rhs[1..]].concat()))
+    graph.emit(op.rounding(true))
 }
 
 fn dot_general(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -73,14 +89,10 @@ fn dot_general(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
     let widens =
         scalar.bits() < 32 && !scalar.is_unsigned() && graph.palette.types.contains(&wider);
     let result = if widens && graph.dice.percent(30) { wider } else { scalar };
-    let step = Step::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?).with(HIGHEST).with(format!(
-        "dot_dimension_numbers = #stablehlo.dot<lhs_batching_dimensions = {lhs_batching:?}, \
-         rhs_batching_dimensions = {rhs_batching:?}, lhs_contracting_dimensions = {lhs_contracting:?}, \
-         rhs_contracting_dimensions = {rhs_contracting:?}>"
-    ));
-    graph.emit(
-        step.rounding(true).giving_rank(result, lhs.len() - lhs_contracting.len() + free_rank),
-    )
+    let op =
+        at_highest_precision(Proposal::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?));
+    let op = dot_dimensions(op, [lhs_batching, rhs_batching, lhs_contracting, rhs_contracting]);
+    graph.emit(op.rounding(true).giving_elements(result))
 }
 
 /// The role of each axis of a convolution's tensor: 0 and 1 are the two that are not spatial.
@@ -91,11 +103,27 @@ fn roles(graph: &mut Graph, rank: usize) -> Vec<usize> {
     }
 }
 
-fn spelled(roles: &[usize], letters: [&str; 2]) -> String {
-    let spell = |&role: &usize| {
-        letters.get(role).map_or_else(|| (role - 2).to_string(), |it| it.to_string())
+/// From the roles of the input, the kernel and the output. Role 0 of the kernel is its output feature.
+fn conv_dimensions([input, kernel, output]: [&[usize]; 3]) -> Attribute {
+    let axes = |roles: &[usize]| {
+        let mut axes = Vec::from_iter(0..roles.len());
+        axes.sort_by_key(|&axis| roles[axis]);
+        axes
     };
-    format!("[{}]", text::list(roles.iter().map(spell)))
+    let (input, kernel, output) = (axes(input), axes(kernel), axes(output));
+    let axis = |axis: usize| Attribute::i64(axis as i64);
+    let fields = [
+        ("input_batch_dimension", axis(input[0])),
+        ("input_feature_dimension", axis(input[1])),
+        ("input_spatial_dimensions", Attribute::integers(&input[2..])),
+        ("kernel_input_feature_dimension", axis(kernel[1])),
+        ("kernel_output_feature_dimension", axis(kernel[0])),
+        ("kernel_spatial_dimensions", Attribute::integers(&kernel[2..])),
+        ("output_batch_dimension", axis(output[0])),
+        ("output_feature_dimension", axis(output[1])),
+        ("output_spatial_dimensions", Attribute::integers(&output[2..])),
+    ];
+    Attribute::record("stablehlo.conv", fields)
 }
 
 fn convolution(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -113,34 +141,32 @@ fn convolution(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
     let mut weights =
         vec![batch_groups * feature_groups * dice.size(1, 3), sizes[1] / feature_groups];
     weights.extend(sizes[2..].iter().map(|&size| dice.size(1, size.min(3))));
-    let mut pad = |size: usize| dice.between(-i128::from(size > 4), 2);
+    let mut pad = |size: usize| dice.between(-i128::from(size > 4), 2) as i64;
     let padding: Vec<_> = sizes[2..].iter().map(|&size| [pad(size), pad(size)]).collect();
 
     let terms = weights[1..].iter().product();
     let mut operands = factors(graph, scalar, [&lhs, &select(&weights, &kernel)], terms)?;
-    let mut step = if name == "convolution" {
-        Step::new(name, operands)
-            .with(format!("padding = dense<{padding:?}> : tensor<{spatial_rank}x2xi64>"))
+    let mut op = if name == "convolution" {
+        Proposal::new(name, operands).pairs("padding", &padding)
     } else {
-        operands.push(graph.integers(&[spatial_rank, 2], padding.concat()));
-        Step::new(name, operands)
+        operands.push(
+            graph.integers(&[spatial_rank, 2], padding.concat().into_iter().map(i128::from))?,
+        );
+        Proposal::new(name, operands)
     };
     for attribute in ["window_strides", "lhs_dilation", "rhs_dilation"] {
         let greatest = if graph.dice.percent(30) { 2 } else { 1 };
-        step = step.array(attribute, &graph.dice.sizes(spatial_rank, 1, greatest));
+        op = op.array(attribute, &graph.dice.sizes(spatial_rank, 1, greatest));
     }
     if graph.palette.is_single && graph.dice.percent(15) {
-        let flags = text::list((0..spatial_rank).map(|_| graph.dice.percent(50)));
-        step = step.with(format!("window_reversal = array<i1: {flags}>"));
+        let flags = (0..spatial_rank).map(|_| i64::from(graph.dice.percent(50))).collect();
+        op = op.with("window_reversal", Attribute::IntegerArray(Scalar::I1, flags));
     }
-    let (input, kernel, output) =
-        (spelled(&input, ["b", "f"]), spelled(&kernel, ["o", "i"]), spelled(&output, ["b", "f"]));
-    let step = step
-        .with(format!("dimension_numbers = #stablehlo.conv<{input}x{kernel}->{output}>"))
+    let op = op
+        .with("dimension_numbers", conv_dimensions([&input, &kernel, &output]))
         .integer("batch_group_count", batch_groups)
-        .integer("feature_group_count", feature_groups)
-        .with(HIGHEST);
-    let result = graph.emit(step.rounding(true).giving_rank(scalar, rank))?;
+        .integer("feature_group_count", feature_groups);
+    let result = graph.emit(at_highest_precision(op).rounding(true))?;
     (!result.tensor.is_empty()).then_some(result)
 }
 
@@ -151,7 +177,7 @@ fn dominant(
     batch: &[usize],
     order: usize,
     diagonal: f64,
-) -> Operand {
+) -> Option<Operand> {
     let mut numbers = Vec::new();
     for _ in 0..batch.iter().product() {
         let mut matrix = vec![Number::Float(diagonal); order * order];
@@ -168,19 +194,19 @@ fn dominant(
 fn cholesky(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (batch, order) = (graph.dice.pick(&[&[][..], &[2], &[2, 3]])?, graph.dice.size(1, 6));
     let (diagonal, lower) = (2.0 + graph.dice.float(), graph.dice.percent(50));
-    let a = dominant(graph, scalar, batch, order, diagonal);
+    let a = dominant(graph, scalar, batch, order, diagonal)?;
     let shape = a.var.tensor.shape().to_vec();
-    let step = Step::new(name, [a]).with(format!("lower = {lower}"));
-    let factor = graph.emit(step.rounding(true).giving(scalar, &shape))?;
+    let op = Proposal::new(name, [a]).flag("lower", lower);
+    let factor = graph.emit(op.rounding(true))?;
     // The other triangle is open, so it is masked.
     let is_defined = |at: usize| {
         let (row, column) = (at / order % order, at % order);
         Number::Integer((row == column || (row > column) == lower).into())
     };
-    let mask = graph.constant(Tensor::from_numbers(Scalar::I1, &shape, (0..).map(is_defined)));
-    let zeros = graph.constant(Tensor::zeros(scalar, &shape));
+    let mask = graph.constant(Tensor::from_numbers(Scalar::I1, &shape, (0..).map(is_defined)))?;
+    let zeros = graph.constant(Tensor::zeros(scalar, &shape))?;
     graph.scope.pool.pop();
-    graph.emit(Step::new("select", [mask, factor.into(), zeros]).giving(scalar, &shape))
+    graph.emit(Proposal::new("select", [mask, factor.into(), zeros]))
 }
 
 fn triangular_solve(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -190,13 +216,14 @@ fn triangular_solve(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Op
     let (batch, matrix) = shape.split_at(shape.len() - 2);
     let order = Some(matrix[usize::from(!left_side)]).filter(|&order| order < 20)?;
     let diagonal = if unit_diagonal { 1.0 } else { 2.0 + graph.dice.float() };
-    let a = dominant(graph, scalar, batch, order, diagonal);
+    let a = dominant(graph, scalar, batch, order, diagonal)?;
     let transpose = graph.dice.pick(&["NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"])?;
-    let step = Step::new(name, [a, b]).with(format!(
-        "left_side = {left_side}, lower = {lower}, unit_diagonal = {unit_diagonal}, \
-         transpose_a = #stablehlo<transpose {transpose}>"
-    ));
-    graph.emit(step.rounding(true).giving(scalar, &shape))
+    let op = Proposal::new(name, [a, b])
+        .flag("left_side", left_side)
+        .flag("lower", lower)
+        .flag("unit_diagonal", unit_diagonal)
+        .with("transpose_a", Attribute::case("stablehlo.transpose", transpose));
+    graph.emit(op.rounding(true))
 }
 
 fn fft(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -205,11 +232,11 @@ fn fft(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let operand = graph.operand(scalar, &shape, Domain::MODERATE)?;
     let length = &shape[shape.len() - graph.dice.size(1, shape.len().min(3))..];
     let transform = |operand: Operand, kind: &str, result: Scalar| {
-        Step::new(name, [operand])
-            .with(format!("fft_type = #stablehlo<fft_type {kind}>"))
+        Proposal::new(name, [operand])
+            .with("fft_type", Attribute::case("stablehlo.fft_type", kind))
             .array("fft_length", length)
             .rounding(true)
-            .giving_rank(result, shape.len())
+            .giving_elements(result)
     };
     let inverse = graph.dice.percent(40);
     if scalar.is_complex() {
@@ -227,19 +254,18 @@ fn batch_norm(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<V
     let (whole, feature) =
         ((&shape[..], Domain::MODERATE), (&shape[axis..=axis], Domain::MODERATE));
     let variance = (feature.0, Domain::POSITIVE);
-    let (operands, results) = match name {
-        "batch_norm_inference" => (vec![whole, feature, feature, feature, variance], 1),
-        "batch_norm_training" => (vec![whole, feature, feature], 3),
-        _ => (vec![whole, feature, feature, variance, whole], 3),
+    let operands = match name {
+        "batch_norm_inference" => vec![whole, feature, feature, feature, variance],
+        "batch_norm_training" => vec![whole, feature, feature],
+        _ => vec![whole, feature, feature, variance, whole],
     };
     let operands = operands.into_iter().map(|(shape, domain)| graph.operand(scalar, shape, domain));
     // A large epsilon keeps a variance near zero from magnifying its own rounding.
-    let step = Step::new(name, operands.collect::<Option<Vec<_>>>()?)
-        .with(format!("epsilon = {} : f32", graph.dice.pick(&["0.125", "0.5"])?))
+    let op = Proposal::new(name, operands.collect::<Option<Vec<_>>>()?)
+        .with("epsilon", Attribute::f32(graph.dice.pick(&[0.125, 0.5])?))
         .integer("feature_index", axis)
-        .rounding(true)
-        .giving(scalar, &shape);
-    let output = graph.emit((1..results).fold(step, |step, _| step.giving(scalar, feature.0)))?;
+        .rounding(true);
+    let output = graph.emit(op)?;
     let variances = graph.scope.pool.last().filter(|_| name == "batch_norm_training");
     let mut variances = variances.into_iter().flat_map(|last| last.tensor.numbers());
     variances.all(|variance| variance.parts().0 >= LEAST_VARIANCE).then_some(output)

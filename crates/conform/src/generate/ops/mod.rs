@@ -7,13 +7,17 @@ mod indexing;
 mod layout;
 mod linalg;
 mod reduction;
+mod scaled_dot;
 
 use std::ops::RangeInclusive;
 
 use scalar::Scalar;
 
+#[cfg(test)]
+pub(super) use reduction::combination;
+
 use super::graph::Graph;
-use super::step::Var;
+use super::proposal::Var;
 
 const ANY_RANK: RangeInclusive<usize> = 0..=5;
 const SOME_RANK: RangeInclusive<usize> = 1..=5;
@@ -22,6 +26,7 @@ const SOME_RANK: RangeInclusive<usize> = 1..=5;
 type Draw = fn(&mut Graph, &'static str, Scalar) -> Option<Var>;
 
 pub(super) struct Recipe {
+    /// The op's, and after a hyphen that of a special form of it.
     pub(super) name: &'static str,
     pub(super) takes: fn(Scalar) -> bool,
     pub(super) role: Role,
@@ -39,7 +44,7 @@ pub(super) enum Role {
 }
 
 impl Recipe {
-    const fn new(name: &'static str, takes: fn(Scalar) -> bool, draw: Draw) -> Recipe {
+    pub(super) const fn new(name: &'static str, takes: fn(Scalar) -> bool, draw: Draw) -> Recipe {
         Recipe { name, takes, role: Role::Plain, draw }
     }
 
@@ -59,11 +64,16 @@ pub(super) fn all() -> impl Iterator<Item = &'static Recipe> {
         indexing::RECIPES,
         reduction::RECIPES,
         linalg::RECIPES,
+        scaled_dot::RECIPES,
         control::RECIPES,
         collective::RECIPES,
     ]
     .into_iter()
     .flatten()
+}
+
+pub(super) fn op_and_form(name: &str) -> (&str, Option<&str>) {
+    name.split_once('-').map_or((name, None), |(op, form)| (op, Some(form)))
 }
 
 fn any(_: Scalar) -> bool {

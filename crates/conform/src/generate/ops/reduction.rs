@@ -1,13 +1,16 @@
 //! Ops that apply a region to elements.
 
+use std::rc::Rc;
+
+use dialect::build::NewOp;
 use interpreter::Tensor;
+use ir::{Attribute, Type};
 use scalar::{Number, Scalar, Specials};
 
 use super::{ANY_RANK, Recipe, SOME_RANK, computable, summable};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::step::{Operand, Step, Var};
-use crate::generate::text::{self, Typed};
+use crate::generate::proposal::{Body, Operand, Proposal, Var};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("reduce", computable, reduce),
@@ -70,71 +73,84 @@ impl Reducer {
     }
 
     /// Reduces one input with each of `reducers`.
-    pub(super) fn region(reducers: &[&Reducer]) -> String {
-        let [lhs, rhs, results] = ["lhs", "rhs", "result"].map(|name| {
-            let element = |(index, reducer): (usize, &&Reducer)| {
-                text::element(format!("{name}{index}"), reducer.identity.scalar())
-            };
-            reducers.iter().enumerate().map(element).collect::<Vec<_>>()
-        });
-        let apply = |index: usize| {
-            let operands = [lhs[index].clone(), rhs[index].clone()];
-            text::op(reducers[index].name, &operands, &[], "", &results[index..=index])
-        };
-        let body: String = (0..reducers.len()).map(apply).collect();
-        text::region(&[&lhs[..], &rhs].concat(), &body, &results)
+    pub(super) fn region(reducers: &[&Reducer]) -> Body {
+        combination(reducers.iter().map(|it| (it.name, it.identity.scalar())).collect())
     }
 }
 
-/// One input or two, with their initial values, region and results.
+/// Combines the two elements of each input with the op of that name.
+pub(crate) fn combination(inputs: Vec<(&'static str, Scalar)>) -> Body {
+    let side = inputs.iter().map(|&(_, scalar)| Type::tensor(&[], scalar));
+    let types = Vec::from_iter(side.clone().chain(side));
+    Rc::new(move |builder| {
+        builder.region(&types, |builder, arguments| {
+            let pairs = arguments.iter().zip(&arguments[inputs.len()..]);
+            let ops = inputs
+                .iter()
+                .zip(pairs)
+                .map(|((name, _), (&lhs, &rhs))| NewOp::new(name, [lhs, rhs]));
+            ops.map(|op| builder.one(op)).collect()
+        })
+    })
+}
+
+/// Gives the second of two elements.
+pub(super) fn replacement(scalar: Scalar) -> Body {
+    let types = [scalar; 2].map(|scalar| Type::tensor(&[], scalar));
+    Rc::new(move |builder| builder.region(&types, |_, arguments| Ok(vec![arguments[1]])))
+}
+
+/// One input or two, with their initial values and region.
 fn reduction(
     graph: &mut Graph,
     name: &'static str,
     scalar: Scalar,
     shape: &[usize],
     terms: usize,
-    result_rank: usize,
-) -> Option<Step> {
+) -> Option<Proposal> {
     let count = if graph.dice.percent(15) { 2 } else { 1 };
     let reducers: Vec<_> =
         (0..count).map(|_| Reducer::draw(graph, scalar, terms)).collect::<Option<_>>()?;
     let inputs = reducers.iter().map(|reducer| graph.operand(scalar, shape, reducer.domain));
     let mut operands: Vec<_> = inputs.collect::<Option<_>>()?;
-    operands.extend(reducers.iter().map(|reducer| graph.constant(reducer.identity.clone())));
-    let step = Step::new(name, operands)
+    for reducer in &reducers {
+        operands.push(graph.constant(reducer.identity.clone())?);
+    }
+    let op = Proposal::new(name, operands)
         .region(Reducer::region(&Vec::from_iter(&reducers)))
         .rounding(reducers.iter().any(|reducer| reducer.rounds));
-    Some((0..count).fold(step, |step, _| step.giving_rank(scalar, result_rank)))
+    Some(op)
 }
 
 fn reduce(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.shape(SOME_RANK)?;
     let axes = graph.dice.axes(shape.len());
     let terms = axes.iter().map(|&axis| shape[axis]).product();
-    let step = reduction(graph, name, scalar, &shape, terms, shape.len() - axes.len())?;
-    graph.emit(step.array("dimensions", &axes))
+    let op = reduction(graph, name, scalar, &shape, terms)?;
+    graph.emit(op.array("dimensions", &axes))
 }
 
 struct Window {
     sizes: Vec<usize>,
     strides: Vec<usize>,
-    padding: Vec<[usize; 2]>,
+    padding: Vec<[i64; 2]>,
 }
 
 impl Window {
     fn draw(graph: &mut Graph, shape: &[usize]) -> Window {
         let (dice, is_padded) = (&mut graph.dice, shape.len() < 4);
         let sizes: Vec<_> = shape.iter().map(|&size| dice.size(1, size.clamp(1, 3))).collect();
-        let pad =
-            |&size: &usize| [(); 2].map(|()| dice.size(0, if is_padded { size - 1 } else { 0 }));
+        let pad = |&size: &usize| {
+            [(); 2].map(|()| dice.size(0, if is_padded { size - 1 } else { 0 }) as i64)
+        };
         let padding = sizes.iter().map(pad).collect();
         Window { strides: dice.sizes(shape.len(), 1, 2), sizes, padding }
     }
 
-    fn onto(&self, step: Step) -> Step {
-        step.array("window_dimensions", &self.sizes).array("window_strides", &self.strides).with(
-            format!("padding = dense<{:?}> : tensor<{}x2xi64>", self.padding, self.sizes.len()),
-        )
+    fn onto(&self, op: Proposal) -> Proposal {
+        op.array("window_dimensions", &self.sizes)
+            .array("window_strides", &self.strides)
+            .pairs("padding", &self.padding)
     }
 }
 
@@ -142,24 +158,24 @@ fn reduce_window(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Optio
     let shape = graph.shape(1..=4)?;
     let window = Window::draw(graph, &shape);
     let terms = window.sizes.iter().product();
-    let mut step = window.onto(reduction(graph, name, scalar, &shape, terms, shape.len())?);
+    let mut op = window.onto(reduction(graph, name, scalar, &shape, terms)?);
     for dilations in ["base_dilations", "window_dilations"] {
         if graph.palette.is_single && graph.dice.percent(30) {
-            step = step.array(dilations, &graph.dice.sizes(shape.len(), 1, 2));
+            op = op.array(dilations, &graph.dice.sizes(shape.len(), 1, 2));
         }
     }
-    graph.emit(step).filter(|result| graph.palette.is_single || !result.tensor.is_empty())
+    graph.emit(op).filter(|result| graph.palette.is_single || !result.tensor.is_empty())
 }
 
-/// Compares the first two of `arguments`.
-fn comparator(arguments: &[Typed], direction: &str) -> String {
-    let result = [text::element("holds", Scalar::I1)];
-    let body = text::op("compare", &arguments[..2], &[], &text::comparison(direction), &result);
-    text::region(arguments, &body, &result)
-}
-
-fn pair(name: &str, scalar: Scalar) -> [Typed; 2] {
-    [0, 1].map(|side| text::element(format!("{name}{side}"), scalar))
+/// Takes two elements of each of `inputs`, and compares those of the first.
+fn comparator(inputs: &[Scalar], direction: &'static str) -> Body {
+    let types = inputs.iter().flat_map(|&scalar| [scalar; 2]);
+    let types = Vec::from_iter(types.map(|scalar| Type::tensor(&[], scalar)));
+    Rc::new(move |builder| {
+        builder.region(&types, |builder, keys| {
+            builder.add(NewOp::compare(direction, keys[0], keys[1]))
+        })
+    })
 }
 
 fn select_and_scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -167,44 +183,43 @@ fn select_and_scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> 
     // No two elements tie, since the order in which a window is searched is open.
     let count = Some(shape.iter().product::<usize>()).filter(|&count| count < 128)?;
     let ranks = graph.dice.permutation(count).into_iter().map(|rank| Number::Integer(rank as i128));
-    let operand = graph.input(Tensor::from_numbers(scalar, &shape, ranks));
+    let operand = graph.input(Tensor::from_numbers(scalar, &shape, ranks))?;
     let window = Window::draw(graph, &shape);
     let reducer = Reducer::draw(graph, scalar, window.sizes.iter().product())?;
-    let (init, scatter) = (graph.constant(reducer.identity.clone()), Reducer::region(&[&reducer]));
+    let (init, scatter) = (graph.constant(reducer.identity.clone())?, Reducer::region(&[&reducer]));
 
     let zeros = Var { tensor: Tensor::zeros(scalar, &shape), ..operand.var.clone() };
-    let windows =
-        Step::new("reduce_window", [Operand::from(zeros), init.clone()]).region(scatter.clone());
-    let windows = window.onto(windows).giving_rank(scalar, shape.len()).evaluate(true)?;
+    let windows = Proposal::new("reduce_window", [Operand::from(zeros), init.clone()])
+        .region(scatter.clone());
+    let windows = window.onto(windows).portable_results(true)?;
     let source = graph.operand(scalar, windows[0].shape(), reducer.domain)?;
 
-    let select = comparator(&pair("key", scalar), graph.dice.pick(&["GE", "LE"])?);
-    let step = Step::new(name, [operand, source, init]).region(select).region(scatter);
-    graph.emit(window.onto(step).rounding(reducer.rounds).giving(scalar, &shape))
+    let select = comparator(&[scalar], graph.dice.pick(&["GE", "LE"])?);
+    let op = Proposal::new(name, [operand, source, init]).region(select).region(scatter);
+    graph.emit(window.onto(op).rounding(reducer.rounds))
 }
 
 fn sort(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (keys, shape) = graph.any_operand(scalar, SOME_RANK, Domain::ORDERED)?;
     let (mut inputs, mut types) = (vec![keys], vec![scalar]);
-    let mut arguments = pair("key", scalar).to_vec();
     if graph.dice.percent(40) {
         inputs.push(graph.operand(Scalar::I32, &shape, Domain::ANY)?);
         types.push(Scalar::I32);
-        arguments.extend(pair("value", Scalar::I32));
     }
     let axis = graph.dice.between(-1, shape.len() as i128 - 1);
-    let step = Step::new(name, inputs)
-        .with(format!("dimension = {axis} : i64, is_stable = {}", graph.dice.percent(60)))
-        .region(comparator(&arguments, graph.dice.pick(&["LT", "GT"])?));
-    graph.emit(types.into_iter().fold(step, |step, scalar| step.giving(scalar, &shape)))
+    let op = Proposal::new(name, inputs)
+        .with("dimension", Attribute::i64(axis as i64))
+        .flag("is_stable", graph.dice.percent(60))
+        .region(comparator(&types, graph.dice.pick(&["LT", "GT"])?));
+    graph.emit(op)
 }
 
 fn map(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let reducer = Reducer::draw(graph, scalar, 2)?;
     let (lhs, shape) = graph.any_operand(scalar, ANY_RANK, reducer.domain)?;
     let rhs = graph.operand(scalar, &shape, reducer.domain)?;
-    let step = Step::new(name, [lhs, rhs])
+    let op = Proposal::new(name, [lhs, rhs])
         .array("dimensions", &Vec::from_iter(0..shape.len()))
         .region(Reducer::region(&[&reducer]));
-    graph.emit(step.rounding(reducer.rounds).giving(scalar, &shape))
+    graph.emit(op.rounding(reducer.rounds))
 }

@@ -1,5 +1,7 @@
 //! The generator's promises, and properties of the whole project on the programs that it makes.
 
+mod engines;
+
 use std::sync::LazyLock;
 
 use interpreter::{Engine, Settings, Tensor};
@@ -13,7 +15,9 @@ static CASES: LazyLock<Vec<(String, Contents)>> = LazyLock::new(|| {
 });
 
 fn parsed(contents: &Contents) -> Program {
-    step::verified(contents.program.clone()).expect(&contents.program)
+    let program = Program::parse(&contents.program).expect(&contents.program);
+    assert!(program.warnings().is_empty(), "{}", contents.program);
+    program
 }
 
 fn assert_gives_expected_bits(settings: &Settings) {
@@ -21,9 +25,11 @@ fn assert_gives_expected_bits(settings: &Settings) {
         Vec::from_iter(tensors.iter().map(|it| (it.ty(), it.bytes().to_vec())))
     };
     for (name, contents) in CASES.iter() {
-        let arrays = &contents.arrays;
+        let (arrays, program) = (&contents.arrays, parsed(contents));
+        let main = program.entry(None).unwrap();
         let (results, outfeed) =
-            step::run(&parsed(contents), &arrays.inputs, &arrays.infeed, settings).expect(name);
+            proposal::run(program.verified(), main, &arrays.inputs, &arrays.infeed, settings)
+                .expect(name);
         assert_eq!(bits(&results), bits(&arrays.results), "{name}\n{}", contents.program);
         assert_eq!(bits(&outfeed), bits(&arrays.outfeed), "{name}\n{}", contents.program);
     }
@@ -36,7 +42,7 @@ fn the_fast_engine_gives_the_bits_of_the_reference() {
 
 #[test]
 fn a_printed_program_means_the_same_and_meets_no_open_behaviour() {
-    assert_gives_expected_bits(&step::sanitized());
+    assert_gives_expected_bits(&proposal::sanitized());
 }
 
 #[test]
@@ -50,10 +56,14 @@ fn printing_and_parsing_gives_the_same_module() {
 fn every_op_has_a_case_that_holds_it() {
     assert!(ops::all().count() >= 100);
     for recipe in ops::all() {
-        let tests_it = |contents: &&Contents| contents.description.ops == [recipe.name];
+        let (name, form) = ops::op_and_form(recipe.name);
+        let tests_it = |Contents { description, .. }: &&Contents| {
+            description.ops == [name]
+                && form.is_none_or(|form| description.tags.iter().any(|tag| tag == form))
+        };
         let module = parsed(CASES.iter().map(|(_, it)| it).find(tests_it).expect(recipe.name));
         let module = module.verified();
-        let is_it = |op: ir::OpId| module[op].name.trim_start_matches("stablehlo.") == recipe.name;
+        let is_it = |op: ir::OpId| module[op].name.trim_start_matches("stablehlo.") == name;
         assert!(module.walk(module.root()).any(is_it), "{}", recipe.name);
     }
 }
