@@ -1,9 +1,9 @@
 //! Finds the first op at which a back end goes wrong, and a small program that still shows it.
 
 mod cut;
-mod draft;
 mod shrink;
 mod trial;
+mod variant;
 mod write_up;
 
 use ir::OpId;
@@ -16,8 +16,8 @@ use super::oracle::{Oracle, Program};
 use super::suite::{Case, Contents, Description};
 use super::verdict::{Status, judge};
 use cut::Trace;
-use draft::Draft;
 use trial::{Trials, Witness};
+use variant::Variant;
 
 pub struct Reduced {
     pub contents: Contents,
@@ -50,19 +50,19 @@ pub fn reduce(
         _ => {}
     }
     let original =
-        Draft::of(&oracle).ok_or_else(|| irreducible(case, "its entry has several blocks"))?;
+        Variant::of(&oracle).ok_or_else(|| irreducible(case, "its entry has several blocks"))?;
     let mut trials = Trials::new(worker, &oracle, &verdict, runs);
 
     // A tolerance stated for the case's results says little of the values on the way, so it comes second.
-    let mut witness = trials.attempt(original.clone())?;
+    let mut witness = trials.attempt(&original)?;
     if witness.is_none() {
         let Description { atol, rtol, .. } = case.description;
         trials.description = Description { atol, rtol, ..Description::default() };
-        witness = trials.attempt(original.clone())?;
+        witness = trials.attempt(&original)?;
     }
     let why = "the back end does not fail it again when the program is printed anew and held against our own results";
     let mut search = Search::new(trials, witness.ok_or_else(|| irreducible(case, why))?, progress);
-    let first = search.isolate_first_fault()?.map(|position| original.ops[position]);
+    let first = search.isolate_first_fault()?.map(|position| original.ops()[position]);
     while search.drop_ops()? | search.drop_results()? | search.open_ops()? || search.shrink()? {}
 
     let mut contents = search.best.contents.clone();
@@ -89,29 +89,33 @@ struct Search<'a> {
     trials: Trials<'a>,
     best: Witness,
     /// Of `best`.
-    draft: Draft,
+    variant: Variant,
     trace: Trace,
     progress: &'a dyn Fn(usize),
 }
 
 impl<'a> Search<'a> {
     fn new(trials: Trials<'a>, best: Witness, progress: &'a dyn Fn(usize)) -> Search<'a> {
-        let (draft, trace) = Search::study(&trials, &best, progress);
-        Search { trials, best, draft, trace, progress }
+        let (variant, trace) = Search::study(&trials, &best, progress);
+        Search { trials, best, variant, trace, progress }
     }
 
-    fn study(trials: &Trials, witness: &Witness, progress: &dyn Fn(usize)) -> (Draft, Trace) {
+    fn study(trials: &Trials, witness: &Witness, progress: &dyn Fn(usize)) -> (Variant, Trace) {
         progress(counted_ops(&witness.oracle.program).count());
-        let draft = Draft::of(&witness.oracle).expect("a draft is printed as one block");
-        let exposed = draft.exposed();
-        let values = exposed.returned.clone();
-        let tensors = trials.evaluate(&exposed.finish()).map(|run| run.arrays.results);
-        (draft, values.into_iter().zip(tensors.unwrap_or_default()).collect())
+        let variant = Variant::of(&witness.oracle).expect("a variant is printed as one block");
+        let exposed = variant.exposed();
+        let values = exposed.returned();
+        let tensors = exposed
+            .print()
+            .ok()
+            .and_then(|printed| trials.evaluate(&printed))
+            .map(|run| run.arrays.results);
+        (variant, values.into_iter().zip(tensors.unwrap_or_default()).collect())
     }
 
-    fn adopt(&mut self, draft: Draft) -> Result<bool> {
-        let Some(witness) = self.trials.attempt(draft)? else { return Ok(false) };
-        (self.draft, self.trace) = Search::study(&self.trials, &witness, self.progress);
+    fn adopt(&mut self, variant: Variant) -> Result<bool> {
+        let Some(witness) = self.trials.attempt(&variant)? else { return Ok(false) };
+        (self.variant, self.trace) = Search::study(&self.trials, &witness, self.progress);
         self.best = witness;
         Ok(true)
     }
@@ -123,8 +127,8 @@ impl<'a> Search<'a> {
             found => found,
         };
         if let Some(first) = first {
-            let alone = self.draft.keeping(&self.trace, |position| position == first);
-            let prefix = self.draft.keeping(&self.trace, |position| position <= first);
+            let alone = self.variant.keeping(&self.trace, |position| position == first);
+            let prefix = self.variant.keeping(&self.trace, |position| position <= first);
             let _ = self.adopt(alone)? || self.adopt(prefix)?;
         }
         Ok(first)
@@ -135,18 +139,18 @@ impl<'a> Search<'a> {
         if self.best.verdict.first_wrong.is_none() {
             return Ok(None);
         }
-        let exposed = self.trials.attempt(self.draft.exposed())?;
-        let results = self.draft.tensor_results();
+        let exposed = self.trials.attempt(&self.variant.exposed())?;
+        let results = self.variant.tensor_results();
         let wrong = exposed.and_then(|witness| results.get(witness.verdict.first_wrong?));
-        Ok(wrong.and_then(|(wrong, _)| self.draft.ops.iter().position(|op| op == wrong)))
+        Ok(wrong.and_then(|(wrong, _)| self.variant.ops().iter().position(|op| op == wrong)))
     }
 
     fn end_of_shortest_prefix(&mut self) -> Result<Option<usize>> {
-        let (mut shortest, mut failing) = (0, self.draft.ops.len());
+        let (mut shortest, mut failing) = (0, self.variant.ops().len());
         while shortest < failing {
             let length = shortest.midpoint(failing);
-            let prefix = self.draft.keeping(&self.trace, |position| position < length);
-            match self.trials.attempt(prefix)? {
+            let prefix = self.variant.keeping(&self.trace, |position| position < length);
+            match self.trials.attempt(&prefix)? {
                 Some(_) => failing = length,
                 None if self.trials.runs_left == 0 => return Ok(None),
                 None => shortest = length + 1,
@@ -157,49 +161,52 @@ impl<'a> Search<'a> {
 
     fn drop_ops(&mut self) -> Result<bool> {
         self.drop_runs(
-            |draft| draft.ops.len(),
-            |search, run| search.draft.keeping(&search.trace, |position| !run.contains(&position)),
+            |variant| variant.ops().len(),
+            |search, run| {
+                search.variant.keeping(&search.trace, |position| !run.contains(&position))
+            },
         )
     }
 
     fn drop_results(&mut self) -> Result<bool> {
         // A program without results would show only faults of another kind.
-        let droppable = |draft: &Draft| Some(draft.returned.len()).filter(|&count| count > 1);
+        let droppable =
+            |variant: &Variant| Some(variant.returned().len()).filter(|&count| count > 1);
         self.drop_runs(
-            |draft| droppable(draft).unwrap_or(0),
-            |search, run| search.draft.without_results(run),
+            |variant| droppable(variant).unwrap_or(0),
+            |search, run| search.variant.without_results(run),
         )
     }
 
     /// Tries to do without each run of items, from the last to the first, with ever shorter runs.
     fn drop_runs(
         &mut self,
-        count: impl Fn(&Draft) -> usize,
-        without: impl Fn(&Search, std::ops::Range<usize>) -> Draft,
+        count: impl Fn(&Variant) -> usize,
+        without: impl Fn(&Search, std::ops::Range<usize>) -> Variant,
     ) -> Result<bool> {
-        let before = count(&self.draft);
+        let before = count(&self.variant);
         let lengths = std::iter::successors(Some(before.div_ceil(2)), |length| {
             (*length > 1).then(|| length.div_ceil(2))
         });
         for length in lengths {
-            let mut end = count(&self.draft);
+            let mut end = count(&self.variant);
             while end > 0 && self.trials.runs_left > 0 {
                 let start = end.saturating_sub(length);
-                let draft = without(self, start..end);
-                if count(&draft) < count(&self.draft) {
-                    self.adopt(draft)?;
+                let variant = without(self, start..end);
+                if count(&variant) < count(&self.variant) {
+                    self.adopt(variant)?;
                 }
-                end = start.min(count(&self.draft));
+                end = start.min(count(&self.variant));
             }
         }
-        Ok(count(&self.draft) < before)
+        Ok(count(&self.variant) < before)
     }
 
     fn open_ops(&mut self) -> Result<bool> {
         let mut has_opened = false;
-        for position in (0..self.draft.ops.len()).rev() {
-            for draft in self.draft.opened(position) {
-                if self.adopt(draft)? {
+        for position in (0..self.variant.ops().len()).rev() {
+            for variant in self.variant.opened(position) {
+                if self.adopt(variant)? {
                     has_opened = true;
                     break;
                 }
@@ -210,17 +217,12 @@ impl<'a> Search<'a> {
 
     fn shrink(&mut self) -> Result<bool> {
         let before = self.best.contents.program.clone();
-        for shrink in self.draft.shrinks() {
+        for shrink in self.variant.shrinks() {
             if self.trials.runs_left == 0 {
                 break;
             }
-            let mut draft = self.draft.shrunk(shrink);
-            if self.trials.evaluate(&draft.clone().finish()).is_none() {
-                let open = draft.with_open_shapes().exposed().finish();
-                let Some(run) = self.trials.evaluate(&open) else { continue };
-                draft = draft.with_shapes_of(&run.arrays.results);
-            }
-            if draft.clone().finish().text != before && self.adopt(draft)? {
+            let variant = self.variant.shrunk(shrink)?;
+            if variant.print().is_ok_and(|printed| printed.text != before) && self.adopt(variant)? {
                 return Ok(true);
             }
         }

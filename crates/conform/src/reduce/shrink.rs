@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use interpreter::{Tensor, Value};
 use ir::limits::with_stack;
-use ir::{Attribute, Bytes, Elements, Payload, Shape, TensorType, Type};
+use ir::{Attribute, Bytes, Elements, Payload, TensorType, Type};
 
-use super::draft::Draft;
+use super::variant::Variant;
+use crate::Result;
 
 /// Attributes that repeat the sizes of an operand or a result.
 const SIZE_LISTS: [&str; 4] = ["broadcast_sizes", "fft_length", "limit_indices", "slice_sizes"];
-/// Ops that are told the shape of their result.
-const SHAPED_BY_RESULT: [&str; 4] =
-    ["stablehlo.broadcast_in_dim", "stablehlo.constant", "stablehlo.iota", "stablehlo.reshape"];
 
 /// Cuts every dimension of size `from` down to the `to` elements that begin at `start`.
 #[derive(Clone, Copy)]
@@ -25,12 +23,12 @@ pub(super) struct Shrink {
     axis: Option<usize>,
 }
 
-impl Draft {
+impl Variant {
     /// The boldest first.
     pub(super) fn shrinks(&self) -> Vec<Shrink> {
-        let arguments = self.arguments.iter().map(|&(argument, _)| argument);
+        let arguments = self.arguments().into_iter().map(|(argument, _)| argument);
         let values = arguments.chain(self.tensor_results().into_iter().map(|(_, result)| result));
-        let types = values.flat_map(|value| self.module.type_of(value).leaves());
+        let types = values.flat_map(|value| self.program.type_of(value).leaves());
         let mut dimensions = BTreeSet::new();
         for sizes in types.filter_map(|ty| ty.as_tensor()?.shape.sizes()) {
             for (axis, &size) in sizes.iter().enumerate().filter(|(_, size)| **size > 1) {
@@ -44,44 +42,27 @@ impl Draft {
         dimensions.into_iter().rev().flat_map(choices).collect()
     }
 
-    pub(super) fn shrunk(&self, shrink: Shrink) -> Draft {
-        let mut draft = self.clone();
-        for op in self.every_op() {
-            for value in self.defined_by(op) {
-                draft.set_type(value, shrink.ty(self.module.type_of(value)));
+    pub(super) fn shrunk(&self, shrink: Shrink) -> Result<Variant> {
+        let (old, mut variant) = (&self.program, self.clone());
+        for op in old.walk(old.root()) {
+            for value in old.defined_by(op) {
+                variant.program.set_type(value, &shrink.ty(old.type_of(value)))?;
             }
-            for named in &mut draft.module[op].attributes {
-                named.value = shrink.attribute(&named.name, &named.value);
-            }
-        }
-        draft.arguments.iter_mut().for_each(|(_, value)| *value = shrink.value(value));
-        draft.infeed.iter_mut().for_each(|entry| *entry = shrink.tensor(entry));
-        draft
-    }
-
-    /// Leaves the shapes that follow from an op's operands to run time, where they can be read off.
-    pub(super) fn with_open_shapes(&self) -> Draft {
-        let mut draft = self.clone();
-        for (op, result) in self.tensor_results() {
-            if let Type::Tensor(ty) = self.module.type_of(result)
-                && !SHAPED_BY_RESULT.contains(&self.module[op].name.as_str())
-            {
-                let shape = ty.shape.iter().map(|_| None).collect();
-                draft.set_type(result, TensorType::new(shape, ty.element.clone()).into());
+            for named in &old[op].attributes {
+                variant.program.set_attribute(
+                    op,
+                    &named.name,
+                    shrink.attribute(&named.name, &named.value),
+                );
             }
         }
-        draft
-    }
-
-    /// Gives each of `tensor_results` the shape of its like in `tensors`.
-    pub(super) fn with_shapes_of(mut self, tensors: &[Tensor]) -> Draft {
-        for ((_, result), tensor) in self.tensor_results().into_iter().zip(tensors) {
-            if let Some(element) = self.module.type_of(result).element().cloned() {
-                let ty = TensorType::new(Shape::of_sizes(tensor.shape()), element);
-                self.set_type(result, ty.into());
-            }
+        variant.inputs.iter_mut().for_each(|value| *value = shrink.value(value));
+        variant.infeed.iter_mut().for_each(|entry| *entry = shrink.tensor(entry));
+        // A size may follow from others, as that of a concatenation does.
+        for &op in self.ops() {
+            variant.program.infer_shapes(op)?;
         }
-        self
+        Ok(variant)
     }
 }
 

@@ -1,9 +1,9 @@
-//! Asks whether the back end fails a candidate as it failed the case.
+//! Asks whether the back end fails a variant as it failed the case.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use super::draft::{Candidate, Draft};
+use super::variant::{Printed, Variant};
 use crate::Result;
 use crate::backend::{Ending, Worker};
 use crate::oracle::{Oracle, Program};
@@ -21,11 +21,11 @@ pub(super) struct Witness {
 
 pub(super) struct Trials<'a> {
     pub(super) worker: Worker<'a>,
-    /// How the case failed. A candidate must fail in the same way, or the search could slip to another fault.
+    /// How the case failed. A variant must fail in the same way, or the search could slip to another fault.
     symptom: (Status, Ending),
     /// It carries the tolerance.
     pub(super) description: Description,
-    /// Unless the case met open behaviour, no candidate may: the difference would be no fault.
+    /// Unless the case met open behaviour, no variant may: the difference would be no fault.
     allows_open_behaviour: bool,
     pub(super) runs_left: usize,
     passed: HashSet<u64>,
@@ -45,30 +45,31 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// Our own run, if the candidate is valid and runs.
-    pub(super) fn evaluate(&self, candidate: &Candidate) -> Option<Oracle> {
-        let program = Program::parse(Source::from(&*candidate.text)).ok()?;
+    /// Our own run, if it runs.
+    pub(super) fn evaluate(&self, printed: &Printed) -> Option<Oracle> {
+        let program = Program::parse(Source::from(&*printed.text)).ok()?;
         let timeout = self.worker.backend.timeout;
-        Oracle::of_tensors(program, &candidate.inputs, &candidate.infeed, timeout).ok()
+        Oracle::of_tensors(program, &printed.inputs, &printed.infeed, timeout).ok()
     }
 
-    pub(super) fn attempt(&mut self, draft: Draft) -> Result<Option<Witness>> {
+    pub(super) fn attempt(&mut self, variant: &Variant) -> Result<Option<Witness>> {
         if self.runs_left == 0 {
             return Ok(None);
         }
-        let candidate = draft.finish();
-        let data = candidate.inputs.iter().chain(&candidate.infeed).map(|tensor| tensor.bytes());
+        // Changes are guesses, so many variants are invalid.
+        let Ok(printed) = variant.print() else { return Ok(None) };
+        let data = printed.inputs.iter().chain(&printed.infeed).map(|tensor| tensor.bytes());
         let is_stated = self.description.atol.or(self.description.rtol).is_some();
-        let key = self.hasher.hash_one((&candidate.text, data.collect::<Vec<_>>(), is_stated));
+        let key = self.hasher.hash_one((&printed.text, data.collect::<Vec<_>>(), is_stated));
         if !self.passed.insert(key) {
             return Ok(None);
         }
         let is_fair = |run: &Oracle| self.allows_open_behaviour || run.open_behaviour().is_empty();
-        let Some(oracle) = self.evaluate(&candidate).filter(is_fair) else { return Ok(None) };
+        let Some(oracle) = self.evaluate(&printed).filter(is_fair) else { return Ok(None) };
 
         let (description, arrays) = (self.description.clone(), oracle.arrays.clone());
         let (contents, folder) =
-            (Contents { program: candidate.text, description, arrays }, Scratch::new()?);
+            (Contents { program: printed.text, description, arrays }, Scratch::new()?);
         contents.write(folder.path())?;
         self.runs_left -= 1;
         let verdict = judge(&Case::read(folder.path())?, Ok(&oracle), &mut self.worker)?;

@@ -5,18 +5,20 @@ use scalar::Scalar;
 
 use super::new_op::Wanted;
 use crate::ops::function::function_type;
-use crate::verify::Alone;
+use crate::verify::{Alone, Slot};
 
 /// The types for `wanted`. A shape that the op's rule does not give stays dynamic.
 pub(super) fn result_types(op: &Alone, wanted: &[Wanted]) -> Vec<Type> {
     let of_rank = |rank: usize| -> Vec<Type> {
-        let ty = |wanted: &Wanted| match wanted {
+        let ty = |(index, wanted): (usize, &Wanted)| match wanted {
             Wanted::Type(ty) => ty.clone(),
             Wanted::Elements(element) => {
-                TensorType::new(std::iter::repeat_n(None, rank).collect(), element.clone()).into()
+                let slot = op.definition.results.get(index);
+                let fitting = slot.and_then(|slot| admitted(slot, element, rank));
+                fitting.unwrap_or_else(|| dynamic(element, rank))
             }
         };
-        wanted.iter().map(ty).collect()
+        wanted.iter().enumerate().map(ty).collect()
     };
     let is_open = |index: usize| matches!(wanted[index], Wanted::Elements(_));
     if !(0..wanted.len()).any(is_open) {
@@ -25,10 +27,11 @@ pub(super) fn result_types(op: &Alone, wanted: &[Wanted]) -> Vec<Type> {
     let operands = op.module[op.id].operand_values();
     let ranks = operands.filter_map(|value| Some(op.module.type_of(value).as_tensor()?.rank()));
     let likely = ranks.clone().max().unwrap_or(0);
-    // Some rules stop at a result of the wrong rank, before they say its shape.
+    // Some rules stop at a result of the wrong rank before they say its shape, and some admit only one rank.
     let inferred = [likely].into_iter().chain(0..=ranks.sum()).find_map(|rank| {
         let types = of_rank(rank);
-        Some(op.shapes(&types)).filter(|shapes| !shapes.is_empty()).map(|shapes| (types, shapes))
+        let shapes = op.shapes(&types);
+        (!shapes.is_empty() || op.findings(&types).is_empty()).then_some((types, shapes))
     });
     let (mut types, shapes) = inferred.unwrap_or_else(|| (of_rank(likely), Vec::new()));
     for (index, shape) in shapes.into_iter().filter(|(index, _)| is_open(*index)) {
@@ -37,6 +40,15 @@ pub(super) fn result_types(op: &Alone, wanted: &[Wanted]) -> Vec<Type> {
         }
     }
     types
+}
+
+fn dynamic(element: &Element, rank: usize) -> Type {
+    TensorType::new(std::iter::repeat_n(None, rank).collect(), element.clone()).into()
+}
+
+/// Of the `likely` rank, unless the slot takes only scalars or vectors.
+fn admitted(slot: &Slot, element: &Element, likely: usize) -> Option<Type> {
+    [likely, 0, 1].into_iter().map(|rank| dynamic(element, rank)).find(|ty| slot.class.accepts(ty))
 }
 
 /// What the results are when the caller says nothing of them.
@@ -90,7 +102,9 @@ fn computed(&Alone { module, id, definition, .. }: &Alone) -> Vec<Wanted> {
     let op: &Operation = &module[id];
     let variadic = definition.operands.iter().filter(|slot| slot.variadic).count();
     let spare = op.operands.len().saturating_sub(definition.operands.len() - variadic);
-    let run = spare.checked_div(variadic).unwrap_or(0);
+    // The inputs, indices and updates of `scatter` share one slot.
+    let runs = if op.name == "stablehlo.scatter" { 2 } else { variadic };
+    let run = spare.checked_div(runs).unwrap_or(0);
     let slots = definition.results.iter();
     let positions =
         slots.flat_map(|slot| (0..if slot.variadic { run } else { 1 }).map(move |at| (slot, at)));
@@ -102,8 +116,7 @@ fn computed(&Alone { module, id, definition, .. }: &Alone) -> Vec<Wanted> {
         let related = [scalar.map(Scalar::part), scalar.and_then(Scalar::complex)];
         let others = related.into_iter().flatten().chain([Scalar::I1, Scalar::I32, Scalar::U32]);
         let mut elements = own.into_iter().chain(others.map(Element::from));
-        let fitting =
-            elements.find(|element| slot.class.accepts(&Type::tensor(&[], element.clone())));
+        let fitting = elements.find(|element| admitted(slot, element, 0).is_some());
         fitting.map_or(Wanted::Type(Type::Token), Wanted::Elements)
     });
     wanted.collect()

@@ -1,108 +1,96 @@
 //! Each kernel gives the reference engine's bits. Shapes and layouts are covered by the kernels' own tests.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
-use dialect::text;
-use dialect::verify::{Options, verify};
-use ir::Module;
-use kernels::view::row_major;
+use dialect::build::{Builder, NewOp, Result};
+use ir::{Attribute, OpId, RegionId, Type, ValueId};
+use kernels::view::{View, row_major};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
 use scalar::Number;
+use scalar::Scalar::{self, *};
 
-use super::*;
-use crate::Random;
+use super::Kernel;
 use crate::testing::Entries;
-use crate::{Engine, Executable, Feeds, Settings, Tensor};
+use crate::{Engine, Executable, Feeds, Layout, Settings, Tensor};
 
-const FLOATS: &[&str] = &["f32", "f64", "bf16", "f16"];
-const NUMBERS: &[&str] = &["f32", "f64", "bf16", "f8E4M3FN", "i4", "i8", "i32", "ui64"];
-const SEEDS: u64 = 6;
+const FLOATS: [Scalar; 4] = [F32, F64, BF16, F16];
+const NUMBERS: [Scalar; 8] = [F32, F64, BF16, F8E4M3FN, I4, I8, I32, U64];
 
-/// An op in generic form, with `T` for the element type. Types are written as `2x3xT`.
-struct Case<'a> {
-    name: &'a str,
-    operands: &'a [&'a str],
-    results: &'a [&'a str],
-    /// Regions and attributes.
-    rest: &'a str,
+/// A function of one op.
+struct Case {
+    executable: Executable,
+    function: OpId,
+    op: OpId,
 }
 
-impl Case<'_> {
-    fn load(&self, element: &str) -> (Executable, OpId, OpId) {
-        let list = |items: Vec<String>| items.join(", ");
-        let types = |types: &[&str]| list(types.iter().map(|ty| format!("tensor<{ty}>")).collect());
-        let names = |prefix: &str, count: usize| {
-            list((0..count).map(|at| format!("%{prefix}{at}")).collect())
-        };
-        let parameters = list(
-            (0..).zip(self.operands).map(|(at, ty)| format!("%p{at}: tensor<{ty}>")).collect(),
-        );
-        let (inputs, outputs) = (names("p", self.operands.len()), names("r", self.results.len()));
-        let (name, rest, operands, results) =
-            (self.name, self.rest, types(self.operands), types(self.results));
-        let source = format!(
-            "func.func @main({parameters}) -> ({results}) {{
-               {outputs} = \"{name}\"({inputs}) {rest} : ({operands}) -> ({results})
-               return {outputs} : {results}
-             }}"
-        )
-        .replace("xT>", &format!("x{element}>"))
-        .replace("<T>", &format!("<{element}>"));
-        let (mut module, mut diagnostics) = (Module::default(), Vec::new());
-        let root = text::read(&source, 0..source.len(), &mut module, &mut diagnostics);
-        let verified =
-            root.and_then(|root| verify(module, root, Options::default(), &mut diagnostics).ok());
-        let module = verified.unwrap_or_else(|| panic!("{source}\n{diagnostics:?}"));
-        let function = module.children(module.root()).next().unwrap();
+impl Case {
+    /// `complete` gives the op its attributes and regions.
+    fn new(
+        name: &str,
+        operands: &[(&[usize], Scalar)],
+        complete: impl FnOnce(&mut Builder, NewOp) -> Result<NewOp>,
+    ) -> Case {
+        let types = Vec::from_iter(operands.iter().map(|&(sizes, it)| Type::tensor(sizes, it)));
+        let mut builder = Builder::new();
+        let function = builder.function("main", &types, |builder, arguments| {
+            let op = complete(builder, NewOp::new(name, arguments.to_vec()))?;
+            builder.add(op)
+        });
+        let (function, module) = (function.unwrap(), builder.finish().unwrap());
         let op = module.children(function).next().unwrap();
-        (Executable::new(Arc::new(module)), function, op)
+        Case { executable: Executable::new(Arc::new(module)), function, op }
     }
 
-    fn has_kernel(&self, element: &str) -> bool {
-        let (executable, _, op) = self.load(element);
-        select(executable.module(), op).is_some()
+    fn kernel(&self) -> Option<Kernel> {
+        let (module, id) = (self.executable.module(), self.op);
+        let operands = Vec::from_iter(module[id].operand_values().map(|it| module.type_of(it)));
+        let results = Vec::from_iter(module[id].results.iter().map(|&it| module.type_of(it)));
+        Kernel::select(module, id, module.op(id), &operands, &results)
     }
 
-    fn assert_same_bits(&self, elements: &[&str]) {
-        for element in elements {
-            let (executable, function, op) = self.load(element);
-            let module = executable.module();
-            let kernel = select(module, op)
-                .unwrap_or_else(|| panic!("no kernel for {element}: {}", self.rest));
-            let compare = |seed: u64| {
-                let mut random = Random::new(seed);
-                let layouts = module[op]
-                    .operand_values()
-                    .map(|value| Layout::of(module.type_of(value)).unwrap());
-                let operands: Vec<_> =
-                    layouts.map(|layout| sample(&mut random, &layout, seed % 2 == 1)).collect();
-                let actual = run(&kernel, &operands)?;
-                let feeds = Feeds { infeed: &mut Entries::default(), outfeed: &mut Vec::new() };
-                let settings = Settings { engine: Engine::Reference, ..Settings::default() };
-                let arguments = operands.into_iter().map(Into::into).collect();
-                let expected =
-                    executable.run(function, arguments, feeds, &settings, &mut Vec::new()).unwrap();
-                for (actual, expected) in actual.iter().zip(&expected) {
-                    assert_eq!(
-                        actual.bytes(),
-                        expected.tensor().bytes(),
-                        "{element}, seed {seed}: {}",
-                        self.rest
-                    );
-                }
-                Some(())
+    fn reference(&self, operands: Vec<Tensor>) -> Vec<Tensor> {
+        let feeds = Feeds { infeed: &mut Entries::default(), outfeed: &mut Vec::new() };
+        let settings = Settings { engine: Engine::Reference, ..Settings::default() };
+        let arguments = operands.into_iter().map(Into::into).collect();
+        let results = self.executable.run(self.function, arguments, feeds, &settings, &mut vec![]);
+        results.unwrap().iter().map(|result| result.tensor().clone()).collect()
+    }
+
+    fn assert_same_bits(&self) {
+        let module = self.executable.module();
+        let text = dialect::print::op(module, self.op);
+        let kernel = self.kernel().unwrap_or_else(|| panic!("no kernel for {text}"));
+        let types = module[self.op].operand_values().map(|value| module.type_of(value));
+        let layouts = Vec::from_iter(types.map(|ty| Layout::of(ty).unwrap()));
+        for has_specials in [false, true] {
+            let operands = Vec::from_iter(layouts.iter().map(|it| tensors(it, has_specials)));
+            let config = ProptestConfig {
+                cases: 4,
+                rng_seed: RngSeed::Fixed(7),
+                failure_persistence: None,
+                ..ProptestConfig::default()
             };
-            assert!(
-                (0..SEEDS).filter_map(compare).count() >= SEEDS as usize / 2,
-                "the kernel declines {element}"
-            );
+            let is_declined = Cell::new(false);
+            let outcome = TestRunner::new(config).run(&operands, |operands| {
+                match run(&kernel, &operands) {
+                    Some(results) => {
+                        prop_assert_eq!(bits(&results), bits(&self.reference(operands)))
+                    }
+                    None => is_declined.set(true),
+                }
+                Ok(())
+            });
+            outcome.unwrap_or_else(|failure| panic!("{text}\n{failure}"));
+            assert!(has_specials || !is_declined.get(), "the kernel declines {text}");
         }
     }
 }
 
-fn select(module: &VerifiedModule, id: OpId) -> Option<Kernel> {
-    let operands: Vec<_> = module[id].operand_values().map(|value| module.type_of(value)).collect();
-    let results: Vec<_> = module[id].results.iter().map(|&value| module.type_of(value)).collect();
-    Kernel::select(module, id, module.op(id), &operands, &results)
+fn bits(tensors: &[Tensor]) -> Vec<Vec<u8>> {
+    tensors.iter().map(|tensor| tensor.bytes().to_vec()).collect()
 }
 
 fn run(kernel: &Kernel, operands: &[Tensor]) -> Option<Vec<Tensor>> {
@@ -125,204 +113,201 @@ fn run(kernel: &Kernel, operands: &[Tensor]) -> Option<Vec<Tensor>> {
 }
 
 /// Small integers, which also serve as indices, and floats with ties and perhaps special values.
-fn sample(random: &mut Random, layout: &Layout, has_specials: bool) -> Tensor {
-    let specials = [0.0, -0.0, 1.0, 1.0, f64::NAN, f64::INFINITY];
-    let float = |random: &mut Random| {
-        let choices = &specials[..if has_specials { 6 } else { 4 }];
-        choices
-            .get(random.word() as usize % 24)
-            .copied()
-            .unwrap_or_else(|| 4.0 * random.float() - 2.0)
+fn tensors(layout: &Layout, has_specials: bool) -> impl Strategy<Value = Tensor> + use<> {
+    let specials =
+        &[0.0, -0.0, 1.0, 1.0, f64::NAN, f64::INFINITY][..if has_specials { 6 } else { 4 }];
+    let float = || prop_oneof![1 => prop::sample::select(specials), 4 => -2.0..2.0];
+    let (scalar, shape) = (layout.scalar, layout.shape.clone());
+    let numbers = match scalar.integer_range() {
+        Some(_) => (-2..7_i128).prop_map(move |it| Number::Integer(scalar.wrap(it))).boxed(),
+        None => (float(), float()).prop_map(|(re, im)| Number::Complex(re, im)).boxed(),
     };
-    let number = |_| match layout.scalar {
-        scalar if scalar.is_complex() => Number::Complex(float(random), float(random)),
-        scalar if scalar.is_float() => Number::Float(float(random)),
-        scalar => Number::Integer(scalar.wrap(i128::from(random.word() % 9) - 2)),
-    };
-    Tensor::from_numbers(
-        layout.scalar,
-        &layout.shape,
-        (0..layout.count()).map(number).collect::<Vec<_>>(),
-    )
+    vec(numbers, layout.count()).prop_map(move |it| Tensor::from_numbers(scalar, &shape, it))
 }
 
-/// A region on `%a` and `%b` that returns `%r`.
-fn region(statements: &str, result: &str) -> String {
-    format!(
-        "{{ ^bb0(%a: tensor<T>, %b: tensor<T>): {statements} \n stablehlo.return %r : tensor<{result}> }}"
-    )
+fn attribute(text: &str) -> Attribute {
+    dialect::text::parse_attribute(text, &mut ir::Module::default()).unwrap()
 }
 
-fn binary(op: &str, operands: &str) -> String {
-    region(&format!("%r = stablehlo.{op} {operands} : tensor<T>"), "T")
+/// Gives the op each entry of a dictionary.
+fn with_all(op: NewOp, dictionary: &str) -> NewOp {
+    let entries = attribute(dictionary);
+    entries.fields().iter().fold(op, |op, named| op.with(&named.name, named.value.clone()))
 }
 
-fn compare(name: &str, comparison: &str) -> String {
-    format!("%{name} = stablehlo.compare {comparison} : (tensor<T>, tensor<T>) -> tensor<i1>\n")
+/// Applies the op to its two elements, taken in that order.
+fn binary(
+    builder: &mut Builder,
+    scalar: Scalar,
+    (name, order): (&str, [usize; 2]),
+) -> Result<RegionId> {
+    builder.region(&vec![Type::tensor(&[], scalar); 2], |builder, elements| {
+        builder.add(NewOp::new(name, order.map(|at| elements[at])))
+    })
 }
 
 #[test]
 fn dot_general() {
-    let rest = "{dot_dimension_numbers = #stablehlo.dot<lhs_batching_dimensions = [1], rhs_batching_dimensions = [2],
-                lhs_contracting_dimensions = [3, 0], rhs_contracting_dimensions = [0, 3]>}";
-    let case = Case {
-        name: "stablehlo.dot_general",
-        operands: &["2x3x7x4xT", "4x5x3x2xT"],
-        results: &["3x7x5xT"],
-        rest,
+    let numbers = "{dot_dimension_numbers = #stablehlo.dot<lhs_batching_dimensions = [1], rhs_batching_dimensions = [2],
+                   lhs_contracting_dimensions = [3, 0], rhs_contracting_dimensions = [0, 3]>}";
+    let case = |terms: usize, scalar, result: Scalar| {
+        let operands = [(&[terms, 3, 7, 4][..], scalar), (&[4, 5, 3, terms], scalar)];
+        Case::new("dot_general", &operands, |_, op| Ok(with_all(op, numbers).result_of(result)))
     };
-    case.assert_same_bits(NUMBERS);
-    case.assert_same_bits(&["complex<f32>", "complex<f64>"]);
-    Case { results: &["3x7x5xf32"], ..case }.assert_same_bits(FLOATS);
-    Case { results: &["3x7x5xi16"], ..case }.assert_same_bits(&["i4", "ui8", "i64"]);
-    Case { operands: &["0x3x7x4xT", "4x5x3x0xT"], ..case }.assert_same_bits(&[
-        "f32",
-        "f8E8M0FNU",
-        "complex<f32>",
-    ]);
-    assert!(!case.has_kernel("i1"));
+    NUMBERS.into_iter().chain([C64, C128]).for_each(|it| case(2, it, it).assert_same_bits());
+    FLOATS.into_iter().for_each(|it| case(2, it, F32).assert_same_bits());
+    [I4, U8, I64].into_iter().for_each(|it| case(2, it, I16).assert_same_bits());
+    [F32, F8E8M0FNU, C64].into_iter().for_each(|it| case(0, it, it).assert_same_bits());
+    assert!(case(2, I1, I1).kernel().is_none());
 }
 
 #[test]
 fn convolution() {
-    let window = "dimension_numbers = #stablehlo.conv<[f, 1, b, 0]x[o, 0, i, 1]->[0, f, 1, b]>,
+    let window = "{dimension_numbers = #stablehlo.conv<[f, 1, b, 0]x[o, 0, i, 1]->[0, f, 1, b]>,
         window_strides = array<i64: 2, 1>, padding = dense<[[2, 1], [-1, 2]]> : tensor<2x2xi64>,
-        lhs_dilation = array<i64: 1, 2>, rhs_dilation = array<i64: 2, 1>, window_reversal = array<i1: true, false>";
-    for (features, batches, input) in
-        [(1, 1, "2x3x2x6xT"), (2, 1, "4x3x2x6xT"), (4, 1, "8x3x2x6xT"), (1, 4, "2x3x8x6xT")]
-    {
-        let rest = &format!(
-            "{{{window}, feature_group_count = {features}, batch_group_count = {batches}}}"
-        );
-        Case {
-            name: "stablehlo.convolution",
-            operands: &[input, "8x3x2x2xT"],
-            results: &["3x8x5x2xT"],
-            rest,
+        lhs_dilation = array<i64: 1, 2>, rhs_dilation = array<i64: 2, 1>, window_reversal = array<i1: true, false>}";
+    for (features, batches) in [(1, 1), (2, 1), (4, 1), (1, 4)] {
+        for scalar in [F32, BF16, I8] {
+            let operands =
+                [(&[2 * features, 3, 2 * batches, 6][..], scalar), (&[8, 3, 2, 2], scalar)];
+            let case = Case::new("convolution", &operands, |_, op| {
+                Ok(with_all(op, window)
+                    .with("feature_group_count", Attribute::i64(features as i64))
+                    .with("batch_group_count", Attribute::i64(batches as i64)))
+            });
+            case.assert_same_bits();
         }
-        .assert_same_bits(&["f32", "bf16", "i8"]);
     }
 }
 
 #[test]
 fn reduce_window() {
-    let pooling = "window_dimensions = array<i64: 2, 3>, window_strides = array<i64: 2, 1>,
+    let pooling = "{window_dimensions = array<i64: 2, 3>, window_strides = array<i64: 2, 1>,
         base_dilations = array<i64: 1, 2>, window_dilations = array<i64: 2, 1>,
-        padding = dense<[[1, 1], [-1, 2]]> : tensor<2x2xi64>";
-    let cumulative =
-        "window_dimensions = array<i64: 1, 4>, padding = dense<[[0, 0], [3, 0]]> : tensor<2x2xi64>";
-    let name = "stablehlo.reduce_window";
-    for (attributes, result) in [(pooling, "3x6xT"), (cumulative, "5x4xT")] {
-        for body in
-            [binary("add", "%b, %a"), binary("maximum", "%a, %b"), binary("subtract", "%a, %b")]
-        {
-            let rest = &format!("({body}) {{{attributes}}}");
-            Case { name, operands: &["5x4xT", "T"], results: &[result], rest }
-                .assert_same_bits(NUMBERS);
+        padding = dense<[[1, 1], [-1, 2]]> : tensor<2x2xi64>}";
+    let cumulative = "{window_dimensions = array<i64: 1, 4>, padding = dense<[[0, 0], [3, 0]]> : tensor<2x2xi64>}";
+    let case = |window, body, scalar| {
+        Case::new("reduce_window", &[(&[5, 4], scalar), (&[], scalar)], |builder, op| {
+            Ok(with_all(op, window).region(binary(builder, scalar, body)?))
+        })
+    };
+    for window in [pooling, cumulative] {
+        for body in [("add", [1, 0]), ("maximum", [0, 1]), ("subtract", [0, 1])] {
+            NUMBERS.into_iter().for_each(|scalar| case(window, body, scalar).assert_same_bits());
         }
     }
-    let rest = &format!("({}) {{{cumulative}}}", binary("subtract", "%b, %a"));
-    Case { name, operands: &["5x4xT", "T"], results: &["5x4xT"], rest }.assert_same_bits(&["f32"]);
+    case(cumulative, ("subtract", [1, 0]), F32).assert_same_bits();
 }
 
 #[test]
 fn select_and_scatter() {
+    let window = "{window_dimensions = array<i64: 2, 3>, window_strides = array<i64: 1, 2>,
+                   padding = dense<[[2, 0], [1, 1]]> : tensor<2x2xi64>}";
     for direction in ["GE", "GT", "LE", "LT"] {
-        let rest = &format!(
-            "({}, {}) {{window_dimensions = array<i64: 2, 3>, window_strides = array<i64: 1, 2>,
-                        padding = dense<[[2, 0], [1, 1]]> : tensor<2x2xi64>}}",
-            region(&compare("r", &format!("{direction}, %a, %b")), "i1"),
-            binary("add", "%a, %b"),
-        );
-        Case {
-            name: "stablehlo.select_and_scatter",
-            operands: &["4x7xT", "5x4xT", "T"],
-            results: &["4x7xT"],
-            rest,
+        for scalar in FLOATS {
+            let operands = [(&[4, 7][..], scalar), (&[5, 4], scalar), (&[], scalar)];
+            let case = Case::new("select_and_scatter", &operands, |builder, op| {
+                let select = builder
+                    .region(&vec![Type::tensor(&[], scalar); 2], |builder, pair| {
+                        builder.add(NewOp::compare(direction, pair[0], pair[1]))
+                    })?;
+                Ok(with_all(op, window).region(select).region(binary(
+                    builder,
+                    scalar,
+                    ("add", [0, 1]),
+                )?))
+            });
+            case.assert_same_bits();
         }
-        .assert_same_bits(FLOATS);
     }
 }
 
-/// A sort of two inputs whose comparator takes `%a`, `%b`, `%c` and `%d` and returns `%r`.
-fn with_sort<R>(statements: &str, body: impl FnOnce(Case) -> R) -> R {
-    let rest = &format!(
-        "({{ ^bb0(%a: tensor<T>, %b: tensor<T>, %c: tensor<T>, %d: tensor<T>): {statements}
-             stablehlo.return %r : tensor<i1> }}) {{dimension = 0}}"
-    );
-    body(Case { name: "stablehlo.sort", operands: &["19x2xT"; 2], results: &["19x2xT"; 2], rest })
+/// A sort of two inputs. The comparator gets two elements of the first, and two of the second.
+fn sort(
+    scalar: Scalar,
+    comparator: impl FnOnce(&mut Builder, &[ValueId]) -> Result<NewOp>,
+) -> Case {
+    Case::new("sort", &[(&[19, 2][..], scalar); 2], |builder, op| {
+        let region = builder.region(&vec![Type::tensor(&[], scalar); 4], |builder, elements| {
+            let last = comparator(builder, elements)?;
+            builder.add(last)
+        })?;
+        Ok(op.with("dimension", Attribute::i64(0)).region(region))
+    })
+}
+
+fn in_total_order(compare: NewOp) -> NewOp {
+    compare.with("compare_type", Attribute::case("stablehlo.comparison_type", "TOTALORDER"))
 }
 
 #[test]
 fn sort_by_keys() {
-    let by_two = |equal: &str| {
-        compare("less", "LT, %a, %b")
-            + &compare("equal", equal)
-            + &compare("next", "GT, %c, %d")
-            + "%tie = stablehlo.and %equal, %next : tensor<i1> \n %r = stablehlo.or %less, %tie : tensor<i1>"
+    let by_one = |scalar, direction, [lhs, rhs]: [usize; 2]| {
+        sort(scalar, |_, keys| Ok(NewOp::compare(direction, keys[lhs], keys[rhs])))
     };
-    for statements in [
-        compare("r", "LT, %a, %b"),
-        compare("r", "GT, %d, %c"),
-        compare("r", "LT, %b, %a"),
-        by_two("EQ, %a, %b"),
-    ] {
-        with_sort(&statements, |case| {
-            case.assert_same_bits(&["f32", "f16", "i1", "i4", "i32", "ui64"])
-        });
+    let by_two = |scalar, tied: usize| {
+        sort(scalar, |builder, keys| {
+            let less = builder.one(NewOp::compare("LT", keys[0], keys[1]))?;
+            let equal = builder.one(NewOp::compare("EQ", keys[tied], keys[tied + 1]))?;
+            let next = builder.one(NewOp::compare("GT", keys[2], keys[3]))?;
+            Ok(NewOp::new("or", [less, builder.one(NewOp::new("and", [equal, next]))?]))
+        })
+    };
+    for scalar in [F32, F16, I1, I4, I32, U64] {
+        for (direction, keys) in [("LT", [0, 1]), ("GT", [3, 2]), ("LT", [1, 0])] {
+            by_one(scalar, direction, keys).assert_same_bits();
+        }
+        by_two(scalar, 0).assert_same_bits();
     }
-    with_sort(&compare("r", "GT, %a, %b, TOTALORDER"), |case| case.assert_same_bits(FLOATS));
-    for statements in [compare("r", "LE, %a, %b"), compare("r", "LT, %a, %d"), by_two("EQ, %c, %d")]
-    {
-        assert!(!with_sort(&statements, |case| case.has_kernel("f32")), "{statements}");
+    for scalar in FLOATS {
+        sort(scalar, |_, keys| Ok(in_total_order(NewOp::compare("GT", keys[0], keys[1]))))
+            .assert_same_bits();
+    }
+    for case in [by_one(F32, "LE", [0, 1]), by_one(F32, "LT", [0, 3]), by_two(F32, 2)] {
+        assert!(case.kernel().is_none());
     }
 }
 
 #[test]
 fn sort_with_uniform_zeros_and_nans() {
-    let comparator = |nan: &str| {
-        let side = |x: &str| {
-            compare(&format!("zero_{x}"), &format!("EQ, %{x}, %zero, FLOAT"))
-                + &compare(&format!("nan_{x}"), &format!("NE, %{x}, %{x}, FLOAT"))
-                + &format!(
-                    "%number_{x} = stablehlo.select %zero_{x}, %zero, %{x} : tensor<i1>, tensor<T>
-                     %key_{x} = stablehlo.select %nan_{x}, %nan, %number_{x} : tensor<i1>, tensor<T>\n"
-                )
-        };
-        format!(
-            "%zero = stablehlo.constant dense<0.0> : tensor<T> \n %nan = stablehlo.constant dense<{nan}> : tensor<T>\n"
-        ) + &side("a")
-            + &side("b")
-            + &compare("r", "LT, %key_a, %key_b, TOTALORDER")
+    let case = |nan: u32| {
+        sort(F32, |builder, keys| {
+            let zero = builder.number(F32, Number::Float(0.0))?;
+            let ty = ir::TensorType::new(ir::Shape::default(), F32);
+            let nan = builder.constant(&ty, &nan.to_ne_bytes())?;
+            let mut uniform = |key| {
+                let is_zero = builder.one(NewOp::compare("EQ", key, zero))?;
+                let is_nan = builder.one(NewOp::compare("NE", key, key))?;
+                let number = builder.one(NewOp::new("select", [is_zero, zero, key]))?;
+                builder.one(NewOp::new("select", [is_nan, nan, number]))
+            };
+            Ok(in_total_order(NewOp::compare("LT", uniform(keys[0])?, uniform(keys[1])?)))
+        })
     };
-    with_sort(&comparator("0x7FC00000"), |case| case.assert_same_bits(&["f32"]));
-    assert!(!with_sort(&comparator("0xFFC00000"), |case| case.has_kernel("f32")));
+    case(0x7FC0_0000).assert_same_bits();
+    assert!(case(0xFFC0_0000).kernel().is_none());
 }
 
 #[test]
 fn top_k() {
-    Case {
-        name: "chlo.top_k",
-        operands: &["3x17xT"],
-        results: &["3x5xT", "3x5xi32"],
-        rest: "{k = 5}",
+    for scalar in [F32, BF16, I8, U32] {
+        let case = Case::new("chlo.top_k", &[(&[3, 17], scalar)], |_, op| {
+            Ok(op.with("k", Attribute::i64(5)).result_of(scalar).result_of(I32))
+        });
+        case.assert_same_bits();
     }
-    .assert_same_bits(&["f32", "bf16", "i8", "ui32"]);
 }
 
 #[test]
 fn gather() {
-    let rest = "{slice_sizes = array<i64: 1, 2, 1, 3>, dimension_numbers = #stablehlo.gather<offset_dims = [1, 3],
+    let windows = "{slice_sizes = array<i64: 1, 2, 1, 3>, dimension_numbers = #stablehlo.gather<offset_dims = [1, 3],
         collapsed_slice_dims = [0], operand_batching_dims = [2], start_indices_batching_dims = [2],
         start_index_map = [3, 0], index_vector_dim = 1>}";
-    for indices in ["4x2x3xi32", "4x2x3xui64", "4x2x3xi4"] {
-        Case {
-            name: "stablehlo.gather",
-            operands: &["5x2x3x6xT", indices],
-            results: &["4x2x3x3xT"],
-            rest,
+    for indices in [I32, U64, I4] {
+        for scalar in [F32, I1, C128] {
+            let operands = [(&[5, 2, 3, 6][..], scalar), (&[4, 2, 3], indices)];
+            Case::new("gather", &operands, |_, op| Ok(with_all(op, windows))).assert_same_bits();
         }
-        .assert_same_bits(&["f32", "i1", "complex<f64>"]);
     }
 }
 
@@ -331,17 +316,20 @@ fn scatter() {
     let numbers = "{scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [2, 3],
         inserted_window_dims = [0], input_batching_dims = [2], scatter_indices_batching_dims = [2],
         scatter_dims_to_operand_dims = [3, 0], index_vector_dim = 1>}";
-    let replace =
-        "{ ^bb0(%a: tensor<T>, %b: tensor<T>): stablehlo.return %b : tensor<T> }".to_owned();
-    for body in [
-        replace,
-        binary("add", "%a, %b"),
-        binary("subtract", "%a, %b"),
-        binary("minimum", "%b, %a"),
-    ] {
-        let (operands, rest) =
-            (&["5x2x3x6xT", "9x2x3xi64", "9x3x2x3xT"], &format!("({body}) {numbers}"));
-        Case { name: "stablehlo.scatter", operands, results: &["5x2x3x6xT"], rest }
-            .assert_same_bits(NUMBERS);
+    for body in [None, Some(("add", [0, 1])), Some(("subtract", [0, 1])), Some(("minimum", [1, 0]))]
+    {
+        for scalar in NUMBERS {
+            let operands =
+                [(&[5, 2, 3, 6][..], scalar), (&[9, 2, 3], I64), (&[9, 3, 2, 3], scalar)];
+            let case = Case::new("scatter", &operands, |builder, op| {
+                let region = match body {
+                    Some(body) => binary(builder, scalar, body),
+                    None => builder
+                        .region(&vec![Type::tensor(&[], scalar); 2], |_, pair| Ok(vec![pair[1]])),
+                };
+                Ok(with_all(op, numbers).region(region?))
+            });
+            case.assert_same_bits();
+        }
     }
 }

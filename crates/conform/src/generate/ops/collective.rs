@@ -47,5 +47,6 @@ fn collective(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<V
         }
         _ => op,
     };
-    graph.emit(op)
+    // Sizes depend on the number of processes, which no op knows.
+    graph.emit(op.giving(scalar, &shape))
 }

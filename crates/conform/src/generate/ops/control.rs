@@ -30,16 +30,30 @@ fn subject(graph: &mut Graph, scalar: Scalar) -> Option<Var> {
     Some(graph.any_operand(scalar, ANY_RANK, Domain::ANY)?.0.var)
 }
 
+/// Where values need not be known, control flow gives a second tensor like this one. Regions may return any for it.
+fn second(graph: &mut Graph) -> Option<Var> {
+    if graph.palette.is_portable { None } else { graph.dice.pick(&graph.scope.pool) }
+}
+
+fn any_like(graph: &mut Graph, model: &Var) -> Option<ValueId> {
+    let like = graph.operand(model.tensor.scalar(), model.tensor.shape(), Domain::ANY)?;
+    Some(graph.using(&like.var))
+}
+
 fn branch(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let start = subject(graph, scalar)?;
     let count = if name == "if" { 2 } else { graph.dice.size(1, 3) };
     let selector_type = if name == "if" { Scalar::I1 } else { Scalar::I32 };
     let selector = graph.operand(selector_type, &[], Domain::ANY.within(-1, count as i128))?.var;
+    let second = second(graph);
     let (mut op, mut outcomes) = (NewOp::new(name, [selector.value]), Vec::new());
     for _ in 0..count {
         let (_, (region, outcome)) = graph.nested(|graph, _| {
             let outcome = graph.transform(start.clone());
-            let returned = [graph.using(&outcome)];
+            let mut returned = vec![graph.using(&outcome)];
+            if let Some(second) = &second {
+                returned.push(any_like(graph, second)?);
+            }
             Some((graph.builder.close_region(&returned), outcome))
         })?;
         op = op.region(region);
@@ -50,8 +64,11 @@ fn branch(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
         index => index.unwrap_or(count).min(count - 1),
     };
     graph.using(&selector);
-    let value = graph.one(op)?;
-    Some(graph.result(value, outcomes[taken].tensor.clone(), outcomes[taken].is_exact))
+    let results = graph.add(op)?;
+    if let Some(second) = second {
+        graph.result(results[1], second.tensor, false);
+    }
+    Some(graph.result(results[0], outcomes[taken].tensor.clone(), outcomes[taken].is_exact))
 }
 
 fn call(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -79,15 +96,13 @@ fn call(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     Some(graph.result(value, outcome.tensor, outcome.is_exact))
 }
 
-/// A counted loop over one tensor, which a program with feeds also sends out on every trip. Where the values of later
-/// trips do not matter, it carries a second tensor, for which its body may return any other.
+/// A counted loop over one tensor, which a program with feeds also sends out on every trip.
 fn repeat(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let start = subject(graph, scalar)?;
     let trips = graph.dice.size(0, 4);
     let limit = graph.input(Tensor::from_number(Scalar::I32, Number::Integer(trips as i128)))?.var;
     let mut operands = vec![graph.integers(&[], [0])?.var.value, graph.using(&start)];
-    let is_portable = graph.palette.is_portable;
-    let second = if is_portable { None } else { graph.dice.pick(&graph.scope.pool) };
+    let second = second(graph);
     operands.extend(second.as_ref().map(|second| graph.using(second)));
     let token = graph.token.filter(|_| graph.scope.depth == 0);
     operands.extend(token);
@@ -101,14 +116,13 @@ fn repeat(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
         let mut state: Vec<_> = types.iter().map(argument).collect::<Option<_>>()?;
         // A float may be rounded by an earlier trip.
         let carried = Var::new(state[1], start.tensor.clone(), false);
-        graph.scope.in_loop = is_portable;
+        graph.scope.in_loop = graph.palette.is_portable;
         graph.scope.pool.extend(second.clone().map(|second| Var { value: state[2], ..second }));
         graph.scope.pool.push(carried.clone());
         let outcome = graph.transform(carried.clone());
         state[1] = graph.using(&outcome);
-        if let Some(Var { tensor, .. }) = &second {
-            let next = graph.operand(tensor.scalar(), tensor.shape(), Domain::ANY)?;
-            state[2] = graph.using(&next.var);
+        if let Some(second) = &second {
+            state[2] = any_like(graph, second)?;
         }
         let one = graph.integers(&[], [1])?.var.value;
         state[0] = graph.one(NewOp::new("add", [state[0], one]))?;

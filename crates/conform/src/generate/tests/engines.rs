@@ -6,6 +6,7 @@
 use std::fmt;
 
 use interpreter::{Engine, Layout, Random, Settings, Tensor};
+use ir::display::Literal;
 use kernels::parallel::with_eager_threads;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -69,7 +70,6 @@ fn shift(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
 }
 
 /// One op, if it can be drawn.
-#[derive(Clone)]
 struct Choice {
     recipe: &'static Recipe,
     /// Picks the tensor that it works on.
@@ -77,7 +77,6 @@ struct Choice {
     seed: u64,
 }
 
-#[derive(Clone)]
 struct Outline {
     scalar: Scalar,
     shape: Vec<usize>,
@@ -115,27 +114,29 @@ impl Outline {
         graph.unused.extend(shown);
         graph.finish().unwrap()
     }
-
-    fn check(&self) -> Result<(), TestCaseError> {
-        let program = self.program();
-        let run = |engine| {
-            let settings = Settings { engine, threads: THREADS, ..Settings::default() };
-            let (results, outfeed) = program.run(&settings).expect("the program runs");
-            let bits = |tensor: &Tensor| (tensor.ty(), tensor.bytes().to_vec());
-            Vec::from_iter(results.iter().chain(&outfeed).map(bits))
-        };
-        let expected = run(Engine::Reference);
-        prop_assert!(run(Engine::Fast) == expected, "the engines differ");
-        let eager = with_eager_threads(THREADS, || run(Engine::Fast));
-        prop_assert!(eager == expected, "threads change the result");
-        Ok(())
-    }
 }
 
-/// A failure shows the program.
-impl fmt::Debug for Outline {
+fn check(program: &Built) -> Result<(), TestCaseError> {
+    let run = |engine| {
+        let settings = Settings { engine, threads: THREADS, ..Settings::default() };
+        let (results, outfeed) = program.run(&settings).expect("the program runs");
+        let bits = |tensor: &Tensor| (tensor.ty(), tensor.bytes().to_vec());
+        Vec::from_iter(results.iter().chain(&outfeed).map(bits))
+    };
+    let expected = run(Engine::Reference);
+    prop_assert!(run(Engine::Fast) == expected, "the engines differ");
+    let eager = with_eager_threads(THREADS, || run(Engine::Fast));
+    prop_assert!(eager == expected, "threads change the result");
+    Ok(())
+}
+
+/// What a failure shows.
+impl fmt::Debug for Built {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "on inputs of the seed {}:\n{}", self.seed, self.program().text())
+        write!(f, "\n{}", self.text())?;
+        self.inputs.iter().try_for_each(|input| {
+            writeln!(f, "{}", Literal { ty: &input.ty(), bytes: input.bytes(), shortened: true })
+        })
     }
 }
 
@@ -145,12 +146,12 @@ impl fmt::Debug for Recipe {
     }
 }
 
-fn outlines(
+fn programs(
     scalars: &[Scalar],
     shape: impl Strategy<Value = Vec<usize>>,
     recipes: Vec<&'static Recipe>,
     most_choices: usize,
-) -> impl Strategy<Value = Outline> {
+) -> impl Strategy<Value = Built> {
     let choices =
         vec((select(recipes.clone()), any::<Index>(), any::<u64>()).no_shrink(), 1..=most_choices);
     (choices, select(scalars.to_vec()), shape, any::<u64>().no_shrink()).prop_map(
@@ -158,6 +159,7 @@ fn outlines(
             let choices =
                 choices.into_iter().map(|(recipe, subject, seed)| Choice { recipe, subject, seed });
             Outline { scalar, shape, recipes: recipes.clone(), choices: choices.collect(), seed }
+                .program()
         },
     )
 }
@@ -178,7 +180,7 @@ fn named(names: &[&[&str]]) -> Vec<&'static Recipe> {
 
 fn layout_recipes() -> Vec<&'static Recipe> {
     let patterns = PATTERNS.iter().cycle().take(6);
-    named(&[&ARITHMETIC, &VIEWS, &["while", "while"]]).into_iter().chain(patterns).collect()
+    named(&[&ARITHMETIC, &VIEWS, &["while", "while", "case"]]).into_iter().chain(patterns).collect()
 }
 
 proptest! {
@@ -186,22 +188,22 @@ proptest! {
 
     #[test]
     fn views_updates_and_loops_give_the_reference_bits(
-        outline in outlines(&[F32, F32, F64, BF16, I32], shapes(), layout_recipes(), 20),
+        program in programs(&[F32, F32, F64, BF16, I32], shapes(), layout_recipes(), 20),
     ) {
-        outline.check()?;
+        check(&program)?;
     }
 
     #[test]
     fn chains_of_float_ops_give_the_reference_bits(
-        outline in outlines(&[F32, F64], vec(1..=150_usize, 1), named(&[&ARITHMETIC, &ARITHMETIC, &FUNCTIONS]), 40),
+        program in programs(&[F32, F64], vec(1..=150_usize, 1), named(&[&ARITHMETIC, &ARITHMETIC, &FUNCTIONS]), 40),
     ) {
-        outline.check()?;
+        check(&program)?;
     }
 
     #[test]
     fn any_ops_on_any_type_give_the_reference_bits(
-        outline in outlines(Scalar::ALL, vec(1..=6_usize, 0..=4), ops::all().collect(), 30),
+        program in programs(Scalar::ALL, vec(1..=6_usize, 0..=4), ops::all().collect(), 30),
     ) {
-        outline.check()?;
+        check(&program)?;
     }
 }
