@@ -113,9 +113,15 @@ pub(super) fn inspect(op: &IndexingOp, it: &mut Inspection) -> Result<()> {
 
 fn gather(op: &Gather, it: &mut Inspection) {
     let may_leave = op.slice_sizes.contains(&0);
-    if op.windows.indices_are_sorted || may_leave {
+    // Only the spec of `gather` says that starts are clamped.
+    let may_not_clamp = it.step.module()[it.step.id].name == "stablehlo.torch_index_select";
+    if op.windows.indices_are_sorted || may_leave || may_not_clamp {
         let operand = it.operand(0).shape();
         let mut stack = Stack::new(&op.windows, it.operand(1), operand, it.result(0).shape());
+        if may_not_clamp {
+            let mask = stack.targets().iter().map(Option::is_none).collect();
+            it.mark(0, Freedom::Limited, mask, |_| "an index is out of range".to_owned());
+        }
         for start in &mut stack.starts {
             for &axis in &op.windows.index_map {
                 start[axis] = start[axis].clamp(0, (operand[axis] - op.slice_sizes[axis]) as i64);
