@@ -1,8 +1,11 @@
 //! The product of a sparse matrix and a dense one, which `jax.experimental.sparse.BCSR` calls on a CPU.
 
+use kernels::with_width;
+use ndarray::Axis;
 use scalar::Binary;
 
 use super::{BuiltIn, Call, TargetClass};
+use crate::reference::arrays::take;
 use crate::reference::elementwise::binary;
 use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
@@ -35,25 +38,23 @@ fn product(call: &mut Call) -> Result<Values> {
     if product.is_empty() {
         return Ok(one(product));
     }
-    let row_size = result.byte_count() / result.shape[0];
     let out_of_range = call.mismatch("indices within the sparse matrix");
     let index = |list: &Tensor, position, count: usize| {
         let index = usize::try_from(list.integer(position)).ok().filter(|&index| index < count);
         index.ok_or_else(|| out_of_range.clone())
     };
-    for (row, out) in product.bytes_mut().chunks_exact_mut(row_size).enumerate() {
+    for row in 0..result.shape[0] {
         call.step.process.poll()?;
         let mut sum = Tensor::zeros(scalar, row_shape);
         for entry in
             index(&starts, row, values.len() + 1)?..index(&starts, row + 1, values.len() + 1)?
         {
-            let bytes = &dense.bytes()[index(&columns, entry, depth)? * row_size..][..row_size];
+            let dense_row = take(&dense, 0, &[index(&columns, entry, depth)?]).reshaped(row_shape);
             let factor = values.element(entry).splat(row_shape);
-            let term =
-                binary(Binary::Multiply, &factor, &Tensor::from_bytes(scalar, row_shape, bytes));
+            let term = binary(Binary::Multiply, &factor, &dense_row);
             sum = binary(Binary::Add, &sum, &term);
         }
-        out.copy_from_slice(sum.bytes());
+        with_width!(scalar.size(), T => product.view_mut::<T>().index_axis_move(Axis(0), row).assign(&sum.view()));
     }
     Ok(one(product))
 }

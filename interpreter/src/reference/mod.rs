@@ -2,6 +2,7 @@
 //!
 //! Evaluation trusts the verifier. The fast engine comes here for every op that it has no kernel for.
 
+pub(crate) mod arrays;
 pub(crate) mod check;
 pub(crate) mod chlo;
 pub(crate) mod collective;
@@ -17,6 +18,7 @@ pub(crate) mod random;
 pub(crate) mod reduction;
 pub(crate) mod sharding;
 mod step;
+mod window;
 
 use dialect::ops::Op;
 use dialect::ops::function::FunctionOp;

@@ -1,9 +1,11 @@
 //! The ops that change the element type.
 
 use kernels::math::Element;
-use kernels::with_storage;
+use kernels::{with_storage, with_width};
+use ndarray::{ArrayView1, Ix2};
 use scalar::{Number, Scalar};
 
+use crate::reference::arrays::take;
 use crate::{Layout, Tensor};
 
 pub(crate) fn convert(operand: &Tensor, to: Scalar) -> Tensor {
@@ -35,14 +37,11 @@ pub(crate) fn bitcast(operand: &Tensor, result: &Layout) -> Tensor {
 }
 
 pub(super) fn complex(real: &Tensor, imag: &Tensor, scalar: Scalar) -> Tensor {
-    let size = real.scalar().size();
-    let parts = real.bytes().chunks_exact(size).zip(imag.bytes().chunks_exact(size));
-    let mut result = Tensor::zeros(scalar, real.shape());
-    for (element, (real, imag)) in result.bytes_mut().chunks_exact_mut(2 * size).zip(parts) {
-        element[..size].copy_from_slice(real);
-        element[size..].copy_from_slice(imag);
-    }
-    result
+    let mut pairs = Tensor::zeros(real.scalar(), &[real.len(), 2]);
+    with_width!(real.scalar().size(), T => for (index, part) in [real, imag].into_iter().enumerate() {
+        pairs.array_mut::<T, Ix2>().column_mut(index).assign(&ArrayView1::from(part.as_slice()));
+    });
+    pairs.reinterpreted(scalar, real.shape())
 }
 
 pub(super) fn real(operand: &Tensor) -> Tensor {
@@ -60,10 +59,6 @@ pub(super) fn imag(operand: &Tensor) -> Tensor {
 /// The first or the second half of each complex number, bit for bit.
 fn part(operand: &Tensor, index: usize) -> Tensor {
     let scalar = operand.scalar().part();
-    let parts = operand.bytes().chunks_exact(scalar.size()).skip(index).step_by(2);
-    let mut result = Tensor::zeros(scalar, operand.shape());
-    for (element, part) in result.bytes_mut().chunks_exact_mut(scalar.size()).zip(parts) {
-        element.copy_from_slice(part);
-    }
-    result
+    let pairs = operand.clone().reinterpreted(scalar, &[operand.len(), 2]);
+    take(&pairs, 1, &[index]).reshaped(operand.shape())
 }

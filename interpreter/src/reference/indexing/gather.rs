@@ -1,26 +1,47 @@
 use dialect::ops::indexing::Gather;
-use ndarray::Dimension;
+use kernels::budget::spend;
+use kernels::with_width;
+use ndarray::{ArrayViewD, ArrayViewMutD, Axis, Dimension, Slice, indices};
 
-use super::locator::Locator;
+use super::starts::{Starts, widened};
 use crate::reference::Step;
+use crate::reference::arrays::{other_axes, pick, subarray};
 use crate::{Result, Tensor};
 
-pub(super) fn gather(op: &Gather, step: &mut Step) -> Result<Tensor> {
-    let (operand, indices, result) = (step.take_tensor(0), step.take_tensor(1), step.result(0)?);
-    let mut output = Tensor::zeros(result.scalar, &result.shape);
-    if output.is_empty() {
-        return Ok(output);
+pub(super) fn evaluate(op: &Gather, step: &Step) -> Result<Tensor> {
+    let (operand, layout) = (step.tensor(0), step.result(0)?);
+    let mut result = Tensor::zeros(layout.scalar, &layout.shape);
+    if !result.is_empty() {
+        let start_indices = widened(step.tensor(1));
+        let starts = Starts::new(&op.windows, &start_indices, operand.rank());
+        with_width!(layout.scalar.size(), T => gather::<T>(op, operand.view(), &starts, result.view_mut()));
     }
-    let locator =
-        Locator::new(&op.windows, &indices, operand.shape(), Some(&op.slice_sizes), output.rank());
+    Ok(result)
+}
 
-    let size = result.scalar.size();
-    let elements = output.bytes_mut().chunks_exact_mut(size);
-    for (position, element) in ndarray::indices(&result.shape[..]).into_iter().zip(elements) {
-        step.process.poll()?;
-        if let Some(source) = locator.locate(position.slice()) {
-            element.copy_from_slice(&operand.bytes()[source * size..][..size]);
+/// `result[batch_position, offset] = operand[clamp(start(batch_position)) + offset]`
+fn gather<T: Copy>(op: &Gather, operand: ArrayViewD<T>, starts: &Starts, result: ArrayViewMutD<T>) {
+    let offset_dims = &op.windows.stack_dimensions;
+    let batch_dims = other_axes(result.ndim(), offset_dims);
+    let batch_shape = pick(result.shape(), &batch_dims);
+    let mut boxes = result.permuted_axes([&batch_dims[..], offset_dims].concat());
+
+    'boxes: for batch_position in indices(&batch_shape[..]) {
+        spend(100);
+        let (start, mut slice) = (starts.at(batch_position.slice()), operand.view());
+        for axis in (0..operand.ndim()).rev() {
+            let (size, room) = (op.slice_sizes[axis], operand.shape()[axis]);
+            let start = start[axis].clamp(0, (room - size) as i64) as usize;
+            if op.windows.operand_dimensions.contains(&axis) {
+                slice.slice_axis_inplace(Axis(axis), Slice::from(start..start + size));
+            } else if start < room {
+                slice.index_axis_inplace(Axis(axis), start);
+            } else {
+                // A collapsed dimension of slice size 0 lets a box start past the end.
+                continue 'boxes;
+            }
         }
+        spend(slice.len());
+        subarray(boxes.view_mut(), batch_position.slice()).assign(&slice);
     }
-    Ok(output)
 }

@@ -1,8 +1,8 @@
 //! Ops that read or write at positions which a tensor of indices gives.
 
 mod gather;
-mod locator;
 mod scatter;
+mod starts;
 
 use dialect::ops::indexing::IndexingOp;
 
@@ -12,8 +12,8 @@ use crate::{Result, Values};
 
 pub(super) fn evaluate(op: &IndexingOp, step: &mut Step) -> Result<Values> {
     match op {
-        IndexingOp::Gather(op) => gather::gather(op, step).map(one),
-        IndexingOp::Scatter(op) => scatter::scatter(op, step),
+        IndexingOp::Gather(op) => gather::evaluate(op, step).map(one),
+        IndexingOp::Scatter(op) => scatter::evaluate(op, step),
         IndexingOp::Deferred => Err(step.unsupported()),
     }
 }

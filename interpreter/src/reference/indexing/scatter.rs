@@ -1,30 +1,49 @@
-use dialect::ops::indexing::Scatter;
-use ndarray::Dimension;
+use dialect::ops::indexing::{Scatter, Windows};
+use ndarray::{Dimension, indices};
 
-use super::locator::Locator;
+use super::starts::{Position, Starts, widened};
 use crate::reference::Step;
+use crate::reference::arrays::{Index, other_axes, pick};
 use crate::reference::quantized::promote;
 use crate::{Result, Tensor, Value, Values};
 
-pub(super) fn scatter(op: &Scatter, step: &mut Step) -> Result<Values> {
-    let indices = step.take_tensor(op.count);
+/// For each index of `updates` in row-major order, with `target = start(batch_position) + offset`:
+/// `results[target] = update_computation(results[target], updates[index])`
+pub(super) fn evaluate(op: &Scatter, step: &mut Step) -> Result<Values> {
     let mut results = promoted(step, 0, 0, op.count)?;
     let updates = promoted(step, op.count + 1, op.count, op.count)?;
-    let (shape, stack) = (results[0].shape().to_vec(), updates[0].shape());
+    let scatter_indices = widened(step.tensor(op.count));
+    let starts = Starts::new(&op.windows, &scatter_indices, results[0].rank());
+    let batch_dims = other_axes(updates[0].rank(), &op.windows.stack_dimensions);
 
-    if !updates[0].is_empty() {
-        let locator = Locator::new(&op.windows, &indices, &shape, None, stack.len());
-        for (update, position) in ndarray::indices(stack).into_iter().enumerate() {
-            step.process.poll()?;
-            let Some(target) = locator.locate(position.slice()) else { continue };
-            let present = elements(&results, target);
-            let merged = merge(step, &present, &updates, update)?;
-            for (result, value) in results.iter_mut().zip(&merged) {
-                result.set_element(target, value.tensor());
-            }
+    for index in indices(updates[0].shape()) {
+        step.process.poll()?;
+        let index = index.slice();
+        let start = starts.at(&pick(index, &batch_dims));
+        let Some(target) = target(&op.windows, start, index, results[0].shape()) else { continue };
+        let present = results.iter().map(|result| result.at(&target));
+        let arguments = present.chain(updates.iter().map(|update| update.at(index)));
+        let merged = step.run_region(0, arguments.map(Value::from).collect())?;
+        for (result, value) in results.iter_mut().zip(&merged) {
+            result.set_at(&target, value.tensor());
         }
     }
     Ok(results.into_iter().map(Value::from).collect())
+}
+
+/// Where the update at `index` goes if its window begins at `start`, unless that is outside `shape`.
+fn target(
+    windows: &Windows,
+    mut start: Position,
+    index: &[usize],
+    shape: &[usize],
+) -> Option<Index> {
+    for (&of_updates, &of_input) in windows.stack_dimensions.iter().zip(&windows.operand_dimensions)
+    {
+        start[of_input] = start[of_input].saturating_add(index[of_updates] as i64);
+    }
+    let inside = |(&index, &size)| usize::try_from(index).ok().filter(|&index| index < size);
+    start.iter().zip(shape).map(inside).collect()
 }
 
 /// Takes `count` operands from `first` on, converted to the types of the region's arguments from `first_argument` on.
@@ -43,12 +62,4 @@ fn promoted(
         promote(&tensor, from, to)
     };
     (0..count).map(take).collect()
-}
-
-fn elements(tensors: &[Tensor], position: usize) -> Values {
-    tensors.iter().map(|tensor| tensor.element(position).into()).collect()
-}
-
-fn merge(step: &mut Step, present: &[Value], updates: &[Tensor], update: usize) -> Result<Values> {
-    step.run_region(0, present.iter().cloned().chain(elements(updates, update)).collect())
 }

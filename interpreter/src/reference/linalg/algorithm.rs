@@ -5,7 +5,8 @@ use ir::diagnostic::Diagnostic;
 use scalar::{Binary, FloatFormat, Number, Scalar, Specials};
 use spec::rule;
 
-use super::{summation, widened};
+use super::dot::matmul;
+use super::widened;
 use crate::reference::Step;
 use crate::reference::elementwise::{binary, convert};
 use crate::{Result, Tensor};
@@ -32,12 +33,14 @@ pub(super) fn products(
     let (lhs, rhs) =
         (parts(step, lhs, algorithm.lhs, count)?, parts(step, rhs, algorithm.rhs, count)?);
 
-    let mut sums = summation::products(step, &lhs[0], &rhs[0])?;
+    let mut product = |left: usize, right: usize| {
+        matmul(step, lhs[left].clone(), rhs[right].clone(), lhs[left].scalar())
+    };
+    let mut sums = product(0, 0)?;
     if !lesser_pairs.is_empty() {
         let mut lesser = Tensor::zeros(Scalar::F32, sums.shape());
         for &(left, right) in lesser_pairs {
-            lesser =
-                binary(Binary::Add, &lesser, &summation::products(step, &lhs[left], &rhs[right])?);
+            lesser = binary(Binary::Add, &lesser, &product(left, right)?);
         }
         // An infinity times the zero rest of an exact factor is NaN, where the true product is infinite.
         lesser

@@ -2,8 +2,9 @@ use dialect::ops::linalg::{BatchNorm, BatchNormKind};
 use ndarray::{ArrayViewD, ArrayViewMutD, Axis, Zip};
 use scalar::Scalar;
 
-use super::{allocate, widened};
+use super::widened;
 use crate::reference::Step;
+use crate::reference::arrays::allocate;
 use crate::reference::elementwise::convert;
 use crate::{Result, Tensor, Values};
 

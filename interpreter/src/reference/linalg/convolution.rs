@@ -1,77 +1,74 @@
-//! A convolution as one product of the kernel with each window of the input.
-
 use dialect::ops::linalg::Convolution;
-use kernels::with_width;
-use ndarray::Axis;
+use kernels::budget::spend;
+use ndarray::{
+    ArrayBase, ArrayViewD, ArrayViewMutD, Axis, Dimension, Ix2, IxDyn, RawData, arr0, indices,
+};
 
-use super::summation::{Summation, products};
-use super::{allocate, grouped, ungrouped};
+use super::summation::{Accumulator, Summation, by_accumulator};
 use crate::reference::Step;
-use crate::reference::reduction::covered;
+use crate::reference::arrays::{allocate, subarray};
+use crate::reference::window::covered;
 use crate::{Layout, Result, Tensor};
 
-pub(super) fn evaluate(op: &Convolution, step: &mut Step, result: &Layout) -> Result<Tensor> {
-    let Convolution { input, kernel, output, slides, .. } = op;
+pub(super) fn evaluate(op: &Convolution, step: &Step, result: &Layout) -> Result<Tensor> {
     let (lhs, rhs) = (step.tensor(0), step.tensor(1));
-    let sizes =
-        |shape: &[usize], axes: &[usize]| axes.iter().map(|&axis| shape[axis]).collect::<Vec<_>>();
-    let (extent, window) =
-        (sizes(lhs.shape(), &input.spatial), sizes(rhs.shape(), &kernel.spatial));
-    let places = sizes(&result.shape, &output.spatial);
-    let groups = op.feature_group_count * op.batch_group_count;
-    let (batch, features) = (result.shape[output.batch], rhs.shape()[kernel.feature]);
-    let (taps, outputs) = (window.iter().product::<usize>(), result.shape[output.feature] / groups);
-
     let summation = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar);
-    let lhs =
-        grouped(&summation.factor(step, lhs)?, &[&input.spatial, &[input.batch], &[input.feature]]);
-    let rhs = reversed(op, &summation.factor(step, rhs)?);
-    let rhs = grouped(&rhs, &[&[kernel.batch], &kernel.spatial, &[kernel.feature]]).reshaped(&[
-        groups,
-        outputs,
-        taps * features,
-    ]);
-
-    // The features of one group at one spatial position lie together.
-    let run = features * summation.accumulator.size();
-    let runs_per_position = lhs.shape()[1] * op.feature_group_count;
-    let run_within_position = |group: usize, image: usize| match op.batch_group_count {
-        1 => image * groups + group,
-        _ => group * batch + image,
-    };
-    let mut sums =
-        allocate(step, summation.accumulator, &[places.iter().product(), groups, batch, outputs])?;
-    let block_bytes = groups * batch * outputs * summation.accumulator.size();
-    for (place, block) in sums.bytes_mut().chunks_mut(block_bytes).enumerate().filter(|_| run > 0) {
-        let mut patches = allocate(step, summation.accumulator, &[groups, batch, taps * features])?;
-        let targets = patches.bytes_mut();
-        for tap in 0..taps {
-            let Some(position) = covered(slides, (&places, place), (&window, tap), &extent) else {
-                continue;
-            };
-            for patch in 0..groups * batch {
-                let source = position * runs_per_position
-                    + run_within_position(patch / batch, patch % batch);
-                targets[(patch * taps + tap) * run..][..run]
-                    .copy_from_slice(&lhs.bytes()[source * run..][..run]);
-            }
-        }
-        block.copy_from_slice(products(step, &patches, &rhs)?.bytes());
+    let (lhs, rhs) = (summation.factor(step, lhs)?, summation.factor(step, rhs)?);
+    let mut sums = allocate(step, summation.accumulator, &result.shape)?;
+    // An empty kernel may still have far too many positions to loop over.
+    if !rhs.is_empty() {
+        by_accumulator!(summation, T => convolve::<T>(op, lhs.view(), rhs.view(), sums.view_mut()));
     }
-    let sums = grouped(&summation.round(&sums), &[&[0], &[2], &[1, 3]]);
-    Ok(ungrouped(
-        sums,
-        &[&output.spatial[..], &[output.batch, output.feature]].concat(),
-        &result.shape,
-    ))
+    Ok(summation.round(&sums))
 }
 
-fn reversed(op: &Convolution, kernel: &Tensor) -> Tensor {
-    with_width!(kernel.scalar().size(), T => {
-        let mut view = kernel.view::<T>();
-        for (&axis, _) in op.kernel.spatial.iter().zip(&op.reversal).filter(|(_, reverse)| **reverse) {
-            view.invert_axis(Axis(axis));
+/// `result[place, b, o] = sum over offset, then i, of lhs[covered(place, offset), b, i] * rhs[offset, o, i]`,
+/// where the group of `o` picks a block of the features of `lhs`, or of its batch.
+fn convolve<T: Accumulator>(
+    op: &Convolution,
+    lhs: ArrayViewD<T>,
+    mut rhs: ArrayViewD<T>,
+    result: ArrayViewMutD<T>,
+) {
+    for (&axis, _) in op.kernel.spatial.iter().zip(&op.reversal).filter(|(_, reversed)| **reversed)
+    {
+        rhs.invert_axis(Axis(axis));
+    }
+    let [input_axes, kernel_axes, output_axes] = [&op.input, &op.kernel, &op.output]
+        .map(|layout| [&layout.spatial[..], &[layout.batch, layout.feature]].concat());
+    let (lhs, rhs) = (lhs.permuted_axes(input_axes), rhs.permuted_axes(kernel_axes));
+    let mut result = result.permuted_axes(output_axes);
+
+    let spatial = op.slides.len();
+    let (batch, inputs) = (result.shape()[spatial], rhs.shape()[spatial + 1]);
+    let outputs_per_group = rhs.shape()[spatial] / (op.feature_group_count * op.batch_group_count);
+    let zero = arr0(T::zeroed());
+    let padding = zero.broadcast(&lhs.shape()[spatial..]).expect("a number fits any shape");
+
+    for place in indices(&result.shape()[..spatial]) {
+        let mut sums = matrix(subarray(result.view_mut(), place.slice()));
+        for offset in indices(&rhs.shape()[..spatial]) {
+            let weights = matrix(subarray(rhs.view(), offset.slice()));
+            let pixel =
+                matrix(match covered(&op.slides, place.slice(), offset.slice(), lhs.shape()) {
+                    Some(position) => subarray(lhs.view(), &position),
+                    None => padding.view(),
+                });
+            for ((b, o), sum) in sums.indexed_iter_mut() {
+                spend(2 * inputs);
+                let group = o / outputs_per_group;
+                let (image, first) = match op.batch_group_count {
+                    1 => (b, group * inputs),
+                    _ => (group * batch + b, 0),
+                };
+                for i in 0..inputs {
+                    *sum = sum.plus_product(pixel[[image, first + i]], weights[[o, i]]);
+                }
+            }
         }
-        Tensor::from_view(kernel.scalar(), view)
-    })
+    }
+}
+
+fn matrix<S: RawData>(array: ArrayBase<S, IxDyn>) -> ArrayBase<S, Ix2> {
+    array.into_dimensionality().expect("a batch and features are left")
 }

@@ -1,21 +1,52 @@
-use dialect::ops::linalg::{DotAxes, DotGeneral};
+//! `dot_general`, and the batched matrix product that other ops are made of.
 
-use super::summation::Summation;
-use super::{algorithm, grouped};
+use dialect::ops::Op;
+use dialect::ops::linalg::{DotAxes, DotGeneral, LinalgOp};
+use kernels::budget::spend;
+use ndarray::{ArrayView3, ArrayViewMut3, s};
+use scalar::Scalar;
+
+use super::algorithm;
+use super::summation::{Accumulator, Summation, by_accumulator};
 use crate::reference::Step;
+use crate::reference::arrays::{allocate, grouped};
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &DotGeneral, step: &mut Step, result: &Layout) -> Result<Tensor> {
     let (lhs, rhs) = (matrices(step.tensor(0), &op.lhs), matrices(step.tensor(1), &op.rhs));
-    let sums = match op.algorithm.filter(|_| result.scalar.is_float()) {
-        Some(algorithm) => algorithm::products(algorithm, step, &lhs, &rhs, result.scalar)?,
-        None => Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar)
-            .rounded_products(step, &lhs, &rhs)?,
-    };
-    Ok(sums.reshaped(&result.shape))
+    if let Some(algorithm) = op.algorithm.filter(|_| result.scalar.is_float()) {
+        let sums = algorithm::products(algorithm, step, &lhs, &rhs, result.scalar)?;
+        return Ok(sums.reshaped(&result.shape));
+    }
+    let summation = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar);
+    let (lhs, rhs) = (summation.factor(step, &lhs)?, summation.factor(step, &rhs)?);
+    let mut sums = allocate(step, summation.accumulator, &product_shape(&lhs, &rhs))?;
+    by_accumulator!(summation, T => dot::<T>(lhs.array(), rhs.array(), sums.array_mut()));
+    Ok(summation.round(&sums).reshaped(&result.shape))
+}
+
+/// `result[b, m, n] = sum over k of lhs[b, m, k] * rhs[b, n, k]`
+fn dot<T: Accumulator>(lhs: ArrayView3<T>, rhs: ArrayView3<T>, mut result: ArrayViewMut3<T>) {
+    for ((b, m, n), sum) in result.indexed_iter_mut() {
+        let (row, column) = (lhs.slice(s![b, m, ..]), rhs.slice(s![b, n, ..]));
+        spend(20 + row.len());
+        *sum = row.iter().zip(column).fold(T::zeroed(), |sum, (&x, &y)| sum.plus_product(x, y));
+    }
 }
 
 /// The operand with three dimensions: batching, free and contracting.
 pub(super) fn matrices(operand: &Tensor, axes: &DotAxes) -> Tensor {
     grouped(operand, &[&axes.batching, &axes.free, &axes.contracting])
+}
+
+fn product_shape(lhs: &Tensor, rhs: &Tensor) -> [usize; 3] {
+    [lhs.shape()[0], lhs.shape()[1], rhs.shape()[1]]
+}
+
+/// The `dot_general` of two `matrices`.
+pub(super) fn matmul(step: &mut Step, lhs: Tensor, rhs: Tensor, result: Scalar) -> Result<Tensor> {
+    let axes = || DotAxes::new(3, vec![0], vec![2]);
+    let op = LinalgOp::DotGeneral(DotGeneral { lhs: axes(), rhs: axes(), algorithm: None }.into());
+    let result = Layout::new(result, &product_shape(&lhs, &rhs))?;
+    step.compute(&Op::Linalg(op), &[lhs, rhs], &result)
 }

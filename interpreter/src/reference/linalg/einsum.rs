@@ -3,9 +3,9 @@ use kernels::with_width;
 use ndarray::{ArrayViewD, IxDyn, ShapeBuilder};
 use scalar::{Number, Scalar};
 
-use super::summation::Summation;
-use super::{allocate, ungrouped};
+use super::dot::matmul;
 use crate::reference::Step;
+use crate::reference::arrays::{allocate, ungrouped};
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &Einsum, step: &mut Step, result: &Layout) -> Result<Tensor> {
@@ -26,8 +26,7 @@ pub(super) fn evaluate(op: &Einsum, step: &mut Step, result: &Layout) -> Result<
 
     let lhs = spread(step, &operands[0], &sizes, [&batch, &left, &summed])?;
     let rhs = spread(step, &operands[1], &sizes, [&batch, &right, &summed])?;
-    let sums = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar)
-        .rounded_products(step, &lhs, &rhs)?;
+    let sums = matmul(step, lhs, rhs, result.scalar)?;
     Ok(ungrouped(sums, &[batch, left, right].concat(), &result.shape))
 }
 

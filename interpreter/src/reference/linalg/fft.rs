@@ -5,8 +5,9 @@ use num_complex::Complex64;
 use scalar::Scalar;
 
 use super::dft::Dft;
-use super::{allocate, widened};
+use super::widened;
 use crate::reference::Step;
+use crate::reference::arrays::allocate;
 use crate::reference::elementwise::convert;
 use crate::{Layout, Result, Tensor};
 

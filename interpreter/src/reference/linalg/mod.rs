@@ -15,7 +15,6 @@ mod triangular;
 use dialect::ops::Op;
 use dialect::ops::linalg::LinalgOp;
 use ir::{Shape, TensorType, Type};
-use kernels::with_width;
 use scalar::Scalar;
 
 use super::Step;
@@ -59,12 +58,6 @@ impl Step<'_, '_> {
     }
 }
 
-/// Zeros for an intermediate, which may be larger than any operand or result.
-pub(super) fn allocate(step: &Step, scalar: Scalar, shape: &[usize]) -> Result<Tensor> {
-    step.process.run.check_memory(Layout::new(scalar, shape)?.byte_count())?;
-    Ok(Tensor::zeros(scalar, shape))
-}
-
 /// `tensor` in the type that an op computes in.
 fn widened(step: &Step, tensor: &Tensor, scalar: Scalar) -> Result<Tensor> {
     if tensor.scalar() == scalar {
@@ -72,20 +65,4 @@ fn widened(step: &Step, tensor: &Tensor, scalar: Scalar) -> Result<Tensor> {
     }
     step.process.run.check_memory(Layout::new(scalar, tensor.shape())?.byte_count())?;
     Ok(convert(tensor, scalar))
-}
-
-/// Reorders the dimensions as `groups` lists them, and merges each group into one dimension.
-pub(super) fn grouped(tensor: &Tensor, groups: &[&[usize]]) -> Tensor {
-    let size = |axes: &&[usize]| axes.iter().map(|&axis| tensor.shape()[axis]).product();
-    let (scalar, shape) = (tensor.scalar(), groups.iter().map(size).collect::<Vec<usize>>());
-    with_width!(scalar.size(), T => Tensor::from_view(scalar, tensor.view::<T>().permuted_axes(groups.concat())))
-        .reshaped(&shape)
-}
-
-/// The inverse of `grouped`: `tensor` holds the dimensions of `shape` in the order `axes`.
-pub(super) fn ungrouped(tensor: Tensor, axes: &[usize], shape: &[usize]) -> Tensor {
-    let sizes: Vec<usize> = axes.iter().map(|&axis| shape[axis]).collect();
-    let mut inverse: Vec<usize> = (0..axes.len()).collect();
-    inverse.sort_by_key(|&place| axes[place]);
-    grouped(&tensor.reshaped(&sizes), &[&inverse]).reshaped(shape)
 }

@@ -1,82 +1,98 @@
 use dialect::ops::linalg::{Ragged, RaggedDot};
 use kernels::with_width;
-use ndarray::{Axis, Dimension, indices};
+use ndarray::{Dimension, indices, s};
+use scalar::Number;
 
-use super::dot::{self, matrices};
-use super::summation::{Summation, products};
-use super::{allocate, grouped};
+use super::dot::{self, matmul, matrices};
 use crate::reference::Step;
+use crate::reference::arrays::{grouped, pick, take};
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &RaggedDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
-    if op.ragged == Ragged::Batching {
-        return dot::evaluate(&op.dot, step, result);
-    }
-    let summation =
-        Summation::new(&[step.tensor(0).scalar(), step.tensor(1).scalar()], result.scalar);
-    let (lhs, rhs) =
-        (summation.factor(step, step.tensor(0))?, summation.factor(step, step.tensor(1))?);
-    let axes = &op.dot.rhs;
-    let (rhs, along) = match op.ragged {
-        Ragged::Free { rhs_group_dimension } => {
-            let slices = [&axes.batching[..], &[rhs_group_dimension]].concat();
-            (grouped(&rhs, &[&slices, &axes.free, &axes.contracting]), &op.dot.lhs.free)
-        }
-        _ => (matrices(&rhs, axes), &op.dot.lhs.contracting),
+    let sums = match op.ragged {
+        Ragged::Batching => dot::evaluate(&op.dot, step, result),
+        Ragged::Free { rhs_group_dimension } => ragged_rows(op, rhs_group_dimension, step, result),
+        Ragged::Contracting => ragged_terms(op, step, result),
     };
-    let group_of = groups(op, step, along)?;
-    let lhs = matrices(&lhs, &op.dot.lhs);
-    let [batches, rows, columns] = [lhs.shape()[0], lhs.shape()[1], rhs.shape()[1]];
-    let group_count = step.tensor(2).shape()[step.tensor(2).rank() - 1];
-
-    let mut sums = allocate(step, summation.accumulator, &result.shape)?;
-    let row_bytes = columns * sums.scalar().size();
-    for (batch, group_of) in group_of.chunks((group_of.len() / batches).max(1)).enumerate() {
-        let matrix = select(&lhs, 0, &[batch]);
-        for group in 0..group_count {
-            let members: Vec<usize> =
-                (0..group_of.len()).filter(|&at| group_of[at] == Some(group)).collect();
-            let (block, targets) = if op.ragged == Ragged::Contracting {
-                let right = select(&select(&rhs, 0, &[batch]), 2, &members);
-                let first = (group * batches + batch) * rows;
-                (
-                    products(step, &select(&matrix, 2, &members), &right)?,
-                    (first..first + rows).collect(),
-                )
-            } else {
-                let right = select(&rhs, 0, &[batch * group_count + group]);
-                let targets: Vec<usize> = members.iter().map(|row| batch * rows + row).collect();
-                (products(step, &select(&matrix, 1, &members), &right)?, targets)
-            };
-            for (target, row) in targets.into_iter().zip(block.bytes().chunks(row_bytes)) {
-                sums.bytes_mut()[target * row_bytes..][..row_bytes].copy_from_slice(row);
-            }
-        }
-    }
-    Ok(summation.round(&sums))
+    Ok(sums?.reshaped(&result.shape))
 }
 
-/// The group, if any, of each index of the batching dimensions of `lhs` and then of `along`, in row-major order.
-fn groups(op: &RaggedDot, step: &Step, along: &[usize]) -> Result<Vec<Option<usize>>> {
-    let (shape, sizes) = (step.tensor(0).shape(), step.tensor(2));
-    let axes = [&op.dot.lhs.batching, along].concat();
-    let extent: Vec<usize> = axes.iter().map(|&axis| shape[axis]).collect();
-    step.process.run.check_memory(
-        extent.iter().product::<usize>().saturating_mul(size_of::<Option<usize>>()),
-    )?;
-    let (count, sizes) = (sizes.shape()[sizes.rank() - 1], sizes.integers());
-    let ragged = axes.iter().take_while(|&&axis| axis != op.dimension).count();
-    let group_at = |index: &[usize]| {
-        let list = (0..op.leading.len()).fold(0, |list, place| list * extent[place] + index[place]);
+/// `result[b, m, n] = sum over k of lhs[b, m, k] * rhs[b, group(b, m), n, k]`
+fn ragged_rows(
+    op: &RaggedDot,
+    group_axis: usize,
+    step: &mut Step,
+    result: &Layout,
+) -> Result<Tensor> {
+    let (lhs, axes) = (matrices(step.tensor(0), &op.dot.lhs), &op.dot.rhs);
+    let rhs =
+        grouped(step.tensor(1), &[&axes.batching, &[group_axis], &axes.free, &axes.contracting]);
+    let (&[batches, rows, terms], columns) = (lhs.shape(), rhs.shape()[2]) else {
+        unreachable!("matrices have three dimensions")
+    };
+    let mut sums = zeros(result, &[batches, rows, columns]);
+    for (b, groups) in members(op, step, &op.dot.lhs.free)?.into_iter().enumerate() {
+        let (lhs, rhs) = (take(&lhs, 0, &[b]), take(&rhs, 0, &[b]));
+        for (g, rows) in groups.iter().enumerate() {
+            let weights = take(&rhs, 1, &[g]).reshaped(&[1, columns, terms]);
+            let block = matmul(step, take(&lhs, 1, rows), weights, result.scalar)?;
+            with_width!(result.scalar.size(), T => for (row, &m) in rows.iter().enumerate() {
+                sums.view_mut::<T>().slice_mut(s![b, m, ..]).assign(&block.view().slice(s![0, row, ..]));
+            });
+        }
+    }
+    Ok(sums)
+}
+
+/// `result[g, b, m, n] = sum over the k with group(b, k) = g of lhs[b, m, k] * rhs[b, n, k]`
+fn ragged_terms(op: &RaggedDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
+    let (lhs, rhs) = (matrices(step.tensor(0), &op.dot.lhs), matrices(step.tensor(1), &op.dot.rhs));
+    let mut sums =
+        zeros(result, &[result.shape[0], lhs.shape()[0], lhs.shape()[1], rhs.shape()[1]]);
+    for (b, groups) in members(op, step, &op.dot.lhs.contracting)?.into_iter().enumerate() {
+        let (lhs, rhs) = (take(&lhs, 0, &[b]), take(&rhs, 0, &[b]));
+        for (g, terms) in groups.iter().enumerate() {
+            let block = matmul(step, take(&lhs, 2, terms), take(&rhs, 2, terms), result.scalar)?;
+            with_width!(result.scalar.size(), T => {
+                sums.view_mut::<T>().slice_mut(s![g, b..=b, .., ..]).assign(&block.view());
+            });
+        }
+    }
+    Ok(sums)
+}
+
+fn zeros(result: &Layout, shape: &[usize]) -> Tensor {
+    Tensor::from_number(result.scalar, Number::Integer(0)).splat(shape)
+}
+
+/// For each batch and each group, its positions among the dimensions `along` of `lhs`, in row-major order.
+fn members(op: &RaggedDot, step: &Step, along: &[usize]) -> Result<Vec<Vec<Vec<usize>>>> {
+    let (shape, group_sizes) = (step.tensor(0).shape(), step.tensor(2));
+    let (batch_shape, along_shape) = (pick(shape, &op.dot.lhs.batching), pick(shape, along));
+    let count = group_sizes.shape()[group_sizes.rank() - 1];
+    let entries = count.saturating_mul(3).saturating_add(along_shape.iter().product());
+    let entries = entries.saturating_mul(batch_shape.iter().product());
+    step.process.run.check_memory(entries.saturating_mul(size_of::<usize>()))?;
+
+    let ragged = along.iter().take_while(|&&axis| axis != op.dimension).count();
+    let group_of = |batch: &[usize], index: &[usize]| {
+        let mut in_sizes = [batch, index].concat();
+        in_sizes.truncate(op.leading.len());
         let mut end = 0_usize;
-        sizes[list * count..][..count].iter().position(|&size| {
+        (0..count).find(|&group| {
+            let size = group_sizes.at(&[&in_sizes[..], &[group]].concat()).integer(0);
             end = end.saturating_add(usize::try_from(size).unwrap_or(0));
             index[ragged] < end
         })
     };
-    Ok(indices(&extent[..]).into_iter().map(|index| group_at(index.slice())).collect())
-}
-
-fn select(tensor: &Tensor, axis: usize, indices: &[usize]) -> Tensor {
-    with_width!(tensor.scalar().size(), T => Tensor::from_array(tensor.scalar(), tensor.view::<T>().select(Axis(axis), indices)))
+    let groups_in = |batch: ndarray::IxDyn| {
+        let mut groups = vec![Vec::new(); count];
+        for (position, index) in indices(&along_shape[..]).into_iter().enumerate() {
+            if let Some(group) = group_of(batch.slice(), index.slice()) {
+                groups[group].push(position);
+            }
+        }
+        groups
+    };
+    Ok(indices(&batch_shape[..]).into_iter().map(groups_in).collect())
 }

@@ -9,9 +9,10 @@ use ndarray::{ArrayView, Axis, Zip};
 use scalar::{Binary, Scalar};
 use spec::rule;
 
+use super::algorithm;
 use super::summation::Summation;
-use super::{algorithm, allocate};
 use crate::reference::Step;
+use crate::reference::arrays::{allocate, take};
 use crate::{Layout, Result, Tensor};
 
 pub(super) fn evaluate(op: &ScaledDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
@@ -89,13 +90,12 @@ fn dequantize(
 
 /// `by_element[i] = by_block[block(i)]`, for each index `i` of `shape`.
 fn spread(by_block: Tensor, blocks: &[Blocks], shape: &[usize]) -> Tensor {
-    let scalar = by_block.scalar();
     // The padded dimensions go first, so that nothing on the way is larger than both ends.
     let mut axes: Vec<usize> = (0..shape.len()).collect();
     axes.sort_by_key(|&axis| by_block.shape()[axis] < shape[axis]);
     axes.into_iter().fold(by_block, |tensor, axis| {
         let sources: Vec<usize> = (0..shape[axis]).map(|i| block_of(i, blocks[axis])).collect();
-        with_width!(scalar.size(), T => Tensor::from_array(scalar, tensor.view::<T>().select(Axis(axis), &sources)))
+        take(&tensor, axis, &sources)
     })
 }
 

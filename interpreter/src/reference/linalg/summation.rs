@@ -1,15 +1,12 @@
 //! Sums of products, in the one order and precision that all products and convolutions use.
 
 use bytemuck::Pod;
-use kernels::budget::spend;
-use kernels::simd::Level;
 use num_complex::Complex;
 use scalar::Scalar;
 
-use super::{allocate, widened};
+use super::widened;
 use crate::reference::Step;
 use crate::reference::elementwise::convert;
-use crate::runtime::process::Process;
 use crate::{Result, Tensor};
 
 #[derive(Clone, Copy)]
@@ -42,66 +39,42 @@ impl Summation {
     pub(super) fn round(self, sums: &Tensor) -> Tensor {
         convert(sums, self.result)
     }
-
-    /// `products` of operands and a result in their own types.
-    pub(super) fn rounded_products(
-        self,
-        step: &mut Step,
-        lhs: &Tensor,
-        rhs: &Tensor,
-    ) -> Result<Tensor> {
-        let (lhs, rhs) = (self.factor(step, lhs)?, self.factor(step, rhs)?);
-        Ok(self.round(&products(step, &lhs, &rhs)?))
-    }
 }
 
-/// `sums[b, m, n] = sum over k of lhs[b, m, k] * rhs[b, n, k]`, all in one accumulator type.
-pub(super) fn products(step: &mut Step, lhs: &Tensor, rhs: &Tensor) -> Result<Tensor> {
-    let mut sums = allocate(step, lhs.scalar(), &[lhs.shape()[0], lhs.shape()[1], rhs.shape()[1]])?;
-    let multiply = match lhs.scalar() {
-        Scalar::F32 => multiply::<f32>,
-        Scalar::F64 => multiply::<f64>,
-        Scalar::C64 => multiply::<Complex<f32>>,
-        Scalar::C128 => multiply::<Complex<f64>>,
-        _ => multiply::<u64>,
-    };
-    multiply(step.process, lhs, rhs, &mut sums).map(|()| sums)
-}
-
-fn multiply<T: Accumulator>(
-    process: &mut Process,
-    lhs: &Tensor,
-    rhs: &Tensor,
-    sums: &mut Tensor,
-) -> Result<()> {
-    let (rows, columns, terms) = (lhs.shape()[1], rhs.shape()[1], lhs.shape()[2]);
-    let (lhs, rhs, sums) = (lhs.as_slice::<T>(), rhs.as_slice::<T>(), sums.as_slice_mut::<T>());
-    // Only so that `mul_add` is an instruction where the processor has one.
-    Level::best().vectorize(
-        #[inline(always)]
-        || {
-            for (position, sum) in sums.iter_mut().enumerate() {
-                process.poll()?;
-                spend(terms);
-                let row = position / columns;
-                let column = row / rows * columns + position % columns;
-                for (&a, &b) in
-                    lhs[row * terms..][..terms].iter().zip(&rhs[column * terms..][..terms])
-                {
-                    *sum = sum.plus_product(a, b);
-                }
+/// Evaluates `$body` with `$T` as the `Accumulator` of a summation.
+macro_rules! by_accumulator {
+    ($summation:expr, $T:ident => $body:expr) => {
+        match $summation.accumulator {
+            ::scalar::Scalar::F32 => {
+                type $T = f32;
+                $body
             }
-            Ok(())
-        },
-    )
+            ::scalar::Scalar::F64 => {
+                type $T = f64;
+                $body
+            }
+            ::scalar::Scalar::C64 => {
+                type $T = ::num_complex::Complex<f32>;
+                $body
+            }
+            ::scalar::Scalar::C128 => {
+                type $T = ::num_complex::Complex<f64>;
+                $body
+            }
+            _ => {
+                type $T = u64;
+                $body
+            }
+        }
+    };
 }
+pub(super) use by_accumulator;
 
-trait Accumulator: Pod {
+pub(super) trait Accumulator: Pod {
     fn plus_product(self, a: Self, b: Self) -> Self;
 }
 
 impl Accumulator for u64 {
-    #[inline(always)]
     fn plus_product(self, a: u64, b: u64) -> u64 {
         self.wrapping_add(a.wrapping_mul(b))
     }
@@ -110,14 +83,12 @@ impl Accumulator for u64 {
 macro_rules! float_accumulators {
     ($($float:ty),*) => {$(
         impl Accumulator for $float {
-            #[inline(always)]
             fn plus_product(self, a: Self, b: Self) -> Self {
                 a.mul_add(b, self)
             }
         }
 
         impl Accumulator for Complex<$float> {
-            #[inline(always)]
             fn plus_product(self, a: Self, b: Self) -> Self {
                 // Not fused, which gives the bits of XLA.
                 self + a * b

@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 use dialect::ops::linalg::{self as typed, Cholesky, TriangularSolve};
+use ndarray::{Axis, Ix3};
 use num_complex::Complex64;
 use scalar::Scalar;
 
@@ -56,25 +57,21 @@ fn each_problem<T: Field + Pod, const N: usize>(
     mut routine: impl FnMut([Matrix<T>; N]) -> Matrix<T>,
 ) -> Result<Tensor> {
     let wide = if T::IS_COMPLEX { Scalar::C128 } else { Scalar::F64 };
-    let operands = step
-        .tensors()
-        .iter()
-        .map(|operand| widened(step, operand, wide))
-        .collect::<Result<Vec<_>>>()?;
-    let sides =
-        |tensor: &Tensor| (tensor.shape()[tensor.rank() - 2], tensor.shape()[tensor.rank() - 1]);
-    let mut result = Tensor::zeros(wide, operands[N - 1].shape());
-    let (rows, columns) = sides(&result);
-    for (problem, target) in result.as_slice_mut::<T>().chunks_mut(rows * columns).enumerate() {
+    let shape = step.tensor(N - 1).shape().to_vec();
+    let batch = &shape[..shape.len() - 2];
+    let stack = |operand: &Tensor| {
+        let sides = &operand.shape()[batch.len()..];
+        Ok(widened(step, operand, wide)?.reshaped(&[batch.iter().product(), sides[0], sides[1]]))
+    };
+    let stacks = step.tensors().iter().map(stack).collect::<Result<Vec<_>>>()?;
+    let mut result = Tensor::zeros(wide, stacks[N - 1].shape());
+    for (problem, mut target) in result.array_mut::<T, Ix3>().outer_iter_mut().enumerate() {
         step.process.poll()?;
-        let matrix = |operand: usize| {
-            let ((rows, columns), elements) =
-                (sides(&operands[operand]), operands[operand].as_slice::<T>());
-            Matrix::from_fn(rows, columns, |row, column| {
-                elements[(problem * rows + row) * columns + column]
-            })
-        };
-        target.copy_from_slice(routine(std::array::from_fn(matrix)).transposed().elements());
+        let solution = routine(std::array::from_fn(|operand| {
+            let matrix = stacks[operand].array::<T, Ix3>().index_axis_move(Axis(0), problem);
+            Matrix::from_fn(matrix.nrows(), matrix.ncols(), |row, column| matrix[[row, column]])
+        }));
+        target.indexed_iter_mut().for_each(|(position, x)| *x = solution[position]);
     }
-    Ok(convert(&result, step.tensor(N - 1).scalar()))
+    Ok(convert(&result, step.tensor(N - 1).scalar()).reshaped(&shape))
 }

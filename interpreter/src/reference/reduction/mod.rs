@@ -7,8 +7,9 @@ mod sort;
 
 use dialect::ops::reduction::ReductionOp;
 use ir::{Block, Element, Type};
+use ndarray::{Dimension, indices};
 
-pub(crate) use reduce::{covered, reduce_window};
+pub(crate) use reduce::reduce_window;
 pub(crate) use sort::{sort, top_k};
 
 use super::Step;
@@ -73,9 +74,9 @@ fn run_reducer(
 fn map(step: &mut Step) -> Result<Tensor> {
     let (inputs, layout) = (step.tensors(), step.result(0)?);
     let mut result = Tensor::zeros(layout.scalar, &layout.shape);
-    for position in 0..result.len() {
-        result
-            .set_element(position, step.run_region(0, elements_at(&inputs, position))?[0].tensor());
+    for index in indices(&layout.shape[..]) {
+        let mapped = step.run_region(0, elements_at(&inputs, index.slice()))?;
+        result.set_at(index.slice(), mapped[0].tensor());
     }
     let (module, block) = (step.module(), block(step, 0));
     let returned = module[block.ops[block.ops.len() - 1]].operands[0].value;
@@ -109,6 +110,12 @@ fn as_results(step: &Step, tensors: &[Tensor], elements: &[&Element]) -> Result<
     tensors.iter().enumerate().map(result).collect()
 }
 
-fn elements_at(tensors: &[Tensor], position: usize) -> Values {
-    tensors.iter().map(|tensor| tensor.element(position).into()).collect()
+fn elements_at(tensors: &[Tensor], index: &[usize]) -> Values {
+    tensors.iter().map(|tensor| tensor.at(index).into()).collect()
+}
+
+fn set_elements(tensors: &mut [Tensor], index: &[usize], values: &Values) {
+    for (tensor, value) in tensors.iter_mut().zip(values) {
+        tensor.set_at(index, value.tensor());
+    }
 }

@@ -1,61 +1,64 @@
 //! `reduce` and `reduce_window`, and the order in which both combine elements.
 
-use std::ops::Range;
-
 use dialect::ops::reduction::{Slide, Window};
 use kernels::reduce::RUN;
-use scalar::Scalar;
+use ndarray::{Dimension, indices};
 
-use super::{Body, elements_at};
-use crate::reference::linalg::grouped;
-use crate::{Layout, Result, Tensor, Values};
+use super::{Body, elements_at, set_elements};
+use crate::reference::arrays::{Index, grouped, other_axes, pick};
+use crate::reference::window::{covered, window_length};
+use crate::{Result, Tensor, Values};
 
+/// `results[i] = fold(init_values, inputs[i, j] for each j)`, where `j` runs over `dimensions`.
 pub(super) fn reduce(
     dimensions: &[usize],
     inputs: &[Tensor],
     init_values: &[Tensor],
     body: Body,
 ) -> Result<Vec<Tensor>> {
-    let kept: Vec<usize> =
-        (0..inputs[0].rank()).filter(|axis| !dimensions.contains(axis)).collect();
-    let shape: Vec<usize> = kept.iter().map(|&axis| inputs[0].shape()[axis]).collect();
-    let rows: Vec<Tensor> =
+    let kept = other_axes(inputs[0].rank(), dimensions);
+    let matrices: Vec<Tensor> =
         inputs.iter().map(|input| grouped(input, &[&kept, dimensions])).collect();
-    let length = rows[0].shape()[1];
-    fold_each(
-        init_values,
-        &shape,
-        length,
-        &|row, column| elements_at(&rows, row * length + column),
-        body,
-    )
+    let (rows, length) = (matrices[0].shape()[0], matrices[0].shape()[1]);
+    let results = tabulate(init_values, &[rows], |i| {
+        let mut elements = (0..length).map(|j| elements_at(&matrices, &[i[0], j]));
+        fold(Some(elements_at(init_values, &[])), length, &mut elements, body)
+    })?;
+    let shape = pick(inputs[0].shape(), &kept);
+    Ok(results.into_iter().map(|result| result.reshaped(&shape)).collect())
 }
 
-/// `shape` is the number of the window's places along each dimension.
+/// `results[place] = fold(init_values, inputs[covered(place, offset)] for each offset in the window)`, where padding
+/// and holes count as `init_values`. `places` is their number along each dimension.
 pub(crate) fn reduce_window(
     window: &Window,
     inputs: &[Tensor],
     init_values: &[Tensor],
-    shape: &[usize],
+    places: &[usize],
     body: Body,
 ) -> Result<Vec<Tensor>> {
-    let element = |place, offset| match covered(
+    let element = |place: &[usize], offset: &[usize]| match covered(
         &window.slides,
-        (shape, place),
-        (&window.sizes, offset),
+        place,
+        offset,
         inputs[0].shape(),
     ) {
-        Some(position) => elements_at(inputs, position),
-        None => elements_at(init_values, 0),
+        Some(position) => elements_at(inputs, &position),
+        None => elements_at(init_values, &[]),
     };
-    let length = window_length(window, shape)?;
-    match cumulative_axis(window, shape).filter(|_| length > RUN && shape == inputs[0].shape()) {
-        Some(axis) => {
-            let is_reversed = window.slides[axis].padding_low == 0;
-            accumulate(init_values, (shape, axis), is_reversed, &element, body)
-        }
-        None => fold_each(init_values, shape, length, &element, body),
+    let length = window_length(window, places)?;
+    if length > RUN
+        && places == inputs[0].shape()
+        && let Some(axis) = cumulative_axis(window, places)
+    {
+        let is_reversed = window.slides[axis].padding_low == 0;
+        return accumulate(init_values, (places, axis), is_reversed, &element, body);
     }
+    tabulate(init_values, places, |place| {
+        let offsets = indices(&window.sizes[..]).into_iter();
+        let mut elements = offsets.map(|offset| element(place, offset.slice()));
+        fold(Some(elements_at(init_values, &[])), length, &mut elements, body)
+    })
 }
 
 /// The one axis along which each window covers all elements up to its own, or all from its own on.
@@ -75,34 +78,39 @@ fn accumulate(
     init_values: &[Tensor],
     (shape, axis): (&[usize], usize),
     is_reversed: bool,
-    element: &dyn Fn(usize, usize) -> Values,
+    element: &dyn Fn(&[usize], &[usize]) -> Values,
     body: Body,
 ) -> Result<Vec<Tensor>> {
-    let (length, stride) = (shape[axis], shape[axis + 1..].iter().product::<usize>());
+    let length = shape[axis];
     let mirrored = |index: usize| if is_reversed { length - 1 - index } else { index };
     let mut body = |mut arguments: Values| {
         arguments.rotate_left(if is_reversed { init_values.len() } else { 0 });
         body(arguments)
     };
-    let init = elements_at(init_values, 0);
+    let mut offset = Index::from_elem(0, shape.len());
+    let init = elements_at(init_values, &[]);
     if !shape.contains(&0) && body(init.iter().chain(&init).cloned().collect())? == init {
         // Padding changes nothing, so each result goes on from the one before it.
-        let mut results = zeros(init_values, shape);
-        for line in 0..results[0].len() / length {
+        let (mut results, mut lines) = (zeros(init_values, shape), shape.to_vec());
+        (lines[axis], offset[axis]) = (1, mirrored(length - 1));
+        for mut place in indices(lines) {
             let mut running = RunningFold { levels: vec![Some(init.clone())], count: 0 };
             for index in (0..length).map(mirrored) {
-                let position = (line / stride * length + index) * stride + line % stride;
-                let own = element(position, mirrored(length - 1));
-                set_elements(&mut results, position, &running.add(own, &mut body)?);
+                place[axis] = index;
+                let values = running.add(element(place.slice(), &offset), &mut body)?;
+                set_elements(&mut results, place.slice(), &values);
             }
         }
         return Ok(results);
     }
-    tabulate(init_values, shape, |position| {
-        let padding = length - 1 - mirrored(position / stride % length);
-        let element = |index| element(position, mirrored(index));
-        let start = fold(Some(elements_at(init_values, 0)), 0..padding, &element, &mut body)?;
-        fold(Some(start), padding..length, &element, &mut body)
+    tabulate(init_values, shape, |place| {
+        let padding = length - 1 - mirrored(place[axis]);
+        let mut elements = (0..length).map(|index| {
+            offset[axis] = mirrored(index);
+            element(place, &offset)
+        });
+        let start = fold(Some(init.clone()), padding, &mut elements, &mut body)?;
+        fold(Some(start), length - padding, &mut elements, &mut body)
     })
 }
 
@@ -132,51 +140,15 @@ impl RunningFold {
     }
 }
 
-/// How many elements a window has, if it has any place at all.
-pub(super) fn window_length(window: &Window, places: &[usize]) -> Result<usize> {
-    if places.contains(&0) { Ok(0) } else { Ok(Layout::new(Scalar::U8, &window.sizes)?.count()) }
-}
-
-/// The row-major position in the input that a window's element covers; `None` for padding and holes.
-/// The window's place and the element's offset are row-major positions too, each given with its shape.
-pub(crate) fn covered(
-    slides: &[Slide],
-    (places, mut place): (&[usize], usize),
-    (window, mut offset): (&[usize], usize),
-    input: &[usize],
-) -> Option<usize> {
-    let (mut position, mut stride) = (0, 1);
-    for axis in (0..slides.len()).rev() {
-        position += stride
-            * slides[axis].source(place % places[axis], offset % window[axis], input[axis])?;
-        (place, offset, stride) =
-            (place / places[axis], offset / window[axis], stride * input[axis]);
-    }
-    Some(position)
-}
-
-/// Results of `shape`, in which each position combines `element(position, 0)` to `element(position, length - 1)`.
-fn fold_each(
-    init_values: &[Tensor],
-    shape: &[usize],
-    length: usize,
-    element: &dyn Fn(usize, usize) -> Values,
-    body: Body,
-) -> Result<Vec<Tensor>> {
-    tabulate(init_values, shape, |position| {
-        fold(Some(elements_at(init_values, 0)), 0..length, &|index| element(position, index), body)
-    })
-}
-
-/// Results of `shape` and of the types of `init_values`.
+/// `results[index] = values_at(index)`, in the types of `init_values`.
 fn tabulate(
     init_values: &[Tensor],
     shape: &[usize],
-    mut values_at: impl FnMut(usize) -> Result<Values>,
+    mut values_at: impl FnMut(&[usize]) -> Result<Values>,
 ) -> Result<Vec<Tensor>> {
     let mut results = zeros(init_values, shape);
-    for position in 0..results[0].len() {
-        set_elements(&mut results, position, &values_at(position)?);
+    for index in indices(shape) {
+        set_elements(&mut results, index.slice(), &values_at(index.slice())?);
     }
     Ok(results)
 }
@@ -185,38 +157,32 @@ fn zeros(init_values: &[Tensor], shape: &[usize]) -> Vec<Tensor> {
     init_values.iter().map(|init| Tensor::zeros(init.scalar(), shape)).collect()
 }
 
-fn set_elements(results: &mut [Tensor], position: usize, values: &Values) {
-    for (result, value) in results.iter_mut().zip(values) {
-        result.set_element(position, value.tensor());
-    }
-}
-
-/// Folds at most `RUN` parts from left to right: single elements, or whole runs, or runs of runs, and so on.
-/// Only the very first element meets `init`.
+/// Folds the next `count` elements in at most `RUN` parts, from left to right. The parts are single elements, or whole
+/// runs, or runs of runs, and so on. Only the very first element meets `init`.
 fn fold(
     mut init: Option<Values>,
-    range: Range<usize>,
-    element: &dyn Fn(usize) -> Values,
+    count: usize,
+    elements: &mut dyn Iterator<Item = Values>,
     body: Body,
 ) -> Result<Values> {
-    let part = RUN.pow(range.len().saturating_sub(1).checked_ilog(RUN).unwrap_or(0));
+    let part = RUN.pow(count.saturating_sub(1).checked_ilog(RUN).unwrap_or(0));
     let mut accumulator = if part == 1 { init.take() } else { None };
-    for start in range.clone().step_by(part) {
+    for done in (0..count).step_by(part) {
         let next = match part {
-            1 => element(start),
-            _ => fold(init.take(), start..range.end.min(start + part), element, body)?,
+            1 => elements.next().expect("there are `count` elements"),
+            _ => fold(init.take(), part.min(count - done), elements, body)?,
         };
         accumulator = Some(match accumulator {
             Some(accumulator) => body(accumulator.into_iter().chain(next).collect())?,
             None => next,
         });
     }
-    Ok(accumulator.expect("only a range that has an initial value can be empty"))
+    Ok(accumulator.expect("only a fold that has an initial value can be empty"))
 }
 
 #[cfg(test)]
 mod tests {
-    use scalar::Number;
+    use scalar::{Number, Scalar};
 
     use super::*;
     use crate::runtime::value::one;

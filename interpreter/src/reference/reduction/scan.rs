@@ -6,7 +6,7 @@ use spec::rule;
 
 use super::parameter_types;
 use crate::reference::Step;
-use crate::reference::linalg::allocate;
+use crate::reference::arrays::allocate;
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &Scan, step: &mut Step) -> Result<Values> {

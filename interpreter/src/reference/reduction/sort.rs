@@ -4,96 +4,95 @@ use dialect::ops::reduction::{Sort, TopK};
 use kernels::budget::{Charge, spend};
 use kernels::math::Element;
 use kernels::with_storage;
-use scalar::{Comparison, Direction, Number, Scalar};
+use ndarray::{ArrayView2, ArrayViewMut2};
+use scalar::{Comparison, Direction, Scalar};
 
 use super::{Body, as_results};
 use crate::reference::Step;
+use crate::reference::arrays::{grouped, other_axes, ungrouped};
 use crate::{Result, Tensor, Value, Values};
 
 pub(super) fn evaluate(op: &Sort, step: &mut Step) -> Result<Values> {
     let inputs = step.tensors();
-    let mut comparator = |arguments| step.run_region(0, arguments);
-    let sorted = sort(&inputs, op.dimension, &mut comparator)?;
+    let sorted = sort(&inputs, op.dimension, &mut |arguments| step.run_region(0, arguments))?;
     let elements: Vec<_> = (0..inputs.len()).map(|index| step.operand_element(index)).collect();
     as_results(step, &sorted, &elements)
 }
 
+/// `results[line, i] = inputs[line, order(line)[i]]`, for each line along `dimension`.
 pub(crate) fn sort(inputs: &[Tensor], dimension: usize, comparator: Body) -> Result<Vec<Tensor>> {
-    let (mut results, _room) =
-        (inputs.to_vec(), room_to_sort(inputs[0].shape()[dimension].min(inputs[0].len())));
-    for line in lines(&inputs[0], dimension) {
-        let order = merge_sort(line.clone(), &mut |a, b| precedes(inputs, a, b, comparator))?;
-        for (result, input) in results.iter_mut().zip(inputs) {
-            line.iter()
-                .zip(&order)
-                .for_each(|(&to, &from)| result.set_element(to, &input.element(from)));
+    if inputs[0].is_empty() {
+        return Ok(inputs.to_vec());
+    }
+    let (shape, others) = (inputs[0].shape(), other_axes(inputs[0].rank(), &[dimension]));
+    let lines: Vec<Tensor> =
+        inputs.iter().map(|input| grouped(input, &[&others, &[dimension]])).collect();
+    let mut results = lines.clone();
+    for line in 0..lines[0].shape()[0] {
+        let order = sorted_order(shape[dimension], &mut |a, b| {
+            let pairs = lines.iter().flat_map(|input| [a, b].map(|i| input.at(&[line, i]).into()));
+            Ok(comparator(pairs.collect())?[0].tensor().is_true())
+        })?;
+        for (result, input) in results.iter_mut().zip(&lines) {
+            for (to, &from) in order.iter().enumerate() {
+                result.set_at(&[line, to], &input.at(&[line, from]));
+            }
         }
     }
-    Ok(results)
+    let axes = [others, vec![dimension]].concat();
+    Ok(results.into_iter().map(|result| ungrouped(result, &axes, shape)).collect())
 }
 
-fn precedes(inputs: &[Tensor], a: usize, b: usize, comparator: Body) -> Result<bool> {
-    let arguments =
-        inputs.iter().flat_map(|input| [a, b].map(|position| input.element(position).into()));
-    Ok(comparator(arguments.collect())?[0].tensor().is_true())
+pub(super) fn evaluate_top_k(op: &TopK, step: &Step) -> Result<Values> {
+    Ok(top_k(step.tensor(0), op.k, Direction::Gt)?.into_iter().map(Value::from).collect())
 }
 
-pub(super) fn evaluate_top_k(op: &TopK, step: &mut Step) -> Result<Values> {
-    let operand = step.tensor(0);
-    Ok(top_k(operand, op.k, Direction::Gt)?.into_iter().map(Value::from).collect())
-}
-
-/// The values that come first in `direction`, and their indices. The last dimension of `operand` has at least `k` elements.
+/// The values that come first in `direction`, and their indices. The last dimension of `operand` has at least `k`
+/// elements.
 pub(crate) fn top_k(operand: &Tensor, k: usize, direction: Direction) -> Result<[Tensor; 2]> {
-    let (last, mut shape) = (operand.rank() - 1, operand.shape().to_vec());
-    let length = std::mem::replace(&mut shape[last], k);
-    let _room = [
-        room_to_sort(length.min(operand.len())),
-        Charge::for_vectors(size_of::<usize>() * shape.iter().product::<usize>()),
-    ];
-    let mut chosen = Vec::with_capacity(shape.iter().product());
-    for line in lines(operand, last) {
-        chosen.extend(&merge_sort(line, &mut |a, b| Ok(is_before(direction, operand, a, b)))?[..k]);
+    let (scalar, (&length, others)) =
+        (operand.scalar(), operand.shape().split_last().expect("the operand has a dimension"));
+    let count = others.iter().product();
+    let [mut values, mut indices] =
+        [scalar, Scalar::I32].map(|scalar| Tensor::zeros(scalar, &[count, k]));
+    if !values.is_empty() {
+        let lines = operand.clone().reshaped(&[count, length]);
+        let comparison = Comparison { direction, total_order: true };
+        with_storage!(scalar, T => {
+            let before = |a: T, b: T| T::compare(comparison, scalar, a, b);
+            first_of_each_line(lines.array(), before, values.array_mut(), indices.array_mut())?
+        });
     }
-    let mut values = Tensor::zeros(operand.scalar(), &shape);
-    chosen
-        .iter()
-        .enumerate()
-        .for_each(|(to, &from)| values.set_element(to, &operand.element(from)));
-    let indices =
-        chosen.iter().map(|position: &usize| Number::Integer((position % length) as i128));
-    Ok([values, Tensor::from_numbers(Scalar::I32, &shape, indices)])
+    Ok([values, indices].map(|result| result.reshaped(&[others, &[k]].concat())))
 }
 
-fn is_before(direction: Direction, tensor: &Tensor, a: usize, b: usize) -> bool {
-    let (comparison, scalar) = (Comparison { direction, total_order: true }, tensor.scalar());
-    with_storage!(scalar, T => T::compare(comparison, scalar, tensor.as_slice::<T>()[a], tensor.as_slice::<T>()[b]))
+/// `indices[line, i] = order(line)[i]` and `values[line, i] = lines[line, indices[line, i]]`
+fn first_of_each_line<T: Copy>(
+    lines: ArrayView2<T>,
+    before: impl Fn(T, T) -> bool,
+    mut values: ArrayViewMut2<T>,
+    mut indices: ArrayViewMut2<i32>,
+) -> Result<()> {
+    for (number, line) in lines.outer_iter().enumerate() {
+        let order = sorted_order(line.len(), &mut |a, b| Ok(before(line[a], line[b])))?;
+        for (i, &index) in order[..values.ncols()].iter().enumerate() {
+            (values[[number, i]], indices[[number, i]]) = (line[index], index as i32);
+        }
+    }
+    Ok(())
 }
 
-/// The row-major positions of each line along `axis`. None is empty.
-fn lines(tensor: &Tensor, axis: usize) -> impl Iterator<Item = Vec<usize>> + use<> {
-    let (length, stride) =
-        (tensor.shape()[axis], tensor.shape()[axis + 1..].iter().product::<usize>());
-    (0..tensor.len() / length.max(1)).map(move |line| {
-        let first = line / stride * length * stride + line % stride;
-        (0..length).map(|index| first + index * stride).collect()
-    })
-}
-
-/// For the positions of a line, and the two lists that `merge_sort` merges between.
-fn room_to_sort(length: usize) -> Charge {
-    Charge::for_vectors(3 * length * size_of::<usize>())
-}
-
-/// A stable sort. Unlike the standard library's, it takes any `before`, and its result for one that is no order is fixed.
-fn merge_sort(
-    mut items: Vec<usize>,
+/// The positions `0..length`, by a stable merge sort. Unlike the standard library's, it takes any `before`, and its
+/// result for one that is no order is fixed.
+fn sorted_order(
+    length: usize,
     before: &mut dyn FnMut(usize, usize) -> Result<bool>,
 ) -> Result<Vec<usize>> {
-    let mut width = 1;
-    while width < items.len() {
-        let mut merged = Vec::with_capacity(items.len());
-        for pair in items.chunks(2 * width) {
+    let _room = Charge::for_vectors(2 * length * size_of::<usize>());
+    let (mut order, mut width) = (Vec::from_iter(0..length), 1);
+    while width < length {
+        let mut merged = Vec::with_capacity(length);
+        for pair in order.chunks(2 * width) {
             let (mut left, mut right) = pair.split_at(width.min(pair.len()));
             while let (Some(&a), Some(&b)) = (left.first(), right.first()) {
                 spend(20);
@@ -102,7 +101,7 @@ fn merge_sort(
             }
             merged.extend(left.iter().chain(right));
         }
-        (items, width) = (merged, 2 * width);
+        (order, width) = (merged, 2 * width);
     }
-    Ok(items)
+    Ok(order)
 }

@@ -12,7 +12,7 @@ use bytemuck::Pod;
 use ir::{Elements, Shape, TensorType};
 use kernels::budget::{Charge, spend};
 use kernels::with_width;
-use ndarray::{Array, ArrayViewD, ArrayViewMutD, Dimension};
+use ndarray::{Array, ArrayView, ArrayViewD, ArrayViewMut, ArrayViewMutD, Dimension};
 use scalar::{Number, Scalar};
 
 use buffer::Buffer;
@@ -279,6 +279,15 @@ impl Tensor {
             .expect("the data fills the shape")
     }
 
+    /// As `view`, for a tensor whose rank is known.
+    pub(crate) fn array<T: Pod, D: Dimension>(&self) -> ArrayView<'_, T, D> {
+        self.view().into_dimensionality().expect("the tensor has this rank")
+    }
+
+    pub(crate) fn array_mut<T: Pod, D: Dimension>(&mut self) -> ArrayViewMut<'_, T, D> {
+        self.view_mut().into_dimensionality().expect("the tensor has this rank")
+    }
+
     /// The same bytes under another type and shape, which must take as many.
     pub fn reinterpreted(self, scalar: Scalar, shape: &[usize]) -> Tensor {
         assert_eq!(
@@ -312,6 +321,20 @@ impl Tensor {
     pub fn set_element(&mut self, position: usize, element: &Tensor) {
         let size = self.scalar.size();
         self.bytes_mut()[position * size..][..size].copy_from_slice(element.bytes());
+    }
+
+    /// `self[index]`, as a tensor of rank 0.
+    pub(crate) fn at(&self, index: &[usize]) -> Tensor {
+        self.element(self.position_of(index))
+    }
+
+    pub(crate) fn set_at(&mut self, index: &[usize], element: &Tensor) {
+        self.set_element(self.position_of(index), element);
+    }
+
+    fn position_of(&self, index: &[usize]) -> usize {
+        debug_assert_eq!(index.len(), self.rank());
+        index.iter().zip(&self.shape).fold(0, |position, (index, size)| position * size + index)
     }
 
     pub fn number(&self, position: usize) -> Number {
