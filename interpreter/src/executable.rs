@@ -6,44 +6,42 @@ use dialect::ops::sharding::with_manual_computations;
 use dialect::verify::VerifiedModule;
 use ir::OpId;
 use ir::diagnostic::Finding;
-use once_cell::race::OnceBox;
 
-use crate::grid::{GridSize, Launch, Origin};
-use crate::reference::Lifetimes;
+use crate::fast::Fast;
+use crate::grid::{GridSize, Origin};
+use crate::observed::Observed;
+use crate::reference::Reference;
+use crate::runtime::executor::Executor;
+use crate::runtime::launch::Launch;
+use crate::runtime::loaded::LoadedModule;
 use crate::runtime::process::{Process, Run};
-use crate::runtime::tensor::Pools;
-use crate::{Feeds, Result, Settings, Values};
+use crate::{Engine, Feeds, Result, Settings, Values, custom_call};
 
 pub struct Executable {
-    module: Arc<VerifiedModule>,
-    lifetimes: OnceBox<Lifetimes>,
-    pub(crate) pools: Pools,
-    pub(crate) sanitizer: crate::sanitizer::Context,
-    pub(crate) fast: crate::fast::Cache,
+    loaded: LoadedModule,
+    fast: Fast,
 }
 
 impl Executable {
     pub fn new(module: Arc<VerifiedModule>) -> Executable {
         let module = with_manual_computations(&module).map_or(module, Arc::new);
-        Executable {
-            sanitizer: Default::default(),
-            fast: crate::fast::Cache::new(&module),
-            module,
-            lifetimes: OnceBox::new(),
-            pools: Pools::default(),
-        }
+        Executable { fast: Fast::new(&module), loaded: LoadedModule::new(module) }
     }
 
     pub fn module(&self) -> &VerifiedModule {
-        &self.module
+        &self.loaded.module
     }
 
     pub fn shared_module(&self) -> Arc<VerifiedModule> {
-        self.module.clone()
+        self.loaded.module.clone()
     }
 
-    pub(crate) fn lifetimes(&self) -> &Lifetimes {
-        self.lifetimes.get_or_init(|| Box::new(Lifetimes::of(&self.module)))
+    fn executor(&self, settings: &Settings) -> Observed<'_> {
+        let engine: &dyn Executor = match settings.engine {
+            Engine::Fast => &self.fast,
+            Engine::Reference => &Reference,
+        };
+        Observed(engine)
     }
 
     /// Runs a function as one process, on arguments that conform to its type. Warnings go to `notices`.
@@ -55,11 +53,12 @@ impl Executable {
         settings: &Settings,
         notices: &mut Vec<Finding>,
     ) -> Result<Values> {
-        let run = Run::new(self, settings);
+        let executor = self.executor(settings);
+        let run = Run::new(&self.loaded, &executor, custom_call::evaluate, settings);
         settings
             .statistics
             .iter()
-            .for_each(|statistics| statistics.record_inputs(self, arguments.iter()));
+            .for_each(|statistics| statistics.record_inputs(self.module(), arguments.iter()));
         let feeds = Feeds { infeed: feeds.infeed, outfeed: feeds.outfeed };
         let results =
             Process::new(&run, feeds).perform(|process| process.call(function, arguments));
@@ -80,12 +79,12 @@ impl Executable {
         notices: &mut Vec<Finding>,
     ) -> Result<Vec<Values>> {
         assert_eq!(processes.len(), size.processes()?, "each process has arguments and feeds");
-        let run = Run::new(self, settings);
+        let executor = self.executor(settings);
+        let run = Run::new(&self.loaded, &executor, custom_call::evaluate, settings);
         let (arguments, feeds): (Vec<Values>, _) = processes.into_iter().unzip();
-        settings
-            .statistics
-            .iter()
-            .for_each(|statistics| statistics.record_inputs(self, arguments.iter().flatten()));
+        settings.statistics.iter().for_each(|statistics| {
+            statistics.record_inputs(self.module(), arguments.iter().flatten())
+        });
         let launch = Launch { run: &run, size, origin: Origin::Caller, call_depth: 0 };
         let results = launch
             .run(feeds, &|process| process.call(function, arguments[process.member.id].clone()));
@@ -94,6 +93,6 @@ impl Executable {
 
     /// Everything that a run of `function` could reach and could not run, each as "cannot judge".
     pub fn unsupported(&self, function: OpId, settings: &Settings) -> Vec<Finding> {
-        crate::unsupported::find(&self.module, function, &settings.custom_calls)
+        crate::unsupported::find(self.module(), function, &settings.custom_calls)
     }
 }

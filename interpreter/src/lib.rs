@@ -4,6 +4,9 @@ mod custom_call;
 mod executable;
 mod fast;
 mod grid;
+#[cfg(test)]
+mod layers;
+mod linalg;
 mod observed;
 mod reference;
 mod runtime;
@@ -12,10 +15,11 @@ pub mod sanitizer;
 mod testing;
 mod unsupported;
 
-pub use custom_call::{Call, CustomCalls, TargetClass, lapack, noise_attributes, target_class};
+pub use custom_call::{TargetClass, noise_attributes, target_class};
 pub use executable::Executable;
 pub use grid::GridSize;
 pub use runtime::feed::{Collected, Feeds, Infeed, Outfeed};
+pub use runtime::handler::{Call, CustomCalls};
 pub use runtime::limits::{as_caller, within_limits};
 pub use runtime::machine::default_max_memory;
 pub use runtime::observer::{Freedom, ObservedOp, OpObserver, OpenElements};

@@ -11,21 +11,45 @@ use dialect::ops::interop::InteropOp;
 use ir::{OpId, RegionId, TensorType, Type};
 use scalar::Scalar;
 
-use crate::reference::{self, Evaluator, Frame, Regions, Step};
+use crate::reference::{self, Frame};
+use crate::runtime::context::{Evaluator, OpContext, Regions};
+use crate::runtime::executor::{Executor, Shortcut};
 use crate::runtime::observer::{Exchanged, Rerun, Watch};
 use crate::runtime::process::Process;
 use crate::{ObservedOp, OpObserver, OpenElements, Result, Tensor, Value, Values, sanitizer};
 
+/// An engine, whose regions go op by op whenever a process is being watched.
+pub(crate) struct Observed<'a>(pub(crate) &'a dyn Executor);
+
+impl Executor for Observed<'_> {
+    fn run_isolated(
+        &self,
+        process: &mut Process,
+        region: RegionId,
+        arguments: Values,
+    ) -> Result<Values> {
+        match process.watch {
+            Watch::Nothing => self.0.run_isolated(process, region, arguments),
+            _ => ObservedFrame::default().run_region(process, region, arguments),
+        }
+    }
+
+    fn evaluate(&self, op: &Op, context: &mut OpContext) -> Result<Values> {
+        self.0.evaluate(op, context)
+    }
+
+    fn shortcut(
+        &self,
+        process: &Process,
+        work: &Shortcut,
+        operands: &[Tensor],
+    ) -> Option<Vec<Tensor>> {
+        self.0.shortcut(process, work, operands)
+    }
+}
+
 #[derive(Default)]
 struct ObservedFrame(Frame);
-
-pub(crate) fn run_isolated(
-    process: &mut Process,
-    region: RegionId,
-    arguments: Values,
-) -> Result<Values> {
-    ObservedFrame::default().run_region(process, region, arguments)
-}
 
 impl ObservedFrame {
     fn run_region(
@@ -62,11 +86,7 @@ impl Regions for ObservedFrame {
         self.run_region(process, process.module()[op].regions[index], arguments)
     }
 
-    fn evaluator(&self) -> Evaluator {
-        evaluate
-    }
-
-    fn static_evaluator(&self) -> Evaluator {
+    fn evaluator(&self, _: bool) -> Evaluator {
         evaluate
     }
 }
@@ -83,45 +103,45 @@ impl BorrowMut<Frame> for ObservedFrame {
     }
 }
 
-fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
-    if let Watch::Body(_) = step.process.watch {
-        return sanitizer::evaluate_in_body(op, step);
+fn evaluate(op: &Op, context: &mut OpContext) -> Result<Values> {
+    if let Watch::Body(_) = context.process.watch {
+        return sanitizer::evaluate_in_body(op, context);
     }
-    step.process.watch = Watch::Nothing;
-    let results = evaluate_watched(op, step);
-    step.process.watch = Watch::Ops;
+    context.process.watch = Watch::Nothing;
+    let results = evaluate_watched(op, context);
+    context.process.watch = Watch::Ops;
     results
 }
 
-fn evaluate_watched(op: &Op, step: &mut Step) -> Result<Values> {
-    let (settings, operands) = (step.process.run.settings, step.operands.clone());
-    show(step, op, &operands, &[], |observer, op| observer.before(op))?;
-    if shows_its_regions(op) || (settings.sanitize && sanitizer::must_watch_regions(op, step)) {
-        step.process.watch = Watch::Ops;
+fn evaluate_watched(op: &Op, context: &mut OpContext) -> Result<Values> {
+    let (settings, operands) = (context.process.run.settings, context.operands.clone());
+    show(context, op, &operands, &[], |observer, op| observer.before(op))?;
+    if shows_its_regions(op) || (settings.sanitize && sanitizer::must_watch_regions(op, context)) {
+        context.process.watch = Watch::Ops;
     }
-    let mut results = sanitizer::evaluate_alone(op, step)?;
-    step.process.watch = Watch::Nothing;
+    let mut results = sanitizer::evaluate_alone(op, context)?;
+    context.process.watch = Watch::Nothing;
     let mut open = Vec::new();
     if settings.sanitize {
-        open = sanitizer::inspect(op, step, &operands, &results)?;
-        sanitizer::report(step, &open);
+        open = sanitizer::inspect(op, context, &operands, &results)?;
+        sanitizer::report(context, &open);
     }
-    show(step, op, &operands, &open, |observer, op| observer.after(op, &mut results))?;
+    show(context, op, &operands, &open, |observer, op| observer.after(op, &mut results))?;
     Ok(results)
 }
 
 fn show(
-    step: &mut Step,
+    context: &mut OpContext,
     op: &Op,
     operands: &[Value],
     open: &[OpenElements],
     event: impl FnOnce(&dyn OpObserver, &ObservedOp) -> Result<()>,
 ) -> Result<()> {
-    let Step { id, operand_types, result_types, .. } = *step;
-    let (run, process) = (step.process.run, step.process.member.id);
+    let OpContext { id, operand_types, result_types, .. } = *context;
+    let (run, process) = (context.process.run, context.process.member.id);
     let Some(observer) = run.settings.op_observer.as_deref() else { return Ok(()) };
-    let (module, dying) = (run.executable.module(), run.executable.lifetimes().ending_at(id));
-    let rerun = &RefCell::new(step);
+    let (module, dying) = (&*run.loaded.module, run.loaded.lifetimes().ending_at(id));
+    let rerun = &RefCell::new(context);
     event(
         observer,
         &ObservedOp {
@@ -139,15 +159,15 @@ fn show(
     )
 }
 
-impl Rerun for RefCell<&mut Step<'_, '_>> {
+impl Rerun for RefCell<&mut OpContext<'_, '_>> {
     fn evaluate(&self, op: &Op, operands: Values, results: &[Scalar]) -> Result<Values> {
-        let step = &mut **RefCell::borrow_mut(self);
+        let context = &mut **RefCell::borrow_mut(self);
         let retyped = |(&ty, &scalar): (&&Type, &Scalar)| match ty.as_tensor() {
             Some(tensor) => TensorType::new(tensor.shape.clone(), scalar).into(),
             None => ty.clone(),
         };
-        let types: Vec<Type> = step.result_types.iter().zip(results).map(retyped).collect();
-        sanitizer::evaluate_on(step, op, (operands, None), &types)
+        let types: Vec<Type> = context.result_types.iter().zip(results).map(retyped).collect();
+        sanitizer::evaluate_on(context, op, (operands, None), &types)
     }
 
     fn exchange(
@@ -156,8 +176,8 @@ impl Rerun for RefCell<&mut Step<'_, '_>> {
         pattern: Pattern,
         offer: Vec<Tensor>,
     ) -> Result<Option<Exchanged>> {
-        let step = RefCell::borrow(self);
-        step.process.exchange(step.id, groups, pattern, offer)
+        let context = RefCell::borrow(self);
+        context.process.exchange(context.id, groups, pattern, offer)
     }
 }
 

@@ -25,7 +25,7 @@ fn skip(call: &mut Call) -> Result<Values> {
     if !can_be_skipped(call.result_types()) {
         return Err(unknown_target(call.target()));
     }
-    call.step.process.run.notice(call.step.id, || {
+    call.context.process.run.notice(call.context.id, || {
         Finding::notice(rule::custom_call::python_callback, "this call back into Python is skipped")
             .help("it has no results, as with `jax.debug.print`, so no value changes")
     });

@@ -11,7 +11,7 @@ use super::{BuiltIn, Call, TargetClass};
 use crate::reference::elementwise::iota;
 use crate::reference::random::rng_bit_generator;
 use crate::reference::reduction::{reduce_window, sort, top_k};
-use crate::runtime::shortcut::Shortcut;
+use crate::runtime::executor::Shortcut;
 use crate::{Layout, Result, Sizes, Tensor, Value, Values};
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
@@ -94,7 +94,10 @@ fn exact_top_k(k: i64, direction: Direction, call: &Call) -> Result<Values> {
     let size = operand.shape().last().filter(|_| !operand.scalar().is_complex());
     let size = size.ok_or_else(|| call.mismatch("a real tensor of rank 1 or more"))?;
     let (k, greatest) = (count_within(k, *size, call)?, direction == Direction::Gt);
-    match call.step.process.shortcut(&Shortcut::TopK { k, greatest }, std::slice::from_ref(operand))
+    match call
+        .context
+        .process
+        .shortcut(&Shortcut::TopK { k, greatest }, std::slice::from_ref(operand))
     {
         Some(results) => Ok(values(results)),
         None => top_k(operand, k, direction).map(values),
@@ -112,7 +115,7 @@ fn top_k_by_computation(call: &mut Call) -> Result<Values> {
     };
     let (kept, indices) =
         (count_within(k, operand.shape()[last], call)?, Layout::new(Scalar::I32, operand.shape())?);
-    call.step.process.run.check_memory(indices.byte_count())?;
+    call.context.process.run.check_memory(indices.byte_count())?;
     first_places(&[operand, iota(&indices, last)], parameters, last, kept, call)
 }
 
@@ -146,7 +149,7 @@ fn first_places(
         dimension,
         kept,
     });
-    if let Some(results) = work.and_then(|work| call.step.process.shortcut(&work, inputs)) {
+    if let Some(results) = work.and_then(|work| call.context.process.shortcut(&work, inputs)) {
         return Ok(values(results));
     }
     let sorted = sort(inputs, dimension, &mut |mut arguments| {
@@ -193,7 +196,7 @@ fn dynamic_reduce_window(call: &mut Call) -> Result<Values> {
         .expect("the input's shape is static");
     let scalars: Vec<Scalar> = inputs.iter().map(Tensor::scalar).collect();
     for &scalar in &scalars {
-        call.step.process.run.check_memory(Layout::new(scalar, &shape)?.byte_count())?;
+        call.context.process.run.check_memory(Layout::new(scalar, &shape)?.byte_count())?;
     }
     let work = call.computation_body(0).map(|body| Shortcut::ReduceWindow {
         body,
@@ -201,7 +204,7 @@ fn dynamic_reduce_window(call: &mut Call) -> Result<Values> {
         places: &shape,
     });
     let operands = [&inputs[..], &init_values].concat();
-    if let Some(results) = work.and_then(|work| call.step.process.shortcut(&work, &operands)) {
+    if let Some(results) = work.and_then(|work| call.context.process.shortcut(&work, &operands)) {
         return Ok(values(results));
     }
     reduce_window(&window, &inputs, &init_values, &shape, &mut |arguments| {
@@ -223,6 +226,6 @@ fn dynamic_rng_bit_generator(call: &mut Call) -> Result<Values> {
     let (scalar, sizes) = output
         .ok_or_else(|| call.mismatch("sizes of 0 or more, and an output of integers or floats"))?;
     let layout = Layout::new(scalar, &sizes)?;
-    call.step.process.run.check_memory(layout.byte_count())?;
+    call.context.process.run.check_memory(layout.byte_count())?;
     Ok(values(rng_bit_generator(algorithm, &state, &layout)))
 }

@@ -1,32 +1,25 @@
-//! The one registry of custom calls. Both engines use it, for our targets and for a user's own.
+//! The built-in targets of custom calls, and the way from a call to its handler. Both engines use them.
 
-mod call;
 mod callback;
 mod dynamic;
-pub mod lapack;
+mod lapack;
 mod noise;
 mod simple;
 mod sparse;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use dialect::ops::control::CustomCall;
 use ir::Type;
 use ir::diagnostic::Finding;
-use rustc_hash::FxHashMap;
 use spec::rule;
 
-pub use call::Call;
 pub use noise::noise_attributes;
 pub(crate) use noise::noise_of;
 
-use crate::reference::Step;
-use crate::{Result, Values};
+use crate::runtime::context::OpContext;
+use crate::{Call, CustomCalls, Result, Values};
 
-/// Computes the results of a call, with tuples flattened. They are checked against the declared types afterwards.
-type Handler = dyn Fn(&mut Call) -> Result<Values> + Send + Sync;
 type BuiltIn = (TargetClass, fn(&mut Call) -> Result<Values>);
 
 /// What kind of work a built-in target does, which says how far another back end's results may be from ours.
@@ -58,22 +51,7 @@ pub fn target_class(target: &str) -> Option<TargetClass> {
 const FAMILIES: &[fn(&str) -> Option<BuiltIn>] =
     &[simple::find, lapack::find, dynamic::find, sparse::find, noise::find, callback::find];
 
-/// The targets that a run knows: the built-in ones, and those added with `register`.
-#[derive(Clone, Default)]
-pub struct CustomCalls {
-    added: FxHashMap<String, Arc<Handler>>,
-}
-
 impl CustomCalls {
-    /// Adds a target, or replaces one, a built-in one too.
-    pub fn register(
-        &mut self,
-        target: impl Into<String>,
-        handler: impl Fn(&mut Call) -> Result<Values> + Send + Sync + 'static,
-    ) {
-        self.added.insert(target.into(), Arc::new(handler));
-    }
-
     /// `None` for a target that is not built in, or has been replaced.
     pub fn class(&self, target: &str) -> Option<TargetClass> {
         target_class(target).filter(|_| !self.added.contains_key(target))
@@ -110,9 +88,9 @@ pub(crate) fn unknown_target(target: &str) -> Finding {
     .help(help)
 }
 
-pub(crate) fn evaluate(op: &CustomCall, step: &mut Step) -> Result<Values> {
-    let added = step.process.run.settings.custom_calls.added.get(op.target.as_str());
-    let mut call = Call::new(op, step)?;
+pub(crate) fn evaluate(op: &CustomCall, context: &mut OpContext) -> Result<Values> {
+    let added = context.process.run.settings.custom_calls.added.get(op.target.as_str());
+    let mut call = Call::new(op, context)?;
     let results = match (added, built_in(&op.target)) {
         (Some(handler), _) => handler(&mut call)?,
         (None, Some((_, handler))) => handler(&mut call)?,

@@ -71,7 +71,7 @@ fn apply(call: &mut Call) -> Result<Values> {
 }
 
 fn allocate(call: &mut Call) -> Result<Values> {
-    call.step.process.run.check_memory(call.result(0)?.byte_count())?;
+    call.context.process.run.check_memory(call.result(0)?.byte_count())?;
     zeros(&call.result_types()[0]).map(one)
 }
 

@@ -32,7 +32,7 @@ fn product(call: &mut Call) -> Result<Values> {
     let Some(depth) = dense.shape().split_first().and_then(fits) else {
         return Err(call.mismatch("a dense operand and a result whose types fit the sparse matrix"));
     };
-    call.step.process.run.check_memory(result.byte_count())?;
+    call.context.process.run.check_memory(result.byte_count())?;
 
     let (mut product, row_shape) = (Tensor::zeros(scalar, &result.shape), &result.shape[1..]);
     if product.is_empty() {
@@ -44,7 +44,7 @@ fn product(call: &mut Call) -> Result<Values> {
         index.ok_or_else(|| out_of_range.clone())
     };
     for row in 0..result.shape[0] {
-        call.step.process.poll()?;
+        call.context.process.poll()?;
         let mut sum = Tensor::zeros(scalar, row_shape);
         for entry in
             index(&starts, row, values.len() + 1)?..index(&starts, row + 1, values.len() + 1)?

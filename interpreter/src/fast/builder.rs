@@ -236,7 +236,7 @@ impl<'m> Builder<'m> {
             _ => self.lower(&typed, &operands),
         };
         planned.unwrap_or_else(|| {
-            let kernel = typed.heavy_kernel(module).filter(|_| may_have_kernel);
+            let kernel = typed.kernel(module).filter(|_| may_have_kernel);
             let regions = module[id]
                 .regions
                 .iter()
@@ -246,7 +246,7 @@ impl<'m> Builder<'m> {
             let results: Operands = result_types.iter().map(|ty| self.fresh(ty)).collect();
             self.push(
                 id,
-                kernel.map_or(Work::Reference, |kernel| Work::Heavy(kernel.into())),
+                kernel.map_or(Work::Reference, |kernel| Work::Kernel(kernel.into())),
                 operands.into_vec(),
                 &results,
                 regions,

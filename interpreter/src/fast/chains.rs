@@ -3,17 +3,17 @@
 use kernels::simd::{Chain, Level, Link, MAX_PLACES};
 use smallvec::SmallVec;
 
-use super::tile_program::{Action, Step};
+use super::tile_program::{Action, Instruction};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Readers {
     None,
-    /// Only members of the chain that ends in this step.
+    /// Only members of the chain that ends in this instruction.
     Chain(usize),
     Other,
 }
 
-impl Step {
+impl Instruction {
     /// With the size of its elements.
     fn link(&self) -> Option<(Link, usize)> {
         let Action::Apply(function) = &self.action else { return None };
@@ -27,42 +27,45 @@ impl Step {
 }
 
 /// A chain takes the place of its last member, the only one whose result is read outside it.
-pub(super) fn join_chains(steps: Vec<Step>) -> Vec<Step> {
-    let members = group(&steps);
-    let chains: Vec<Option<Step>> =
-        members.iter().map(|members| (members.len() > 1).then(|| chain(&steps, members))).collect();
-    let (mut kept, mut positions) = (Vec::new(), Vec::with_capacity(steps.len()));
-    for ((step, chain), members) in steps.into_iter().zip(chains).zip(&members) {
+pub(super) fn join_chains(instructions: Vec<Instruction>) -> Vec<Instruction> {
+    let members = group(&instructions);
+    let chains: Vec<Option<Instruction>> = members
+        .iter()
+        .map(|members| (members.len() > 1).then(|| chain(&instructions, members)))
+        .collect();
+    let (mut kept, mut positions) = (Vec::new(), Vec::with_capacity(instructions.len()));
+    for ((instruction, chain), members) in instructions.into_iter().zip(chains).zip(&members) {
         positions.push(kept.len());
         if !members.is_empty() {
-            let mut step = chain.unwrap_or(step);
-            step.operands.iter_mut().for_each(|operand| *operand = positions[*operand]);
-            kept.push(step);
+            let mut instruction = chain.unwrap_or(instruction);
+            instruction.operands.iter_mut().for_each(|operand| *operand = positions[*operand]);
+            kept.push(instruction);
         }
     }
     kept
 }
 
-/// For each step, those that it stands for, last first: none if a chain has absorbed it.
-fn group(steps: &[Step]) -> Vec<SmallVec<[usize; 2]>> {
-    let mut members = vec![SmallVec::new(); steps.len()];
-    let mut readers = vec![Readers::None; steps.len()];
-    for (index, step) in steps.iter().enumerate().rev() {
-        let size = |step: &Step| step.link().map(|(_, size)| size);
-        let places =
-            |members: &[usize]| members.iter().map(|&member| steps[member].places()).sum::<usize>();
+/// For each instruction, those that it stands for, last first: none if a chain has absorbed it.
+fn group(instructions: &[Instruction]) -> Vec<SmallVec<[usize; 2]>> {
+    let mut members = vec![SmallVec::new(); instructions.len()];
+    let mut readers = vec![Readers::None; instructions.len()];
+    for (index, instruction) in instructions.iter().enumerate().rev() {
+        let size = |instruction: &Instruction| instruction.link().map(|(_, size)| size);
+        let places = |members: &[usize]| {
+            members.iter().map(|&member| instructions[member].places()).sum::<usize>()
+        };
         let last = match readers[index] {
             Readers::Chain(last)
-                if size(step) == size(&steps[last])
-                    && places(&members[last]) + step.places() < MAX_PLACES =>
+                if size(instruction) == size(&instructions[last])
+                    && places(&members[last]) + instruction.places() < MAX_PLACES =>
             {
                 last
             }
             _ => index,
         };
         members[last].push(index);
-        let reader = step.link().map_or(Readers::Other, |_| Readers::Chain(last));
-        for &operand in &step.operands {
+        let reader = instruction.link().map_or(Readers::Other, |_| Readers::Chain(last));
+        for &operand in &instruction.operands {
             let is_alone = [Readers::None, reader].contains(&readers[operand]);
             readers[operand] = if is_alone { reader } else { Readers::Other };
         }
@@ -70,14 +73,16 @@ fn group(steps: &[Step]) -> Vec<SmallVec<[usize; 2]>> {
     members
 }
 
-fn chain(steps: &[Step], members: &[usize]) -> Step {
-    // Each link, the step whose value is in its place, and the member that it finishes.
+fn chain(instructions: &[Instruction], members: &[usize]) -> Instruction {
+    // Each link, the instruction whose value is in its place, and the member that it finishes.
     let mut links = Vec::<(Link, usize, Option<usize>)>::new();
     let (mut running, mut size) = (None, 0);
     for &member in members.iter().rev() {
         let (link, operands);
-        ((link, size), operands) =
-            (steps[member].link().expect("a member has a link"), &steps[member].operands);
+        ((link, size), operands) = (
+            instructions[member].link().expect("a member has a link"),
+            &instructions[member].operands,
+        );
         if !operands.iter().any(|&operand| running == Some(operand)) {
             links.push((Link::Load, operands[0], None));
             running = Some(operands[0]);
@@ -122,5 +127,5 @@ fn chain(steps: &[Step], members: &[usize]) -> Step {
         placed.extend(finished.filter(is_read_later).map(|member| (Link::Keep, place(member))));
     }
     let chain = Chain::new(Level::best(), size, &placed);
-    Step { action: Action::Chain { chain, size }, operands, target: 0 }
+    Instruction { action: Action::Chain { chain, size }, operands, target: 0 }
 }

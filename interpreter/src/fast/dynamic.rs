@@ -5,56 +5,58 @@ use kernels::view::{View, row_major};
 
 use super::frame::{self, allocate, exclusive};
 use super::lower::Typed;
-use super::{builder, heavy};
-use crate::reference::{self, Step};
+use super::{builder, kernel};
+use crate::reference;
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 /// For fewer elements the reference engine is done before a plan would be.
 const LEAST_PLANNED: usize = 64;
 
-pub(crate) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
+pub(crate) fn evaluate(op: &Op, context: &mut OpContext) -> Result<Values> {
     let (module, typed) = (
-        step.module(),
+        context.module(),
         Typed {
-            id: step.id,
+            id: context.id,
             op,
-            operand_types: step.operand_types,
-            result_types: step.result_types,
+            operand_types: context.operand_types,
+            result_types: context.result_types,
         },
     );
     let is_large = |ty: &&ir::Type| {
         builder::plain_layout(ty).is_some_and(|layout| layout.count() >= LEAST_PLANNED)
     };
     if !typed.operand_types.iter().chain(typed.result_types).any(is_large) {
-        return reference::evaluate(op, step);
+        return reference::evaluate(op, context);
     }
     if let Some(plan) = builder::plan_one(module, &typed) {
-        let operands = step.take_operands();
-        return frame::run(&plan, step.process, operands);
+        let operands = context.take_operands();
+        return frame::run(&plan, context.process, operands);
     }
-    match typed.heavy_kernel(module).map(|kernel| run_heavy(&kernel, step)).transpose()?.flatten() {
+    match typed.kernel(module).map(|kernel| run_kernel(&kernel, context)).transpose()?.flatten() {
         Some(results) => Ok(results),
-        None => reference::evaluate(op, step),
+        None => reference::evaluate(op, context),
     }
 }
 
 /// `None` if the kernel declines; the operands are then as they were.
-fn run_heavy(kernel: &heavy::Kernel, step: &mut Step) -> Result<Option<Values>> {
-    let layouts = step.operand_types.iter().map(|ty| Layout::of(ty)).collect::<Result<Vec<_>>>()?;
+fn run_kernel(kernel: &kernel::Kernel, context: &mut OpContext) -> Result<Option<Values>> {
+    let layouts =
+        context.operand_types.iter().map(|ty| Layout::of(ty)).collect::<Result<Vec<_>>>()?;
     let mut results = match kernel.in_place_operand() {
         Some(operand) => {
-            let tensor = step.take_tensor(operand);
-            vec![exclusive(step.process, tensor)?]
+            let tensor = context.take_tensor(operand);
+            vec![exclusive(context.process, tensor)?]
         }
         None => kernel
             .results()
             .iter()
-            .map(|layout| allocate(step.process, layout))
+            .map(|layout| allocate(context.process, layout))
             .collect::<Result<_>>()?,
     };
     let strides: Vec<_> = layouts.iter().map(|layout| row_major(&layout.shape)).collect();
     let view = |index: usize| {
-        let bytes = step.operands[index].as_tensor().map_or(&[][..], Tensor::bytes);
+        let bytes = context.operands[index].as_tensor().map_or(&[][..], Tensor::bytes);
         View { bytes, offset: 0, shape: &layouts[index].shape, strides: &strides[index] }
     };
     let views: Vec<View> = (0..layouts.len()).map(view).collect();
@@ -63,7 +65,7 @@ fn run_heavy(kernel: &heavy::Kernel, step: &mut Step) -> Result<Option<Values>> 
         return Ok(Some(results.into_iter().map(Value::Tensor).collect()));
     }
     if let Some(operand) = kernel.in_place_operand() {
-        step.operands[operand] = results.swap_remove(0).into();
+        context.operands[operand] = results.swap_remove(0).into();
     }
     Ok(None)
 }

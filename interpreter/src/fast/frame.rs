@@ -10,8 +10,9 @@ use smallvec::SmallVec;
 use super::movement::Movement;
 use super::operand::{Operand, Var};
 use super::plan::{Carry, Node, Plan, Routine, Work};
-use super::{dynamic, heavy};
-use crate::reference::{self, Regions, Step};
+use super::{dynamic, kernel};
+use crate::reference;
+use crate::runtime::context::{Evaluator, Regions, execute};
 use crate::runtime::process::Process;
 use crate::{Layout, Result, Tensor, Value, Values};
 
@@ -188,7 +189,7 @@ impl Frame<'_> {
                 self.store(&node.results, results);
                 return Ok(());
             }
-            Work::Heavy(kernel) => return self.heavy(kernel, node, process),
+            Work::Kernel(kernel) => return self.run_kernel(kernel, node, process),
             Work::While(carry) => return with_stack(|| self.repeat(node, carry, process)),
             Work::Branch(passed) => return with_stack(|| self.branch(node, passed, process)),
             Work::Reference => {
@@ -201,7 +202,12 @@ impl Frame<'_> {
         Ok(())
     }
 
-    fn heavy(&mut self, kernel: &heavy::Kernel, node: &Node, process: &mut Process) -> Result<()> {
+    fn run_kernel(
+        &mut self,
+        kernel: &kernel::Kernel,
+        node: &Node,
+        process: &mut Process,
+    ) -> Result<()> {
         let updated = kernel.in_place_operand();
         let mut results: SmallVec<[Tensor; 1]> = match updated {
             Some(operand) => SmallVec::from_buf([self.writable(&node.operands[operand], process)?]),
@@ -230,7 +236,7 @@ impl Frame<'_> {
     fn reference(&mut self, node: &Node, operands: Values, process: &mut Process) -> Result<()> {
         let mut scope = Scope { frame: self, node, outer_depth: process.call_depth };
         process.call_depth += node.call_depth;
-        let results = reference::execute(process, &mut scope, node.id, operands);
+        let results = execute(process, &mut scope, node.id, operands);
         process.call_depth -= node.call_depth;
         self.store(&node.results, results?);
         Ok(())
@@ -309,7 +315,7 @@ impl Regions for Scope<'_, '_> {
         results
     }
 
-    fn evaluator(&self) -> fn(&dialect::ops::Op, &mut Step) -> Result<Values> {
-        dynamic::evaluate
+    fn evaluator(&self, is_dynamic: bool) -> Evaluator {
+        if is_dynamic { dynamic::evaluate } else { reference::evaluate }
     }
 }

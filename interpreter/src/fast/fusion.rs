@@ -13,12 +13,12 @@ use smallvec::SmallVec;
 use super::operand::{Operand, Var};
 use super::plan::{Member, Node, Work};
 use super::registers::Registers;
-use super::tile_program::{Action, Compiler, Step};
+use super::tile_program::{Action, Compiler, Instruction};
 use crate::Layout;
 
 /// A tile is read several times over, so it should fit in the first-level cache with a few others.
 const TILE_BYTES: usize = 8192;
-/// Nothing waits in a register between steps, so a longer tile only saves setting it up.
+/// Nothing waits in a register between instructions, so a longer tile only saves setting it up.
 const ONE_STEP_TILE_BYTES: usize = 65536;
 /// Ending a tile with a row of an input this long saves more, in copying, than the shorter tile costs.
 const LEAST_ALIGNED_ROW: usize = 256;
@@ -30,7 +30,7 @@ pub(super) struct Fusion {
     pub(super) result: Layout,
     /// Values from along the way, which are written out in the same pass.
     pub(super) side_results: Vec<Layout>,
-    steps: Vec<Step>,
+    instructions: Vec<Instruction>,
     registers: usize,
     /// A pass counts in rows of this length; without reductions it is 1.
     length: usize,
@@ -41,11 +41,11 @@ pub(super) struct Fusion {
     nanoseconds: usize,
     tile_nanoseconds: usize,
     /// The operands that are read from end to end, each with its first byte and its bytes for each row. Their next
-    /// tile is fetched a little at each step, so that waiting for memory overlaps with computing.
+    /// tile is fetched a little at each instruction, so that waiting for memory overlaps with computing.
     streams: Vec<(usize, usize, usize)>,
-    /// How many steps share that fetching; zero for a single step, which reads and writes side by side anyway,
+    /// How many instructions share that fetching; zero for a single instruction, which reads and writes side by side anyway,
     /// and with side results, whose next tiles would crowd the present ones out of the cache.
-    fetching_steps: usize,
+    fetching_instructions: usize,
 }
 
 impl Action {
@@ -90,21 +90,22 @@ impl Fusion {
             cost += if let Member::Map(function) = member { function.cost() } else { 20 };
             result = Some(layout);
         }
-        let ((steps, registers), (rows, length)) = (compiler.finish(), shape);
-        let row_lengths = steps.iter().filter_map(|step| match &step.action {
+        let ((instructions, registers), (rows, length)) = (compiler.finish(), shape);
+        let row_lengths = instructions.iter().filter_map(|instruction| match &instruction.action {
             Action::Load { reader, .. } if length == 1 => Some(reader.row().0),
             _ => None,
         });
         let mut streams: Vec<_> =
-            steps.iter().filter_map(|step| step.action.stream(rows)).collect();
+            instructions.iter().filter_map(|instruction| instruction.action.stream(rows)).collect();
         streams.sort_unstable_by_key(|&(operand, start, _)| (operands[operand].var, start));
         streams.dedup_by_key(|&mut (operand, start, _)| (operands[operand].var, start));
         let is_large = rows * length * widest >= LEAST_PREFETCHED_BYTES;
-        let computing = steps.iter().filter(|step| step.action.computes()).count();
+        let computing =
+            instructions.iter().filter(|instruction| instruction.action.computes()).count();
         let tile_bytes = if computing == 1 { ONE_STEP_TILE_BYTES } else { TILE_BYTES };
         Fusion {
             streams,
-            fetching_steps: if is_large && computing > 1 && side_vars.is_empty() {
+            fetching_instructions: if is_large && computing > 1 && side_vars.is_empty() {
                 computing
             } else {
                 0
@@ -113,7 +114,7 @@ impl Fusion {
             side_results: side_results.into_iter().flatten().collect(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
             registers,
-            steps,
+            instructions,
             length,
             rows,
             rows_per_tile: (tile_bytes / widest).div_ceil(length),
@@ -159,13 +160,13 @@ impl Fusion {
                 .collect();
             let mut ahead = SmallVec::<[Chunks<u8>; 6]>::new();
             let next = (rows.end - end).min(end - start);
-            if self.fetching_steps > 0 && next > 0 {
+            if self.fetching_instructions > 0 && next > 0 {
                 let streams = self.streams.iter().map(|&(operand, first, bytes)| {
                     &inputs[operand][first + end * bytes..][..next * bytes]
                 });
                 let tiles = streams.chain(rests.iter().map(|(bytes, rest)| &rest[..next * bytes]));
                 ahead.extend(
-                    tiles.map(|tile| tile.chunks(tile.len().div_ceil(self.fetching_steps))),
+                    tiles.map(|tile| tile.chunks(tile.len().div_ceil(self.fetching_instructions))),
                 );
             }
             self.run_tile(inputs, start..end, &mut registers, &mut ahead, &mut tiles);
@@ -182,8 +183,10 @@ impl Fusion {
         outs: &mut [&mut [u8]],
     ) {
         let (out, side_results) = outs.split_first_mut().expect("a fusion has a result");
-        let (last, wide) = (self.steps.len() - 1, rows.len() * self.length);
-        for (index, Step { action, operands, target }) in self.steps.iter().enumerate() {
+        let (last, wide) = (self.instructions.len() - 1, rows.len() * self.length);
+        for (index, Instruction { action, operands, target }) in
+            self.instructions.iter().enumerate()
+        {
             if !ahead.is_empty() && action.computes() {
                 ahead.iter_mut().filter_map(Iterator::next).for_each(kernels::tile::warm);
             }
@@ -245,6 +248,6 @@ impl Fusion {
                 }
             }
         }
-        registers.spread(self.steps[last].target, out);
+        registers.spread(self.instructions[last].target, out);
     }
 }

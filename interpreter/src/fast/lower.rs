@@ -10,7 +10,7 @@ use ir::{Elements, OpId, Type};
 use smallvec::smallvec;
 
 use super::builder::{Builder, Operands, plain_layout};
-use super::heavy;
+use super::kernel;
 use super::movement::Movement;
 use super::operand::{Operand, Window};
 use super::plan::{Member, Work};
@@ -33,9 +33,14 @@ pub(super) struct Typed<'a> {
 }
 
 impl Typed<'_> {
-    pub(super) fn heavy_kernel(&self, module: &VerifiedModule) -> Option<heavy::Kernel> {
-        let kernel =
-            heavy::Kernel::select(module, self.id, self.op, self.operand_types, self.result_types)?;
+    pub(super) fn kernel(&self, module: &VerifiedModule) -> Option<kernel::Kernel> {
+        let kernel = kernel::Kernel::select(
+            module,
+            self.id,
+            self.op,
+            self.operand_types,
+            self.result_types,
+        )?;
         self.operand_types
             .iter()
             .chain(self.result_types)
@@ -45,7 +50,7 @@ impl Typed<'_> {
 }
 
 impl Builder<'_> {
-    /// `None` leaves the op to a heavy kernel or the reference engine.
+    /// `None` leaves the op to a kernel of its own or the reference engine.
     pub(super) fn lower(&mut self, op: &Typed, operands: &[Operand]) -> Option<Operands> {
         if operands.iter().any(|operand| operand.window.is_none()) {
             return None;

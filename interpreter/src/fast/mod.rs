@@ -14,7 +14,7 @@ mod frame;
 mod fusion;
 #[cfg(test)]
 mod growth_tests;
-mod heavy;
+mod kernel;
 mod lower;
 mod movement;
 mod operand;
@@ -26,40 +26,58 @@ mod schedule;
 mod tests;
 mod tile_program;
 
+use dialect::ops::Op;
 use dialect::verify::VerifiedModule;
 use ir::RegionId;
 use ir::limits::MAX_CALL_DEPTH;
 use once_cell::race::OnceBox;
 
+use crate::reference::Reference;
+use crate::runtime::context::OpContext;
+use crate::runtime::executor::{Executor, Shortcut};
 use crate::runtime::process::Process;
-use crate::{Result, Values, reference};
-pub(crate) use dynamic::evaluate as evaluate_alone;
-pub(crate) use heavy::shortcut;
+use crate::{Result, Tensor, Values};
 use plan::Plan;
 
-/// What the engine keeps from run to run.
-pub(crate) struct Cache {
+/// The engine, with what it keeps from run to run.
+pub(crate) struct Fast {
     /// By region; only the bodies of functions and other isolated regions get one.
     /// No thread waits for another's plan, which a forked child would do for ever.
     plans: Vec<OnceBox<Plan>>,
 }
 
-impl Cache {
-    pub(crate) fn new(module: &VerifiedModule) -> Cache {
-        Cache { plans: (0..module.region_count()).map(|_| Default::default()).collect() }
+impl Fast {
+    pub(crate) fn new(module: &VerifiedModule) -> Fast {
+        Fast { plans: (0..module.region_count()).map(|_| Default::default()).collect() }
     }
 }
 
-pub(crate) fn run_isolated(
-    process: &mut Process,
-    region: RegionId,
-    arguments: Values,
-) -> Result<Values> {
-    let (module, cache) = (process.module(), &process.run.executable.fast);
-    let plan = cache.plans[region.index()].get_or_init(|| Box::new(builder::plan(module, region)));
-    // Near the limit, calls must be counted one by one, and inlined ones are not.
-    if process.call_depth + plan.inlined_depth > MAX_CALL_DEPTH {
-        return reference::run_isolated(process, region, arguments);
+impl Executor for Fast {
+    fn run_isolated(
+        &self,
+        process: &mut Process,
+        region: RegionId,
+        arguments: Values,
+    ) -> Result<Values> {
+        let plan = self.plans[region.index()]
+            .get_or_init(|| Box::new(builder::plan(process.module(), region)));
+        // Near the limit, calls must be counted one by one, and inlined ones are not.
+        if process.call_depth + plan.inlined_depth > MAX_CALL_DEPTH {
+            return Reference.run_isolated(process, region, arguments);
+        }
+        frame::run(plan, process, arguments)
     }
-    frame::run(plan, process, arguments)
+
+    fn evaluate(&self, op: &Op, context: &mut OpContext) -> Result<Values> {
+        dynamic::evaluate(op, context)
+    }
+
+    fn shortcut(
+        &self,
+        process: &Process,
+        work: &Shortcut,
+        operands: &[Tensor],
+    ) -> Option<Vec<Tensor>> {
+        kernel::shortcut(process, work, operands)
+    }
 }

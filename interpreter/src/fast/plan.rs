@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::fold::Fold;
 use super::fusion::Fusion;
-use super::heavy;
+use super::kernel;
 use super::movement::Movement;
 use super::operand::{Operand, Var, Window};
 use super::registers::Function;
@@ -57,8 +57,8 @@ pub(super) enum Work {
     Member(Member, Layout),
     Fused(Box<Fusion>),
     /// A product whose operands come first, and the ops that are applied to its output while that is in the cache.
-    FusedProduct(Box<heavy::Kernel>, Box<Fusion>),
-    Heavy(Box<heavy::Kernel>),
+    FusedProduct(Box<kernel::Kernel>, Box<Fusion>),
+    Kernel(Box<kernel::Kernel>),
     Fold(Box<Fold>),
     Move(Movement, Layout),
     /// Its two routines share their arguments, so the state stays where it is from trip to trip.
@@ -113,7 +113,7 @@ impl Work {
     /// Running it shows in its results alone.
     pub(super) fn is_pure(&self) -> bool {
         match self {
-            Work::Heavy(kernel) => kernel.takes_epilogue(),
+            Work::Kernel(kernel) => kernel.takes_epilogue(),
             Work::While(_) | Work::Branch(_) | Work::Reference => false,
             _ => true,
         }

@@ -12,7 +12,7 @@ use smallvec::smallvec;
 use super::body::Body;
 use super::builder::{Builder, Operands};
 use super::fold::Fold;
-use super::heavy::binary_body;
+use super::kernel::binary_body;
 use super::operand::Operand;
 use super::plan::{Member, Work};
 use super::registers::Function;

@@ -120,7 +120,7 @@ impl Scheduler<'_> {
 
     fn trace_products(&mut self, node: &Node) {
         let follows = match &node.work {
-            Work::Heavy(kernel) => kernel.takes_epilogue(),
+            Work::Kernel(kernel) => kernel.takes_epilogue(),
             Work::Member(Member::Map(_), _) => node.operands.iter().any(|operand| {
                 self.owns(operand.var)
                     && self.vars[operand.var.0].follows_product
@@ -296,7 +296,7 @@ fn usage_within(group: usize, operand: &Operand) -> Usage {
 impl Group {
     /// The group can run on the output of this node as its pieces are finished, in place.
     fn can_follow(&self, node: &Node) -> bool {
-        let (Work::Heavy(kernel), Work::Member(_, result)) = (&node.work, &self.members[0].work)
+        let (Work::Kernel(kernel), Work::Member(_, result)) = (&node.work, &self.members[0].work)
         else {
             return false;
         };
@@ -323,7 +323,7 @@ impl Group {
         let mut last = members.pop().expect("a group has a member");
         last.results.extend(self.side_results.iter().copied());
         match product {
-            Some(Node { id, work: Work::Heavy(kernel), .. }) => {
+            Some(Node { id, work: Work::Kernel(kernel), .. }) => {
                 Node { id, work: Work::FusedProduct(kernel, fusion), operands, ..last }
             }
             _ => Node { work: Work::Fused(fusion), operands, ..last },

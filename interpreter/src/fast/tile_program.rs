@@ -1,4 +1,4 @@
-//! The steps of a fusion: made from its members, joined into chains, and given registers.
+//! The instructions of a fusion: made from its members, joined into chains, and given registers.
 
 use kernels::reduce::RowReducer;
 use kernels::simd::Chain;
@@ -12,9 +12,9 @@ use super::plan::Member;
 use super::registers::Function;
 use crate::Layout;
 
-pub(super) struct Step {
+pub(super) struct Instruction {
     pub(super) action: Action,
-    /// Registers; while the program is being made, the indices of earlier steps.
+    /// Registers; while the program is being made, the indices of earlier instructions.
     pub(super) operands: SmallVec<[usize; 3]>,
     pub(super) target: usize,
 }
@@ -51,7 +51,7 @@ pub(super) enum Action {
 }
 
 pub(super) struct Compiler<'a> {
-    steps: Vec<Step>,
+    instructions: Vec<Instruction>,
     values: FxHashMap<Var, usize>,
     operands: &'a mut Vec<Operand>,
     rows: usize,
@@ -65,10 +65,10 @@ impl<'a> Compiler<'a> {
         operands: &'a mut Vec<Operand>,
     ) -> Compiler<'a> {
         let mut compiler =
-            Compiler { steps: Vec::new(), values: FxHashMap::default(), operands, rows };
+            Compiler { instructions: Vec::new(), values: FxHashMap::default(), operands, rows };
         if let Some(var) = incoming {
-            let step = compiler.add(Action::Incoming, &[]);
-            compiler.values.insert(var, step);
+            let instruction = compiler.add(Action::Incoming, &[]);
+            compiler.values.insert(var, instruction);
         }
         compiler
     }
@@ -80,7 +80,7 @@ impl<'a> Compiler<'a> {
         result: Var,
         layout: &Layout,
     ) {
-        let step = match *member {
+        let instruction = match *member {
             Member::Map(function) => {
                 let operands: SmallVec<[usize; 3]> =
                     operands.iter().map(|operand| self.operand(operand)).collect();
@@ -96,30 +96,32 @@ impl<'a> Compiler<'a> {
                 )
             }
         };
-        self.values.insert(result, step);
+        self.values.insert(result, instruction);
     }
 
     pub(super) fn store(&mut self, var: Var, side_result: usize) {
         self.add(Action::Store(side_result), &[self.values[&var]]);
     }
 
-    /// The steps, and how many registers they use.
-    pub(super) fn finish(self) -> (Vec<Step>, usize) {
-        let mut steps = join_chains(self.steps);
-        let registers = assign_registers(&mut steps);
-        (steps, registers)
+    /// The instructions, and how many registers they use.
+    pub(super) fn finish(self) -> (Vec<Instruction>, usize) {
+        let mut instructions = join_chains(self.instructions);
+        let registers = assign_registers(&mut instructions);
+        (instructions, registers)
     }
 
     fn add(&mut self, action: Action, operands: &[usize]) -> usize {
-        self.steps.push(Step { action, operands: operands.into(), target: 0 });
-        self.steps.len() - 1
+        self.instructions.push(Instruction { action, operands: operands.into(), target: 0 });
+        self.instructions.len() - 1
     }
 
     fn operand(&mut self, operand: &Operand) -> usize {
         let window = operand.window();
         match self.values.get(&operand.var) {
-            Some(&step) if window.is_whole() => step,
-            Some(&step) => self.add(Action::Spread { size: window.scalar.size() }, &[step]),
+            Some(&instruction) if window.is_whole() => instruction,
+            Some(&instruction) => {
+                self.add(Action::Spread { size: window.scalar.size() }, &[instruction])
+            }
             None => self.load(operand, window.count() / self.rows),
         }
     }
@@ -139,21 +141,21 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// Reuses each register after the last step that reads it, and returns how many there are.
-fn assign_registers(steps: &mut [Step]) -> usize {
-    let mut last_reader = vec![0; steps.len()];
-    for (index, step) in steps.iter().enumerate() {
-        step.operands.iter().for_each(|&operand| last_reader[operand] = index);
+/// Reuses each register after the last instruction that reads it, and returns how many there are.
+fn assign_registers(instructions: &mut [Instruction]) -> usize {
+    let mut last_reader = vec![0; instructions.len()];
+    for (index, instruction) in instructions.iter().enumerate() {
+        instruction.operands.iter().for_each(|&operand| last_reader[operand] = index);
     }
     let (mut free, mut count) = (Vec::new(), 0);
-    for index in 0..steps.len() {
-        steps[index].target = free.pop().unwrap_or(count);
-        count = count.max(steps[index].target + 1);
-        let producers = steps[index].operands.clone();
+    for index in 0..instructions.len() {
+        instructions[index].target = free.pop().unwrap_or(count);
+        count = count.max(instructions[index].target + 1);
+        let producers = instructions[index].operands.clone();
         for (position, &producer) in producers.iter().enumerate() {
-            steps[index].operands[position] = steps[producer].target;
+            instructions[index].operands[position] = instructions[producer].target;
             if last_reader[producer] == index && !producers[..position].contains(&producer) {
-                free.push(steps[producer].target);
+                free.push(instructions[producer].target);
             }
         }
     }

@@ -8,7 +8,7 @@ use spec::Rule;
 use super::{GridSize, Member, Origin};
 use crate::Result;
 
-impl Member {
+impl<T> Member<T> {
     /// How many ids there are, and which is this process's.
     fn own_id(&self, ids: IdSpace) -> (usize, usize) {
         let GridSize { replicas, partitions } = self.size();

@@ -13,13 +13,13 @@ use rustc_hash::FxHashMap;
 use spec::rule;
 
 use super::{GridSize, Member, lock};
-use crate::{Result, Tensor};
+use crate::Result;
 
 /// How many processes a report of a deadlock spells out.
 const MOST_NAMED: usize = 8;
 
 /// What each member of a group brought to a meeting, in the order of the group.
-pub(crate) type Offers = Arc<[Vec<Tensor>]>;
+pub(crate) type Offers<T> = Arc<[Vec<T>]>;
 
 /// A queue of messages.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,53 +42,60 @@ enum Awaited {
     Message(Channel),
 }
 
-pub(super) struct Turns {
-    state: Mutex<State>,
+pub(crate) struct Turns<T> {
+    state: Mutex<State<T>>,
     /// One for each process.
     bells: Vec<Condvar>,
 }
 
-#[derive(Default)]
-struct State {
+struct State<T> {
     running: usize,
     ready: BTreeSet<usize>,
     waiting: FxHashMap<usize, (OpId, Awaited)>,
     /// The offers so far, by process. A member cannot leave early, so each meeting is open at most once.
-    meetings: FxHashMap<Meeting, FxHashMap<usize, Vec<Tensor>>>,
+    meetings: FxHashMap<Meeting, FxHashMap<usize, Vec<T>>>,
     /// The offers of the finished meeting that a process has yet to wake from.
-    outcomes: FxHashMap<usize, Offers>,
-    messages: FxHashMap<Channel, VecDeque<Vec<Tensor>>>,
+    outcomes: FxHashMap<usize, Offers<T>>,
+    messages: FxHashMap<Channel, VecDeque<Vec<T>>>,
     fault: Option<Finding>,
 }
 
-impl Turns {
-    pub(super) fn new(processes: usize) -> Turns {
-        let state = State { ready: (1..processes).collect(), ..State::default() };
+impl<T> Turns<T> {
+    pub(crate) fn new(processes: usize) -> Self {
+        let state = State {
+            ready: (1..processes).collect(),
+            running: 0,
+            waiting: FxHashMap::default(),
+            meetings: FxHashMap::default(),
+            outcomes: FxHashMap::default(),
+            messages: FxHashMap::default(),
+            fault: None,
+        };
         Turns { state: Mutex::new(state), bells: (0..processes).map(|_| Condvar::new()).collect() }
     }
 
     /// Ends every process. Only the first fault counts.
-    pub(super) fn fail(&self, fault: Finding) {
+    pub(crate) fn fail(&self, fault: Finding) {
         self.abort(&mut lock(&self.state), fault);
     }
 
-    pub(super) fn fault(&self) -> Option<Finding> {
+    pub(crate) fn fault(&self) -> Option<Finding> {
         lock(&self.state).fault.clone()
     }
 
-    fn abort(&self, state: &mut State, fault: Finding) {
+    fn abort(&self, state: &mut State<T>, fault: Finding) {
         state.fault.get_or_insert(fault);
         self.bells.iter().for_each(Condvar::notify_one);
     }
 }
 
-impl Member {
+impl<T> Member<T> {
     /// Waits for the process's first turn.
-    pub(super) fn start(&self) -> Result<()> {
+    pub(crate) fn start(&self) -> Result<()> {
         self.await_turn(lock(&self.grid.turns.state)).map(drop)
     }
 
-    pub(super) fn finish(&self, module: &VerifiedModule) {
+    pub(crate) fn finish(&self, module: &VerifiedModule) {
         self.pass_turn(&mut lock(&self.grid.turns.state), module);
     }
 
@@ -99,8 +106,8 @@ impl Member {
         op: OpId,
         channel: i64,
         group: &[usize],
-        offer: Vec<Tensor>,
-    ) -> Result<Offers> {
+        offer: Vec<T>,
+    ) -> Result<Offers<T>> {
         let meeting = Meeting { op_name: module[op].name.clone(), channel, group: group.to_vec() };
         let mut state = lock(&self.grid.turns.state);
         let mut arrived = state.meetings.remove(&meeting).unwrap_or_default();
@@ -113,7 +120,7 @@ impl Member {
                 .remove(&self.id)
                 .expect("the last to arrive left the outcome"));
         }
-        let offers: Offers = group.iter().filter_map(|member| arrived.remove(member)).collect();
+        let offers: Offers<T> = group.iter().filter_map(|member| arrived.remove(member)).collect();
         for &other in group.iter().filter(|&&member| member != self.id) {
             state.outcomes.insert(other, offers.clone());
             state.wake(other);
@@ -121,7 +128,7 @@ impl Member {
         Ok(offers)
     }
 
-    pub(crate) fn send(&self, channel: Channel, message: Vec<Tensor>) {
+    pub(crate) fn send(&self, channel: Channel, message: Vec<T>) {
         let mut state = lock(&self.grid.turns.state);
         state.messages.entry(channel).or_default().push_back(message);
         let listens =
@@ -136,7 +143,7 @@ impl Member {
         module: &VerifiedModule,
         op: OpId,
         channel: Channel,
-    ) -> Result<Vec<Tensor>> {
+    ) -> Result<Vec<T>> {
         let mut state = lock(&self.grid.turns.state);
         loop {
             match state.messages.get_mut(&channel).and_then(VecDeque::pop_front) {
@@ -148,17 +155,17 @@ impl Member {
 
     fn wait<'s>(
         &self,
-        mut state: MutexGuard<'s, State>,
+        mut state: MutexGuard<'s, State<T>>,
         module: &VerifiedModule,
         op: OpId,
         awaited: Awaited,
-    ) -> Result<MutexGuard<'s, State>> {
+    ) -> Result<MutexGuard<'s, State<T>>> {
         state.waiting.insert(self.id, (op, awaited));
         self.pass_turn(&mut state, module);
         self.await_turn(state)
     }
 
-    fn pass_turn(&self, state: &mut State, module: &VerifiedModule) {
+    fn pass_turn(&self, state: &mut State<T>, module: &VerifiedModule) {
         let turns = &self.grid.turns;
         if let Some(next) = state.ready.pop_first() {
             state.running = next;
@@ -169,15 +176,15 @@ impl Member {
         }
     }
 
-    fn await_turn<'s>(&self, state: MutexGuard<'s, State>) -> Result<MutexGuard<'s, State>> {
-        let must_wait = |state: &mut State| state.running != self.id && state.fault.is_none();
+    fn await_turn<'s>(&self, state: MutexGuard<'s, State<T>>) -> Result<MutexGuard<'s, State<T>>> {
+        let must_wait = |state: &mut State<T>| state.running != self.id && state.fault.is_none();
         let state = self.grid.turns.bells[self.id].wait_while(state, must_wait);
         let state = state.unwrap_or_else(PoisonError::into_inner);
         state.fault.clone().map_or(Ok(state), Err)
     }
 }
 
-impl State {
+impl<T> State<T> {
     fn wake(&mut self, id: usize) {
         self.waiting.remove(&id);
         self.ready.insert(id);

@@ -5,15 +5,15 @@ use ndarray::{ArrayBase, Axis, IxDyn, RawData};
 use scalar::Scalar;
 use smallvec::SmallVec;
 
-use super::Step;
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor};
 
 /// A position in a tensor: one index for each dimension.
 pub(super) type Index = SmallVec<[usize; 6]>;
 
 /// Zeros for an intermediate, which may be larger than any operand or result.
-pub(super) fn allocate(step: &Step, scalar: Scalar, shape: &[usize]) -> Result<Tensor> {
-    step.process.run.check_memory(Layout::new(scalar, shape)?.byte_count())?;
+pub(super) fn allocate(context: &OpContext, scalar: Scalar, shape: &[usize]) -> Result<Tensor> {
+    context.process.run.check_memory(Layout::new(scalar, shape)?.byte_count())?;
     Ok(Tensor::zeros(scalar, shape))
 }
 

@@ -6,21 +6,13 @@ use dialect::verify::VerifiedModule;
 use ir::{OpId, RegionId, ValueId};
 use rustc_hash::FxHashMap;
 
-use super::{Regions, execute};
+use crate::runtime::context::{Evaluator, Regions, execute};
 use crate::runtime::process::Process;
 use crate::{Result, Value, Values};
 
 /// The values of one call of a function.
 #[derive(Default)]
 pub(crate) struct Frame(FxHashMap<ValueId, Value>);
-
-pub(crate) fn run_isolated(
-    process: &mut Process,
-    region: RegionId,
-    arguments: Values,
-) -> Result<Values> {
-    run_region(&mut Frame::default(), process, region, arguments)
-}
 
 /// `scope` holds the values, and runs the regions of the ops.
 pub(crate) fn run_region(
@@ -29,7 +21,7 @@ pub(crate) fn run_region(
     region: RegionId,
     arguments: Values,
 ) -> Result<Values> {
-    let (module, lifetimes) = (process.module(), process.run.executable.lifetimes());
+    let (module, lifetimes) = (process.module(), process.run.loaded.lifetimes());
     let block = module.entry_block(region).expect("a verified region has a block");
     let (&terminator, ops) = block.ops.split_last().expect("a verified block has a terminator");
     scope.borrow_mut().0.extend(block.arguments.iter().copied().zip(arguments));
@@ -69,33 +61,8 @@ impl Regions for Frame {
     ) -> Result<Values> {
         run_region(self, process, process.module()[op].regions[index], arguments)
     }
-}
 
-/// For each op, the values of its own block that nothing uses after it. A real model would not fit otherwise.
-pub(crate) struct Lifetimes(Vec<Vec<ValueId>>);
-
-impl Lifetimes {
-    pub(crate) fn of(module: &VerifiedModule) -> Lifetimes {
-        let mut last_users: FxHashMap<ValueId, OpId> = FxHashMap::default();
-        for user in module.walk(module.root()) {
-            last_users.extend(module[user].results.iter().map(|&result| (result, user)));
-            for value in module[user].operand_values() {
-                // A use inside a region counts for the op that holds the region.
-                let Some(home) = module.definer(value).map(|definer| module.parent(definer)) else {
-                    continue;
-                };
-                let mut holders = std::iter::successors(Some(user), |&op| module.parent(op));
-                last_users.extend(
-                    holders.find(|&op| module.parent(op) == home).map(|holder| (value, holder)),
-                );
-            }
-        }
-        let mut ending = vec![Vec::new(); module.op_count()];
-        last_users.into_iter().for_each(|(value, op)| ending[op.index()].push(value));
-        Lifetimes(ending)
-    }
-
-    pub(crate) fn ending_at(&self, op: OpId) -> &[ValueId] {
-        &self.0[op.index()]
+    fn evaluator(&self, _: bool) -> Evaluator {
+        super::evaluate
     }
 }

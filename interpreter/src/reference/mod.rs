@@ -17,35 +17,58 @@ pub(crate) mod quantized;
 pub(crate) mod random;
 pub(crate) mod reduction;
 pub(crate) mod sharding;
-mod step;
 mod window;
 
 use dialect::ops::Op;
 use dialect::ops::function::FunctionOp;
+use ir::RegionId;
 
-pub(crate) use frame::{Frame, Lifetimes, run_isolated, run_region};
-pub(crate) use step::{Evaluator, Regions, Step, execute};
+pub(crate) use frame::{Frame, run_region};
 
-use crate::{Result, Values};
+use crate::runtime::context::OpContext;
+use crate::runtime::executor::{Executor, Shortcut};
+use crate::runtime::process::Process;
+use crate::{Result, Tensor, Values};
 
-pub(crate) fn evaluate(op: &Op, step: &mut Step) -> Result<Values> {
+pub(crate) struct Reference;
+
+impl Executor for Reference {
+    fn run_isolated(
+        &self,
+        process: &mut Process,
+        region: RegionId,
+        arguments: Values,
+    ) -> Result<Values> {
+        run_region(&mut Frame::default(), process, region, arguments)
+    }
+
+    fn evaluate(&self, op: &Op, context: &mut OpContext) -> Result<Values> {
+        evaluate(op, context)
+    }
+
+    fn shortcut(&self, _: &Process, _: &Shortcut, _: &[Tensor]) -> Option<Vec<Tensor>> {
+        None
+    }
+}
+
+pub(crate) fn evaluate(op: &Op, context: &mut OpContext) -> Result<Values> {
     match op {
-        Op::Elementwise(op) => elementwise::evaluate(op, step),
-        Op::Chlo(op) => chlo::evaluate(op, step),
-        Op::Layout(op) => layout::evaluate(op, step),
-        Op::Indexing(op) => indexing::evaluate(op, step),
-        Op::Interop(op) => interop::evaluate(op, step),
-        Op::Linalg(op) => linalg::evaluate(op, step),
-        Op::Reduction(op) => reduction::evaluate(op, step),
-        Op::Random(op) => random::evaluate(op, step),
-        Op::Control(op) => control::evaluate(op, step),
-        Op::Collective(op) => collective::evaluate(op, step),
-        Op::Check(op) => check::evaluate(op, step),
-        Op::Sharding(op) => sharding::evaluate(op, step),
+        Op::Elementwise(op) => elementwise::evaluate(op, context),
+        Op::Chlo(op) => chlo::evaluate(op, context),
+        Op::Layout(op) => layout::evaluate(op, context),
+        Op::Indexing(op) => indexing::evaluate(op, context),
+        Op::Interop(op) => interop::evaluate(op, context),
+        Op::Linalg(op) => linalg::evaluate(op, context),
+        Op::Reduction(op) => reduction::evaluate(op, context),
+        Op::Random(op) => random::evaluate(op, context),
+        Op::Control(op) => control::evaluate(op, context),
+        Op::Collective(op) => collective::evaluate(op, context),
+        Op::Check(op) => check::evaluate(op, context),
+        Op::Sharding(op) => sharding::evaluate(op, context),
         Op::Function(FunctionOp::Call { callee }) => {
-            let arguments = step.take_operands();
-            step.process.call(*callee, arguments)
+            let arguments = context.take_operands();
+            context.process.call(*callee, arguments)
         }
-        Op::Function(_) | Op::Unverified => Err(step.unsupported()),
+        Op::Function(_) | Op::Unverified => Err(context.unsupported()),
     }
 }

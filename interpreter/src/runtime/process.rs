@@ -12,18 +12,23 @@ use kernels::budget::{self, Budget, Stop};
 use scalar::{FloatMode, with_standard_mode};
 use spec::rule;
 
+use super::executor::{Executor, Shortcut};
+use super::handler::Dispatch;
 use super::limits;
+use super::loaded::LoadedModule;
 use super::observer::Watch;
 use super::tensor::Pool;
 use crate::grid::Member;
-use crate::{Engine, Executable, Feeds, Result, Settings, Values, fast, reference};
+use crate::{Feeds, Result, Settings, Tensor, Values};
 
 /// Reading the clock costs more than a scalar op.
 const POLLS_PER_CLOCK_READ: u32 = 64;
 
 /// What all processes of one run share.
 pub(crate) struct Run<'a> {
-    pub(crate) executable: &'a Executable,
+    pub(crate) loaded: &'a LoadedModule,
+    pub(crate) executor: &'a dyn Executor,
+    pub(crate) custom_call: Dispatch,
     pub(crate) settings: &'a Settings,
     pub(crate) pool: Arc<Pool>,
     budget: Arc<Budget>,
@@ -33,15 +38,29 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(crate) fn new(executable: &'a Executable, settings: &'a Settings) -> Run<'a> {
-        let pool = executable.pools.take();
+    pub(crate) fn new(
+        loaded: &'a LoadedModule,
+        executor: &'a dyn Executor,
+        custom_call: Dispatch,
+        settings: &'a Settings,
+    ) -> Run<'a> {
+        let pool = loaded.pools.take();
         let (budget, callers_mode) = (limits::budget(settings, &pool), FloatMode::callers());
-        Run { executable, settings, pool, budget, callers_mode, notices: Mutex::default() }
+        Run {
+            loaded,
+            executor,
+            custom_call,
+            settings,
+            pool,
+            budget,
+            callers_mode,
+            notices: Mutex::default(),
+        }
     }
 
     pub(crate) fn notice(&self, op: OpId, notice: impl FnOnce() -> Finding) {
         let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
-        notices.entry(op).or_insert_with(|| notice().in_op(self.executable.module(), op));
+        notices.entry(op).or_insert_with(|| notice().in_op(&self.loaded.module, op));
     }
 
     /// Hands over the notices. A run that ends late is no success.
@@ -51,7 +70,7 @@ impl<'a> Run<'a> {
             self.notices.into_inner().unwrap_or_else(PoisonError::into_inner).into_values(),
         );
         if results.is_ok() {
-            self.executable.pools.put_back(self.pool, self.settings.will_repeat);
+            self.loaded.pools.put_back(self.pool, self.settings.will_repeat);
         }
         results
     }
@@ -73,7 +92,7 @@ impl<'a> Run<'a> {
 pub(crate) struct Process<'a> {
     pub(crate) run: &'a Run<'a>,
     pub(crate) feeds: Feeds<'a>,
-    pub(crate) member: Member,
+    pub(crate) member: Member<Tensor>,
     pub(crate) call_depth: usize,
     pub(crate) watch: Watch,
     /// How often an `rng` has run, so that each gets other numbers.
@@ -101,7 +120,7 @@ impl<'a> Process<'a> {
     }
 
     pub(crate) fn module(&self) -> &'a VerifiedModule {
-        self.run.executable.module()
+        &self.run.loaded.module
     }
 
     /// Does all that this process does, on the run's budget and threads, in the standard floating-point mode.
@@ -137,13 +156,11 @@ impl<'a> Process<'a> {
                 "cannot run a function that has no body",
             ));
         }
-        with_stack(|| match self.run.settings.engine {
-            _ if !matches!(self.watch, Watch::Nothing) => {
-                crate::observed::run_isolated(self, region, arguments)
-            }
-            Engine::Fast => fast::run_isolated(self, region, arguments),
-            Engine::Reference => reference::run_isolated(self, region, arguments),
-        })
+        with_stack(|| self.run.executor.run_isolated(self, region, arguments))
+    }
+
+    pub(crate) fn shortcut(&self, work: &Shortcut, operands: &[Tensor]) -> Option<Vec<Tensor>> {
+        self.run.executor.shortcut(self, work, operands)
     }
 
     /// Runs the work of one op, and gives its time to the statistics if any are kept.

@@ -8,10 +8,11 @@ use std::time::Duration;
 
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
+use dialect::verify::VerifiedModule;
 use ir::{Name, OpId};
 
 use super::process::Run;
-use crate::{Executable, Value};
+use crate::Value;
 
 /// Adds up over the runs whose settings hold it, and displays as a table.
 #[derive(Default)]
@@ -30,17 +31,16 @@ impl Statistics {
     pub(crate) fn record(&self, run: &Run, op: OpId, is_fused: bool, time: Duration) {
         let mut totals = self.totals();
         let (count, total) =
-            totals.ops.entry((run.executable.module()[op].name.clone(), is_fused)).or_default();
+            totals.ops.entry((run.loaded.module[op].name.clone(), is_fused)).or_default();
         (*count, *total) = (*count + 1, *total + time);
         totals.read_write = run.pool.peak();
     }
 
     pub(crate) fn record_inputs<'a>(
         &self,
-        executable: &Executable,
+        module: &VerifiedModule,
         arguments: impl Iterator<Item = &'a Value>,
     ) {
-        let module = executable.module();
         let constants = module.walk(module.root()).filter_map(|op| match module.op(op) {
             Op::Elementwise(ElementwiseOp::Constant(elements)) => Some(elements.bytes()?.len()),
             _ => None,

@@ -10,9 +10,10 @@ use ir::{Element, OpId, RegionId, Shape, TensorType, Type};
 use scalar::{Binary, Number, Scalar};
 
 use super::{epsilon, inspect, magnitude};
-use crate::reference::{self, Step};
+use crate::reference;
+use crate::runtime::context::OpContext;
 use crate::runtime::observer::{BodyRun, OpenLanes, Watch};
-use crate::{Engine, Result, Tensor, Value, Values, fast};
+use crate::{Result, Tensor, Value, Values};
 
 /// A body that reaches more ops than this is not run again. That also rules out recursion.
 const MAX_BODY_OPS: usize = 1000;
@@ -88,20 +89,20 @@ impl Body {
     }
 
     /// Runs the body on each lane of `arguments`, which are not empty.
-    pub(super) fn apply(&self, step: &mut Step, arguments: &[Tensor]) -> Result<Applied> {
+    pub(super) fn apply(&self, context: &mut OpContext, arguments: &[Tensor]) -> Result<Applied> {
         let arguments: Vec<Tensor> =
             arguments.iter().enumerate().map(|(index, it)| self.argument(index, it)).collect();
         let lanes = arguments[0].len();
         if self.takes_vectors {
             let (results, open) =
-                self.run(step, arguments.into_iter().map(Value::from).collect(), lanes)?;
+                self.run(context, arguments.into_iter().map(Value::from).collect(), lanes)?;
             let vector = |result: &Value| on_lanes(result.tensor(), lanes);
             return Ok(Applied { results: results.iter().map(vector).collect(), open });
         }
         let mut applied = Applied { results: Vec::new(), open: None };
         for lane in 0..lanes {
             let elements = arguments.iter().map(|argument| argument.element(lane).into()).collect();
-            let (results, open) = self.run(step, elements, 1)?;
+            let (results, open) = self.run(context, elements, 1)?;
             if lane == 0 {
                 applied.results = results.iter().map(|it| it.tensor().splat(&[lanes])).collect();
             }
@@ -117,14 +118,14 @@ impl Body {
 
     fn run(
         &self,
-        step: &mut Step,
+        context: &mut OpContext,
         arguments: Values,
         lanes: usize,
     ) -> Result<(Values, Option<OpenLanes>)> {
         let run = BodyRun { lanes, takes_vectors: self.takes_vectors, open: None };
-        let outer = std::mem::replace(&mut step.process.watch, Watch::Body(Box::new(run)));
-        let results = step.run_region(self.region, arguments);
-        match std::mem::replace(&mut step.process.watch, outer) {
+        let outer = std::mem::replace(&mut context.process.watch, Watch::Body(Box::new(run)));
+        let results = context.run_region(self.region, arguments);
+        match std::mem::replace(&mut context.process.watch, outer) {
             Watch::Body(run) => Ok((results?, run.open)),
             _ => Ok((results?, None)),
         }
@@ -175,32 +176,33 @@ fn on_lanes(tensor: &Tensor, lanes: usize) -> Tensor {
 }
 
 /// Evaluates an op inside a body that is being run again.
-pub(crate) fn evaluate_in_body(op: &Op, step: &mut Step) -> Result<Values> {
-    let Watch::Body(run) = &step.process.watch else { return reference::evaluate(op, step) };
+pub(crate) fn evaluate_in_body(op: &Op, context: &mut OpContext) -> Result<Values> {
+    let Watch::Body(run) = &context.process.watch else { return reference::evaluate(op, context) };
     let (lanes, takes_vectors) = (run.lanes, run.takes_vectors);
-    let has_vectors = takes_vectors && step.operands.iter().any(|it| it.tensor().rank() > 0);
+    let has_vectors = takes_vectors && context.operands.iter().any(|it| it.tensor().rank() > 0);
     let (results, found) = match op {
-        Op::Layout(_) if has_vectors => return Ok(step.take_operands()),
+        Op::Layout(_) if has_vectors => return Ok(context.take_operands()),
         Op::Elementwise(_) if has_vectors => {
             let operands: Values =
-                step.operands.iter().map(|it| on_lanes(it.tensor(), lanes).into()).collect();
+                context.operands.iter().map(|it| on_lanes(it.tensor(), lanes).into()).collect();
             let types: Vec<Type> = operands.iter().map(type_of).collect();
-            let result = TensorType::new(Shape::of_sizes(&[lanes]), step.result_element(0).clone());
+            let result =
+                TensorType::new(Shape::of_sizes(&[lanes]), context.result_element(0).clone());
             let (types, result): (Vec<&Type>, Type) = (types.iter().collect(), result.into());
             let result = [&result];
-            let mut step = step.retyped(operands.clone(), &types, &result);
-            let results = evaluate_alone(op, &mut step)?;
-            let found = inspect(op, &mut step, &operands, &results)?;
+            let mut context = context.retyped(operands.clone(), &types, &result);
+            let results = evaluate_alone(op, &mut context)?;
+            let found = inspect(op, &mut context, &operands, &results)?;
             (results, found)
         }
         Op::Elementwise(_) | Op::Chlo(_) => {
-            let (operands, results) = (step.operands.clone(), reference::evaluate(op, step)?);
-            let found = inspect(op, step, &operands, &results)?;
+            let (operands, results) = (context.operands.clone(), reference::evaluate(op, context)?);
+            let found = inspect(op, context, &operands, &results)?;
             (results, found)
         }
-        _ => return reference::evaluate(op, step),
+        _ => return reference::evaluate(op, context),
     };
-    if let Watch::Body(run) = &mut step.process.watch {
+    if let Watch::Body(run) = &mut context.process.watch {
         for found in found {
             let reason = found.reason.split(", at index").next().unwrap_or_default();
             let (open, _) = run
@@ -218,16 +220,13 @@ fn type_of(value: &Value) -> Type {
 }
 
 /// Evaluates an op that nothing has planned, on the run's engine.
-pub(crate) fn evaluate_alone(op: &Op, step: &mut Step) -> Result<Values> {
-    match step.process.run.settings.engine {
-        Engine::Fast => fast::evaluate_alone(op, step),
-        Engine::Reference => reference::evaluate(op, step),
-    }
+pub(crate) fn evaluate_alone(op: &Op, context: &mut OpContext) -> Result<Values> {
+    context.process.run.executor.evaluate(op, context)
 }
 
-/// Evaluates the op of `step` on other operands. Unless their types are given, none is quantized.
+/// Evaluates the op of `context` on other operands. Unless their types are given, none is quantized.
 pub(crate) fn evaluate_on(
-    step: &mut Step,
+    context: &mut OpContext,
     op: &Op,
     (operands, types): (Values, Option<&[&Type]>),
     result_types: &[Type],
@@ -235,5 +234,5 @@ pub(crate) fn evaluate_on(
     let stored: Vec<Type> = operands.iter().map(type_of).collect();
     let [stored, result_types] =
         [&stored[..], result_types].map(|it| it.iter().collect::<Vec<_>>());
-    evaluate_alone(op, &mut step.retyped(operands, types.unwrap_or(&stored), &result_types))
+    evaluate_alone(op, &mut context.retyped(operands, types.unwrap_or(&stored), &result_types))
 }

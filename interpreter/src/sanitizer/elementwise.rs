@@ -26,10 +26,10 @@ pub(super) fn inspect(
     let (result, operands) = (it.result(0), it.operands);
     if result.is_empty() || matches!(function, ElementwiseOp::Constant(_)) {
         return Ok(());
-    } else if let Some(quantized) = it.step.result_element(0).as_quantized() {
+    } else if let Some(quantized) = it.context.result_element(0).as_quantized() {
         return quantized_nan(op, function, quantized.expressed, it);
     } else if it
-        .step
+        .context
         .operand_types
         .iter()
         .any(|ty| ty.element().is_some_and(|it| it.as_scalar().is_none()))
@@ -290,8 +290,8 @@ fn quantized_nan(
     it: &mut Inspection,
 ) -> Result<()> {
     if !matches!(function, ElementwiseOp::BitcastConvert) {
-        let (types, result) = (it.step.operand_types, it.result_type_of(expressed));
-        let floats = evaluate_on(it.step, op, (it.operands.into(), Some(types)), &[result])?;
+        let (types, result) = (it.context.operand_types, it.result_type_of(expressed));
+        let floats = evaluate_on(it.context, op, (it.operands.into(), Some(types)), &[result])?;
         let mask = floats.iter().map(Value::tensor).flat_map(Tensor::numbers).map(is_nan).collect();
         it.mark(0, Freedom::Any, mask, |_| {
             "a NaN is quantized, and no integer stands for it".into()

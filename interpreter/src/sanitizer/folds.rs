@@ -83,9 +83,9 @@ pub(super) fn inspect(op: &ReductionOp, it: &mut Inspection) -> Result<()> {
         }
         ReductionOp::SelectAndScatter(window) => select_and_scatter(window, it),
         ReductionOp::Map => {
-            if let Some(body) = Body::of(it.step.module(), it.step.id, 0) {
+            if let Some(body) = Body::of(it.context.module(), it.context.id, 0) {
                 let inputs: Vec<Tensor> = operands.into_iter().cloned().collect();
-                if let Some((mask, reason)) = body.apply(it.step, &inputs)?.open {
+                if let Some((mask, reason)) = body.apply(it.context, &inputs)?.open {
                     it.mark(0, Freedom::Limited, mask, |_| reason);
                 }
             }
@@ -135,7 +135,7 @@ pub fn window_sums(window: &Window, mut sums: ArrayD<f64>, places: &[usize]) -> 
 
 pub(super) fn rows(rows: &Rows, it: &mut Inspection) -> Result<()> {
     let results = rows.first_result..rows.first_result + rows.inputs.len();
-    let Some(body) = Body::of(it.step.module(), it.step.id, 0) else {
+    let Some(body) = Body::of(it.context.module(), it.context.id, 0) else {
         results
             .for_each(|result| it.mark_where(result, Freedom::Limited, |_| true, CANNOT_REORDER));
         return Ok(());
@@ -151,7 +151,7 @@ pub(super) fn rows(rows: &Rows, it: &mut Inspection) -> Result<()> {
 /// An initial value that gives itself when it meets itself may be used any number of times.
 fn require_identity(body: &Body, init: &Tensor, it: &mut Inspection) -> Result<()> {
     let init = body.argument(0, init);
-    let twice = body.apply(it.step, &[init.clone(), init.clone()])?.results.swap_remove(0);
+    let twice = body.apply(it.context, &[init.clone(), init.clone()])?.results.swap_remove(0);
     if twice != init && twice.number(0) != init.number(0) && !magnitude(init.number(0)).is_nan() {
         it.mark_where(0, Freedom::Limited, |_| true, NO_IDENTITY);
     }
@@ -255,7 +255,7 @@ fn fold_tree(
         };
         let sides = [0, 1].map(|first| columns(&mut (first..paired).step_by(2)));
         let rest = columns(&mut (paired..level[0].len() / lanes));
-        let applied = body.apply(it.step, &sides.concat())?;
+        let applied = body.apply(it.context, &sides.concat())?;
         if let Some((inside, why)) = applied.open {
             inside.iter().enumerate().for_each(|(at, &inside)| open[at % lanes] |= inside);
             *reason = why;
@@ -281,7 +281,7 @@ fn select_and_scatter(window: &Window, it: &mut Inspection) -> Result<()> {
             format!("the window at {place:?} covers only padding, so there is nothing to select");
         it.mark_every_result(Freedom::Limited, &reason);
     }
-    let body = Body::of(it.step.module(), it.step.id, 1);
+    let body = Body::of(it.context.module(), it.context.id, 1);
     let Some((function, body)) = body.and_then(|body| Some((body.symmetric?, body))) else {
         it.mark_every_result(Freedom::Limited, CANNOT_REORDER);
         return Ok(());

@@ -159,7 +159,7 @@ fn scatter(op: &Scatter, it: &mut Inspection) -> Result<()> {
     if op.unique_indices {
         mark_all(overlaps.clone(), "updates have the same target, and `unique_indices` is set");
     }
-    let Some(body) = Body::of(it.step.module(), it.step.id, 0) else {
+    let Some(body) = Body::of(it.context.module(), it.context.id, 0) else {
         let reason = "updates have the same target, and their order may matter";
         (0..op.count).for_each(|at| it.mark_where(at, Freedom::Limited, |at| overlaps[at], reason));
         return Ok(());
@@ -212,7 +212,7 @@ fn try_swaps(
         let lanes: Vec<usize> = (0..queues.len()).collect();
         let mut merge = |state: &[Tensor], updates: &[Tensor]| {
             let arguments = state.iter().map(|it| take(it, &lanes)).chain(updates.iter().cloned());
-            let applied = body.apply(it.step, &arguments.collect::<Vec<_>>())?;
+            let applied = body.apply(it.context, &arguments.collect::<Vec<_>>())?;
             if let Some((open, reason)) = applied.open {
                 let (mask, _) = inside.get_or_insert_with(|| (vec![false; size], reason));
                 queues.iter().zip(open).for_each(|(queue, is_open)| mask[queue[0].0] |= is_open);

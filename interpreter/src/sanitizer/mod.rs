@@ -23,16 +23,16 @@ pub use factorizations::OTHER_TRIANGLE;
 pub use folds::window_sums;
 pub use indexing::scatter_targets;
 pub use matrix_op::{MatrixOp, Routine, Triangle};
-pub(crate) use notices::{Context, report};
+pub(crate) use notices::report;
 pub use others::combines;
 
-use crate::reference::Step;
+use crate::runtime::context::OpContext;
 use crate::runtime::observer::{Freedom, OpenElements};
 use crate::{Result, Tensor, Value};
 
 /// One op that has run, and what has been found in it so far.
 struct Inspection<'a, 's, 'p> {
-    step: &'a mut Step<'s, 'p>,
+    context: &'a mut OpContext<'s, 'p>,
     operands: &'a [Value],
     /// With tuples flattened.
     results: Vec<&'a Value>,
@@ -41,12 +41,12 @@ struct Inspection<'a, 's, 'p> {
 
 pub(crate) fn inspect(
     op: &Op,
-    step: &mut Step,
+    context: &mut OpContext,
     operands: &[Value],
     results: &[Value],
 ) -> Result<Vec<OpenElements>> {
     let results = results.iter().flat_map(Value::leaves).collect();
-    let mut inspection = Inspection { step, operands, results, found: Vec::new() };
+    let mut inspection = Inspection { context, operands, results, found: Vec::new() };
     let it = &mut inspection;
     match op {
         Op::Elementwise(function) => elementwise::inspect(op, function, &[], it)?,
@@ -60,7 +60,7 @@ pub(crate) fn inspect(
         Op::Collective(op) => others::collective(op, it)?,
         Op::Function(_) | Op::Interop(_) | Op::Check(_) | Op::Sharding(_) | Op::Unverified => {}
     }
-    let calls = &it.step.process.run.settings.custom_calls;
+    let calls = &it.context.process.run.settings.custom_calls;
     if let Some(matrix_op) = MatrixOp::of(op, operands, calls) {
         factorizations::inspect(&matrix_op, it);
     }
@@ -68,8 +68,8 @@ pub(crate) fn inspect(
 }
 
 /// Whether the op has a region that cannot be run again, and whose ops must be inspected as they run.
-pub(crate) fn must_watch_regions(op: &Op, step: &Step) -> bool {
-    let (module, id) = (step.module(), step.id);
+pub(crate) fn must_watch_regions(op: &Op, context: &OpContext) -> bool {
+    let (module, id) = (context.module(), context.id);
     matches!(op, Op::Reduction(dialect::ops::reduction::ReductionOp::Scan(_)))
         || (0..module[id].regions.len()).any(|region| Body::of(module, id, region).is_none())
 }
@@ -85,7 +85,7 @@ impl<'a> Inspection<'a, '_, '_> {
 
     /// The element type of a result, if it is a plain integer.
     fn integer_result(&self, index: usize) -> Option<Scalar> {
-        let element = self.step.result_types[index].element();
+        let element = self.context.result_types[index].element();
         element.and_then(Element::as_scalar).filter(|scalar| scalar.is_integer())
     }
 
@@ -154,7 +154,7 @@ fn positions_along(shape: &[usize], axes: impl IntoIterator<Item = usize>) -> Ve
     let strides = strides(shape);
     axes.into_iter().fold(vec![0], |positions, axis| {
         let stride = strides[axis];
-        let line = |first: usize| (0..shape[axis]).map(move |step| first + step * stride);
+        let line = |first: usize| (0..shape[axis]).map(move |context| first + context * stride);
         positions.into_iter().flat_map(line).collect()
     })
 }

@@ -50,7 +50,7 @@ pub(super) fn random(op: &RandomOp, it: &mut Inspection) {
 pub(super) fn control(op: &ControlOp, it: &mut Inspection) {
     let ControlOp::CustomCall(call) = op else { return };
     let (freedom, reason) = match call.target.as_str() {
-        target if it.step.process.run.settings.custom_calls.class(target).is_none() => return,
+        target if it.context.process.run.settings.custom_calls.class(target).is_none() => return,
         target if target == "AllocateBuffer" || target == BufferTarget::Create.name() => {
             (Freedom::Any, "the contents of a new buffer are unspecified")
         }
@@ -79,7 +79,8 @@ pub(super) fn collective(op: &CollectiveOp, it: &mut Inspection) -> Result<()> {
 
 fn combination(groups: &Groups, pattern: Pattern, it: &mut Inspection) -> Result<()> {
     let own = it.operands.iter().map(|operand| operand.tensor().clone()).collect();
-    let Some((offers, place)) = it.step.process.exchange(it.step.id, groups, pattern, own)? else {
+    let Some((offers, place)) = it.context.process.exchange(it.context.id, groups, pattern, own)?
+    else {
         return Ok(());
     };
     for result in 0..it.results.len() {

@@ -88,5 +88,5 @@ fn product(op: &Op, function: &dyn Fn(f64) -> f64, it: &mut Inspection) -> Resul
         *factor = Tensor::from_numbers(Scalar::F64, factor.tensor().shape(), numbers).into();
     }
     let result = it.result_type_of(Scalar::F64);
-    Ok(evaluate_on(it.step, op, (operands, None), &[result])?[0].tensor().as_slice().to_vec())
+    Ok(evaluate_on(it.context, op, (operands, None), &[result])?[0].tensor().as_slice().to_vec())
 }

@@ -29,7 +29,7 @@ pub(super) fn sort(op: &Sort, it: &mut Inspection) -> Result<()> {
     if length < 2 {
         return Ok(());
     }
-    let Some(body) = Body::of(it.step.module(), it.step.id, 0) else {
+    let Some(body) = Body::of(it.context.module(), it.context.id, 0) else {
         it.mark_every_result(Freedom::Limited, "the comparator may be no order");
         return Ok(());
     };
@@ -118,7 +118,7 @@ fn compare(
     let (earlier, later) = (side(|pair| pair.0), side(|pair| pair.1));
     let mut ask = |first: &[Tensor], second: &[Tensor]| {
         let arguments = first.iter().zip(second).flat_map(|(a, b)| [a.clone(), b.clone()]);
-        let mut applied = body.apply(it.step, &arguments.collect::<Vec<_>>())?;
+        let mut applied = body.apply(it.context, &arguments.collect::<Vec<_>>())?;
         for (lane, &is_open) in applied.open.iter().flat_map(|(open, _)| open).enumerate() {
             is_no_order[lane / pairs.len()] |= is_open;
         }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use num_complex::{Complex32, Complex64};
 use scalar::Scalar;
 
-use super::field::Field;
-use super::matrix::Matrix;
+use crate::linalg::field::Field;
+use crate::linalg::matrix::Matrix;
 use crate::runtime::tensor::Tensor;
 
 pub(super) struct Problem<'a> {

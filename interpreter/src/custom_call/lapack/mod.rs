@@ -1,29 +1,10 @@
 //! The LAPACK routines that JAX calls on a CPU, such as `lapack_sgetrf_ffi`, and XLA's own, such as `Qr`.
 //!
-//! All compute in `f64` by plain loops, and round each result once. They keep LAPACK's conventions and take its
-//! steps for small matrices, so that pivots, the order of eigenvalues and the signs of vectors usually agree too.
+//! All compute in `f64`, and round each result once.
 
 mod batch;
-mod bidiagonal;
-mod eigen;
-pub(crate) mod field;
-mod hermitian;
-mod hessenberg;
-mod jacobi;
-pub(crate) mod matrix;
-mod qr;
-mod reflector;
-mod rotation;
 mod routine;
-mod schur;
 mod signature;
-pub(crate) mod solve;
-mod svd;
-
-#[cfg(test)]
-mod tests;
-
-use std::ops::Range;
 
 use num_complex::Complex64;
 use scalar::Scalar;
@@ -49,7 +30,7 @@ fn parse(target: &str) -> Option<(Scalar, &'static str)> {
     Some((scalar, names[0]))
 }
 
-pub(crate) fn find(target: &str) -> Option<BuiltIn> {
+pub(super) fn find(target: &str) -> Option<BuiltIn> {
     use TargetClass::{Elimination, Orthogonal};
     Some(match target {
         "tridiagonal_solve_perturbed_ffi" => {
@@ -66,18 +47,6 @@ pub(crate) fn find(target: &str) -> Option<BuiltIn> {
             _ => (Orthogonal, named_routine),
         },
     })
-}
-
-/// Which of a call's `count` results may all be negated, and are still right.
-pub fn results_of_any_sign(target: &str, count: usize) -> Range<usize> {
-    match (parse(target), count) {
-        (Some((_, "syevd")), 1..) => 0..1,
-        (None, 1..) if target == "Eigh" => 0..1,
-        (Some((_, "gees")), 2..) => 1..2,
-        // The left and the right vectors come last but for `info`.
-        (Some((_, "gesdd" | "gesvd" | "geev")), 3..) => count - 3..count - 1,
-        _ => 0..0,
-    }
 }
 
 fn named_routine(call: &mut Call) -> Result<Values> {
@@ -117,7 +86,7 @@ fn evaluate(call: &mut Call, routine: Routine, scalar: Scalar, storage: Storage)
     let epsilon = if scalar.part() == Scalar::F32 { f32::EPSILON.into() } else { f64::EPSILON };
     let run = if scalar.is_complex() { Routine::run::<Complex64> } else { Routine::run::<f64> };
     for position in 0..count {
-        call.step.process.poll()?;
+        call.context.process.poll()?;
         run(
             routine,
             &mut Problem {
@@ -189,8 +158,4 @@ fn has_matrices_by_columns(call: &Call, role: &str, values: &[Layout], batch_ran
         }
         given == minor_to_major
     })
-}
-
-pub fn is_routine(target: &str) -> bool {
-    find(target).is_some()
 }

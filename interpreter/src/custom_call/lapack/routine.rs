@@ -1,19 +1,19 @@
 //! The routines as JAX calls them: their names, their options, and what each operand and result holds.
 
 use super::batch::Problem;
-use super::eigen::Eigen;
-use super::hermitian::{hermitian_eigen, tridiagonalize};
-use super::hessenberg::hessenberg;
-use super::jacobi::jacobi_eigen;
-use super::qr::{multiply_by_q, pivoted_qr, qr};
-use super::reflector::{Reflector, product, taus};
-use super::schur::{QrSweep, schur};
-use super::solve::{
-    Side, Transposition, Triangle, TriangularSystem, cholesky, lu, solve_tridiagonal,
-};
-use super::svd::{Driver, Vectors, svd};
 use crate::Result;
 use crate::custom_call::Call;
+use crate::linalg::eigen::Eigen;
+use crate::linalg::hermitian::{hermitian_eigen, tridiagonalize};
+use crate::linalg::hessenberg::hessenberg;
+use crate::linalg::jacobi::jacobi_eigen;
+use crate::linalg::qr::{multiply_by_q, pivoted_qr, qr};
+use crate::linalg::reflector::{Reflector, product, taus};
+use crate::linalg::schur::{QrSweep, schur};
+use crate::linalg::solve::{
+    Side, Transposition, Triangle, TriangularSystem, cholesky, lu, solve_tridiagonal,
+};
+use crate::linalg::svd::{Driver, Vectors, svd};
 
 /// The `info` of an iteration that did not converge, or whose matrix is not finite.
 const NO_CONVERGENCE: isize = 1;

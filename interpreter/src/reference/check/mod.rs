@@ -12,43 +12,45 @@ use ir::TensorType;
 use ir::diagnostic::Finding;
 use spec::rule;
 
-use super::Step;
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor, Values};
 
-pub(super) fn evaluate(op: &CheckOp, step: &mut Step) -> Result<Values> {
-    let probes = step.process.run.settings.probes.as_deref();
+pub(super) fn evaluate(op: &CheckOp, context: &mut OpContext) -> Result<Values> {
+    let probes = context.process.run.settings.probes.as_deref();
     match op {
-        CheckOp::Expect(expect) => check(expect, step).map(|()| Values::new()),
+        CheckOp::Expect(expect) => check(expect, context).map(|()| Values::new()),
         CheckOp::Print => {
-            probes.map(|probes| probes.print(step.tensor(0), operand_type(step))).transpose()?;
+            probes
+                .map(|probes| probes.print(context.tensor(0), operand_type(context)))
+                .transpose()?;
             Ok(Values::new())
         }
         CheckOp::Probe { id } => {
             probes
-                .map(|probes| probes.probe(id, step.tensor(0), operand_type(step)))
+                .map(|probes| probes.probe(id, context.tensor(0), operand_type(context)))
                 .transpose()?;
-            Ok(step.take_operands())
+            Ok(context.take_operands())
         }
-        CheckOp::RunParallel(grid) => parallel::run(grid, step),
+        CheckOp::RunParallel(grid) => parallel::run(grid, context),
     }
 }
 
-fn operand_type<'s>(step: &Step<'s, '_>) -> &'s TensorType {
-    step.operand_types[0].as_tensor().expect("the verifier admits only a tensor here")
+fn operand_type<'s>(context: &OpContext<'s, '_>) -> &'s TensorType {
+    context.operand_types[0].as_tensor().expect("the verifier admits only a tensor here")
 }
 
-fn check(op: &Expect, step: &Step) -> Result<()> {
+fn check(op: &Expect, context: &OpContext) -> Result<()> {
     let unavailable = |message| Finding::cannot_judge(rule::run::unsupported, message);
     let expected = match &op.expected {
-        Expected::SecondOperand => step.tensor(1).clone(),
+        Expected::SecondOperand => context.tensor(1).clone(),
         Expected::Literal(elements) => Tensor::from_elements(elements)
             .ok_or_else(|| unavailable("the expected value has no data"))?,
         Expected::Probed { id, iteration } => {
-            let probes = step.process.run.settings.probes.as_deref();
+            let probes = context.process.run.settings.probes.as_deref();
             let probes =
                 probes.ok_or_else(|| unavailable("this run keeps no probes to compare with"))?;
-            probes.probed(id, *iteration, operand_type(step))?
+            probes.probed(id, *iteration, operand_type(context))?
         }
     };
-    require_close(&step.module()[step.id].name, op.closeness, step.tensor(0), &expected)
+    require_close(&context.module()[context.id].name, op.closeness, context.tensor(0), &expected)
 }

@@ -7,17 +7,18 @@ use ir::TensorType;
 use ir::diagnostic::Finding;
 use spec::rule;
 
-use crate::grid::{GridSize, Launch, Origin};
-use crate::reference::Step;
+use crate::grid::{GridSize, Origin};
+use crate::runtime::context::OpContext;
+use crate::runtime::launch::Launch;
 use crate::runtime::process::Process;
 use crate::{Feeds, Infeed, Result, Tensor, Value, Values};
 
-pub(super) fn run(op: &RunParallel, step: &mut Step) -> Result<Values> {
-    let module = step.module();
+pub(super) fn run(op: &RunParallel, context: &mut OpContext) -> Result<Values> {
+    let module = context.module();
     let size = GridSize { replicas: op.programs.len() / op.partitions, partitions: op.partitions };
-    let launch = Launch::inside(step.process, size, Origin::RunParallel)?;
+    let launch = Launch::inside(context.process, size, Origin::RunParallel)?;
 
-    let mut operands = step.take_operands().into_iter();
+    let mut operands = context.take_operands().into_iter();
     let arguments_of = |&program| {
         let ty = dialect::ops::function::function_type(&module[program])
             .expect("a program is a function");
@@ -27,9 +28,9 @@ pub(super) fn run(op: &RunParallel, step: &mut Step) -> Result<Values> {
 
     let mut queue = Queue(VecDeque::new());
     for &function in &op.infeed {
-        queue.0.extend(step.process.call(function, Values::new())?);
+        queue.0.extend(context.process.call(function, Values::new())?);
     }
-    let Feeds { infeed, outfeed } = &mut step.process.feeds;
+    let Feeds { infeed, outfeed } = &mut context.process.feeds;
     let infeed: &mut dyn Infeed = if op.infeed.is_empty() { *infeed } else { &mut queue };
     let program = |process: &mut Process| {
         let id = process.member.id;

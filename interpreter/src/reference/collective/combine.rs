@@ -8,22 +8,22 @@ use ir::{OpId, ValueId};
 use scalar::Binary;
 use smallvec::smallvec;
 
-use crate::reference::Step;
 use crate::reference::elementwise::binary;
 use crate::reference::quantized::promote;
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor};
 
 /// `inputs` are operand `index` of each member, or equal parts of it.
-pub(super) fn combine(inputs: &[&Tensor], index: usize, step: &mut Step) -> Result<Tensor> {
-    let module = step.module();
+pub(super) fn combine(inputs: &[&Tensor], index: usize, context: &mut OpContext) -> Result<Tensor> {
+    let module = context.module();
     let body =
-        module.entry_block(module[step.id].regions[0]).expect("a verified region has a block");
+        module.entry_block(module[context.id].regions[0]).expect("a verified region has a block");
     let [total_type, next_type] = [0, 1].map(|argument| {
         module.type_of(body.arguments[argument]).element().expect("a reducer takes tensors")
     });
-    let from = step.operand_element(index);
+    let from = context.operand_element(index);
 
-    let function = plain_function(module, step.id).filter(|function| {
+    let function = plain_function(module, context.id).filter(|function| {
         total_type == next_type
             && total_type.as_scalar().is_some_and(|scalar| function.accepts(scalar))
     });
@@ -36,7 +36,7 @@ pub(super) fn combine(inputs: &[&Tensor], index: usize, step: &mut Step) -> Resu
         }
         for position in 0..total.len() {
             let pair = smallvec![total.element(position).into(), next.element(position).into()];
-            total.set_element(position, step.run_region(0, pair)?[0].tensor());
+            total.set_element(position, context.run_region(0, pair)?[0].tensor());
         }
     }
     Ok(total)

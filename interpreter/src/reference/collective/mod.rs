@@ -10,41 +10,41 @@ use ir::diagnostic::Finding;
 use scalar::{Number, Scalar};
 use spec::{Rule, rule};
 
-use super::Step;
 use super::elementwise::binary;
 use super::quantized::{dequantize, quantize};
 use crate::grid::Offers;
+use crate::runtime::context::OpContext;
 use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Value, Values};
 use combine::combine;
 use parts::{join, part};
 
-pub(super) fn evaluate(op: &CollectiveOp, step: &mut Step) -> Result<Values> {
+pub(super) fn evaluate(op: &CollectiveOp, context: &mut OpContext) -> Result<Values> {
     let id = |id: usize| Ok(one(Tensor::from_vec(Scalar::U32, &[], vec![id as u32])));
     match op {
-        CollectiveOp::ReplicaId => id(step.process.member.replica()),
-        CollectiveOp::PartitionId => id(step.process.member.partition()),
-        CollectiveOp::Send(send) => transfer::send(send, step),
-        CollectiveOp::Recv(recv) => transfer::recv(recv, step),
-        CollectiveOp::Permute(permute) => transfer::permute(permute, step),
-        CollectiveOp::Grouped(groups, pattern) => grouped(groups, *pattern, step),
+        CollectiveOp::ReplicaId => id(context.process.member.replica()),
+        CollectiveOp::PartitionId => id(context.process.member.partition()),
+        CollectiveOp::Send(send) => transfer::send(send, context),
+        CollectiveOp::Recv(recv) => transfer::recv(recv, context),
+        CollectiveOp::Permute(permute) => transfer::permute(permute, context),
+        CollectiveOp::Grouped(groups, pattern) => grouped(groups, *pattern, context),
     }
 }
 
-fn grouped(groups: &Groups, pattern: Pattern, step: &mut Step) -> Result<Values> {
+fn grouped(groups: &Groups, pattern: Pattern, context: &mut OpContext) -> Result<Values> {
     let has_root = matches!(pattern, Pattern::Broadcast { .. } | Pattern::Reduce { .. });
-    let results = 0..step.result_types.len();
-    let Some(group) = step.process.member.group(groups, has_root)? else {
-        return results.map(|index| zeros(step.result_types[index]).map(Value::from)).collect();
+    let results = 0..context.result_types.len();
+    let Some(group) = context.process.member.group(groups, has_root)? else {
+        return results.map(|index| zeros(context.result_types[index]).map(Value::from)).collect();
     };
-    let offers = meet(groups.channel, &group, step.tensors(), step)?;
+    let offers = meet(groups.channel, &group, context.tensors(), context)?;
     let place = group
         .iter()
-        .position(|&id| id == step.process.member.id)
+        .position(|&id| id == context.process.member.id)
         .expect("a process is in its own group");
     let result = |index| {
         let inputs: Vec<&Tensor> = offers.iter().map(|offer| &offer[index]).collect();
-        own_result(pattern, &inputs, place, index, step).map(Value::from)
+        own_result(pattern, &inputs, place, index, context).map(Value::from)
     };
     results.map(result).collect()
 }
@@ -55,21 +55,27 @@ fn own_result(
     inputs: &[&Tensor],
     place: usize,
     index: usize,
-    step: &mut Step,
+    context: &mut OpContext,
 ) -> Result<Tensor> {
     let members = inputs.len();
     match pattern {
         Pattern::AllGather { dimension } => {
             let size = inputs[0].shape()[dimension].saturating_mul(members);
-            require_size(rule::all_gather::C6, dimension, size, members, step.result_types[index])?;
-            join(inputs, dimension, step)
+            require_size(
+                rule::all_gather::C6,
+                dimension,
+                size,
+                members,
+                context.result_types[index],
+            )?;
+            join(inputs, dimension, context)
         }
-        Pattern::AllReduce => combine(inputs, index, step),
-        Pattern::Sum => sum(inputs, step),
+        Pattern::AllReduce => combine(inputs, index, context),
+        Pattern::Sum => sum(inputs, context),
         Pattern::AllToAll { split_dimension, concat_dimension } => {
             let parts: Vec<Tensor> =
                 inputs.iter().map(|input| part(input, split_dimension, place, members)).collect();
-            join(&parts.iter().collect::<Vec<_>>(), concat_dimension, step)
+            join(&parts.iter().collect::<Vec<_>>(), concat_dimension, context)
         }
         Pattern::ReduceScatter { dimension } => {
             let size = inputs[0].shape()[dimension];
@@ -83,19 +89,23 @@ fn own_result(
                 dimension,
                 size / members,
                 members,
-                step.result_types[index],
+                context.result_types[index],
             )?;
             let parts: Vec<Tensor> =
                 inputs.iter().map(|input| part(input, dimension, place, members)).collect();
-            combine(&parts.iter().collect::<Vec<_>>(), index, step)
+            combine(&parts.iter().collect::<Vec<_>>(), index, context)
         }
         Pattern::Broadcast { dynamic_root } => Ok(inputs
-            [root(rule::collective_broadcast::C6, dynamic_root, index, members, step)?]
+            [root(rule::collective_broadcast::C6, dynamic_root, index, members, context)?]
         .clone()),
         Pattern::Reduce { dynamic_root } => {
-            let is_root =
-                place == root(rule::collective_reduce::root, dynamic_root, index, members, step)?;
-            if is_root { combine(inputs, index, step) } else { zeros(step.result_types[index]) }
+            let is_root = place
+                == root(rule::collective_reduce::root, dynamic_root, index, members, context)?;
+            if is_root {
+                combine(inputs, index, context)
+            } else {
+                zeros(context.result_types[index])
+            }
         }
     }
 }
@@ -105,9 +115,10 @@ pub(super) fn meet(
     channel: i64,
     group: &[usize],
     offer: Vec<Tensor>,
-    step: &Step,
-) -> Result<Offers> {
-    let offers = step.process.member.meet(step.module(), step.id, channel, group, offer)?;
+    context: &OpContext,
+) -> Result<Offers<Tensor>> {
+    let offers =
+        context.process.member.meet(context.module(), context.id, channel, group, offer)?;
     let alike = |a: &Tensor, b: &Tensor| a.scalar() == b.scalar() && a.shape() == b.shape();
     let first = &offers[0];
     let differs = |offer: &&Vec<Tensor>| {
@@ -156,17 +167,17 @@ fn root(
     dynamic: bool,
     index: usize,
     members: usize,
-    step: &Step,
+    context: &OpContext,
 ) -> Result<usize> {
-    let root = if dynamic { step.tensor(step.operands.len() - 1).integer(index) } else { 0 };
+    let root = if dynamic { context.tensor(context.operands.len() - 1).integer(index) } else { 0 };
     usize::try_from(root).ok().filter(|&root| root < members).ok_or_else(|| {
         Finding::invalid(rule, format!("expected a root from 0 to {}, found {root}", members - 1))
     })
 }
 
-fn sum(inputs: &[&Tensor], step: &Step) -> Result<Tensor> {
+fn sum(inputs: &[&Tensor], context: &OpContext) -> Result<Tensor> {
     let quantized =
-        step.operand_element(0).as_quantized().zip(step.result_element(0).as_quantized());
+        context.operand_element(0).as_quantized().zip(context.result_element(0).as_quantized());
     let real = |input: &Tensor| {
         quantized.map_or_else(|| Ok(input.clone()), |(from, _)| dequantize(input, from))
     };

@@ -6,37 +6,39 @@ use spec::rule;
 
 use super::{meet, types, zeros};
 use crate::grid::{Channel, Origin};
-use crate::reference::{Step, control};
+use crate::reference::control;
+use crate::runtime::context::OpContext;
 use crate::runtime::value::one;
 use crate::{Result, Value, Values};
 
-pub(super) fn send(op: &Transfer, step: &mut Step) -> Result<Values> {
-    if uses_feeds(op, step) {
-        return control::outfeed(step);
+pub(super) fn send(op: &Transfer, context: &mut OpContext) -> Result<Values> {
+    if uses_feeds(op, context) {
+        return control::outfeed(context);
     }
-    let member = &step.process.member;
-    let message = step.operands.iter().filter_map(Value::as_tensor).cloned().collect();
+    let member = &context.process.member;
+    let message = context.operands.iter().filter_map(Value::as_tensor).cloned().collect();
     if !has_pairs(op) {
         member.send(Channel { id: op.channel, ends: None }, message);
     } else if let (_, Some(target)) =
-        member.partners(rule::send::C4, id_space(op, step), &op.pairs)?
+        member.partners(rule::send::C4, id_space(op, context), &op.pairs)?
     {
         member.send(Channel { id: op.channel, ends: Some((member.id, target)) }, message);
     }
     Ok(one(Value::Token))
 }
 
-pub(super) fn recv(op: &Transfer, step: &mut Step) -> Result<Values> {
-    if uses_feeds(op, step) {
-        return control::infeed(step);
+pub(super) fn recv(op: &Transfer, context: &mut OpContext) -> Result<Values> {
+    if uses_feeds(op, context) {
+        return control::infeed(context);
     }
     let (member, payload) =
-        (&step.process.member, &step.result_types[..step.result_types.len() - 1]);
-    let receive = |ends| member.receive(step.module(), step.id, Channel { id: op.channel, ends });
+        (&context.process.member, &context.result_types[..context.result_types.len() - 1]);
+    let receive =
+        |ends| member.receive(context.module(), context.id, Channel { id: op.channel, ends });
     let message = if !has_pairs(op) {
         receive(None)?
     } else if let (Some(source), _) =
-        member.partners(rule::recv::C4, id_space(op, step), &op.pairs)?
+        member.partners(rule::recv::C4, id_space(op, context), &op.pairs)?
     {
         receive(Some((source, member.id)))?
     } else {
@@ -56,8 +58,8 @@ pub(super) fn recv(op: &Transfer, step: &mut Step) -> Result<Values> {
     Ok(values)
 }
 
-pub(super) fn permute(op: &Transfer, step: &mut Step) -> Result<Values> {
-    let member = &step.process.member;
+pub(super) fn permute(op: &Transfer, context: &mut OpContext) -> Result<Values> {
+    let member = &context.process.member;
     let ids = if op.channel > 0 { IdSpace::Partitions } else { IdSpace::Replicas };
     let (source, target) = member.partners(rule::collective_permute::C4, ids, &op.pairs)?;
     let mut received = None;
@@ -67,22 +69,22 @@ pub(super) fn permute(op: &Transfer, step: &mut Step) -> Result<Values> {
         row.sort_unstable();
         row.dedup();
         let group = member.processes(ids, &row);
-        let offers = meet(op.channel, &group, step.tensors(), step)?;
+        let offers = meet(op.channel, &group, context.tensors(), context)?;
         received =
             group.iter().position(|&id| Some(id) == source).map(|place| offers[place][0].clone());
     }
-    received.map_or_else(|| zeros(step.result_types[0]), Ok).map(one)
+    received.map_or_else(|| zeros(context.result_types[0]), Ok).map(one)
 }
 
-fn uses_feeds(op: &Transfer, step: &Step) -> bool {
-    op.with_host && step.process.member.origin() != Origin::RunParallel
+fn uses_feeds(op: &Transfer, context: &OpContext) -> bool {
+    op.with_host && context.process.member.origin() != Origin::RunParallel
 }
 
 fn has_pairs(op: &Transfer) -> bool {
     !op.with_host && !op.pairs.is_empty()
 }
 
-fn id_space(op: &Transfer, step: &Step) -> IdSpace {
-    let has_partitions = step.process.member.size().partitions > 1;
+fn id_space(op: &Transfer, context: &OpContext) -> IdSpace {
+    let has_partitions = context.process.member.size().partitions > 1;
     if op.channel > 0 && has_partitions { IdSpace::Partitions } else { IdSpace::Replicas }
 }

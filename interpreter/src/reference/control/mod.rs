@@ -6,71 +6,71 @@ use ir::diagnostic::Finding;
 use ir::{Block, TensorType, ValueId};
 use spec::rule;
 
-use super::Step;
+use crate::runtime::context::OpContext;
 use crate::runtime::value::one;
-use crate::{Result, Value, Values, custom_call};
+use crate::{Result, Value, Values};
 
-pub(super) fn evaluate(op: &ControlOp, step: &mut Step) -> Result<Values> {
+pub(super) fn evaluate(op: &ControlOp, context: &mut OpContext) -> Result<Values> {
     match op {
         ControlOp::Token => Ok(one(Value::Token)),
-        ControlOp::Infeed => infeed(step),
-        ControlOp::Outfeed => outfeed(step),
-        ControlOp::If => branch(if step.tensor(0).is_true() { 0 } else { 1 }, step),
+        ControlOp::Infeed => infeed(context),
+        ControlOp::Outfeed => outfeed(context),
+        ControlOp::If => branch(if context.tensor(0).is_true() { 0 } else { 1 }, context),
         ControlOp::Case => {
-            let last = step.module()[step.id].regions.len() - 1;
-            let index = usize::try_from(step.tensor(0).integer(0)).unwrap_or(last);
-            branch(index.min(last), step)
+            let last = context.module()[context.id].regions.len() - 1;
+            let index = usize::try_from(context.tensor(0).integer(0)).unwrap_or(last);
+            branch(index.min(last), context)
         }
-        ControlOp::While => repeat(step),
-        ControlOp::Tuple => Ok(one(Value::Tuple(step.take_operands().into_iter().collect()))),
-        ControlOp::GetTupleElement { index } => unpack(*index, step),
-        ControlOp::OptimizationBarrier => Ok(step.take_operands()),
+        ControlOp::While => repeat(context),
+        ControlOp::Tuple => Ok(one(Value::Tuple(context.take_operands().into_iter().collect()))),
+        ControlOp::GetTupleElement { index } => unpack(*index, context),
+        ControlOp::OptimizationBarrier => Ok(context.take_operands()),
         ControlOp::Composite { decomposition } => {
-            let arguments = step.take_operands();
-            step.process.call(*decomposition, arguments)
+            let arguments = context.take_operands();
+            context.process.call(*decomposition, arguments)
         }
-        ControlOp::CustomCall(call) => custom_call::evaluate(call, step),
+        ControlOp::CustomCall(call) => (context.process.run.custom_call)(call, context),
         ControlOp::AsyncStart => {
-            let arguments = step.take_operands();
-            Ok(one(Value::Future(step.run_region(0, arguments)?.into_iter().collect())))
+            let arguments = context.take_operands();
+            Ok(one(Value::Future(context.run_region(0, arguments)?.into_iter().collect())))
         }
-        ControlOp::AsyncDone => unpack(0, step),
-        ControlOp::Return => Err(step.unsupported()),
+        ControlOp::AsyncDone => unpack(0, context),
+        ControlOp::Return => Err(context.unsupported()),
     }
 }
 
 /// Fills the results before the token from the process's infeed.
-pub(super) fn infeed(step: &mut Step) -> Result<Values> {
+pub(super) fn infeed(context: &mut OpContext) -> Result<Values> {
     let payload: Vec<&TensorType> =
-        step.result_types.iter().filter_map(|ty| ty.as_tensor()).collect();
-    let tensors = step.process.feeds.infeed.take(&payload)?;
+        context.result_types.iter().filter_map(|ty| ty.as_tensor()).collect();
+    let tensors = context.process.feeds.infeed.take(&payload)?;
     Ok(tensors.into_iter().map(Value::Tensor).chain([Value::Token]).collect())
 }
 
 /// Sends the operands before the token to the process's outfeed.
-pub(super) fn outfeed(step: &mut Step) -> Result<Values> {
-    for (value, declared) in step.operands.iter().zip(step.operand_types) {
+pub(super) fn outfeed(context: &mut OpContext) -> Result<Values> {
+    for (value, declared) in context.operands.iter().zip(context.operand_types) {
         if let (Some(tensor), Some(ty)) =
             (value.as_tensor(), value.run_time_type(declared).as_tensor())
         {
-            step.process.feeds.outfeed.send(tensor, ty)?;
+            context.process.feeds.outfeed.send(tensor, ty)?;
         }
     }
     Ok(one(Value::Token))
 }
 
-fn branch(index: usize, step: &mut Step) -> Result<Values> {
-    let (module, results) = (step.module(), step.run_region(index, Values::new())?);
-    let declared = &module[step.id].results;
-    if !same_types(module, returned(module, block(step, index)), declared) {
+fn branch(index: usize, context: &mut OpContext) -> Result<Values> {
+    let (module, results) = (context.module(), context.run_region(index, Values::new())?);
+    let declared = &module[context.id].results;
+    if !same_types(module, returned(module, block(context, index)), declared) {
         require_types(module, &results, declared)?;
     }
     Ok(results)
 }
 
-fn repeat(step: &mut Step) -> Result<Values> {
-    let (module, cond, body) = (step.module(), block(step, 0), block(step, 1));
-    let op = &module[step.id];
+fn repeat(context: &mut OpContext) -> Result<Values> {
+    let (module, cond, body) = (context.module(), block(context, 0), block(context, 1));
+    let op = &module[context.id];
     let is_uniform =
         [&cond.arguments[..], &body.arguments, &op.results].into_iter().all(|declared| {
             same_types(module, op.operand_values(), declared)
@@ -80,28 +80,29 @@ fn repeat(step: &mut Step) -> Result<Values> {
         if is_uniform { Ok(()) } else { require_types(module, state, declared) }
     };
 
-    let mut state = step.take_operands();
+    let mut state = context.take_operands();
     loop {
         require(&state, &cond.arguments)?;
-        if !step.run_region(0, state.clone())?[0].tensor().is_true() {
+        if !context.run_region(0, state.clone())?[0].tensor().is_true() {
             return require(&state, &op.results).map(|()| state);
         }
         require(&state, &body.arguments)?;
-        state = step.run_region(1, state)?;
+        state = context.run_region(1, state)?;
     }
 }
 
-fn unpack(index: usize, step: &mut Step) -> Result<Values> {
-    let (Value::Tuple(parts) | Value::Future(parts)) = &step.operands[0] else {
+fn unpack(index: usize, context: &mut OpContext) -> Result<Values> {
+    let (Value::Tuple(parts) | Value::Future(parts)) = &context.operands[0] else {
         unreachable!("the verifier admits only a tuple or a future here")
     };
     let results = one(parts[index].clone());
-    require_types(step.module(), &results, &step.module()[step.id].results).map(|()| results)
+    require_types(context.module(), &results, &context.module()[context.id].results)
+        .map(|()| results)
 }
 
-fn block<'p>(step: &Step<'_, 'p>, region: usize) -> &'p Block {
-    let module = step.module();
-    module.entry_block(module[step.id].regions[region]).expect("a verified region has a block")
+fn block<'p>(context: &OpContext<'_, 'p>, region: usize) -> &'p Block {
+    let module = context.module();
+    module.entry_block(module[context.id].regions[region]).expect("a verified region has a block")
 }
 
 fn returned<'m>(module: &'m VerifiedModule, block: &Block) -> impl Iterator<Item = ValueId> + 'm {

@@ -14,32 +14,32 @@ use spec::rule;
 pub(crate) use casts::{bitcast, convert};
 pub(crate) use maps::{binary, compare, select, unary};
 
-use super::Step;
 use super::quantized::in_floats;
+use crate::runtime::context::OpContext;
 use crate::runtime::value::one;
 use crate::{Layout, Result, Tensor, Values};
 
-pub(super) fn evaluate(op: &ElementwiseOp, step: &mut Step) -> Result<Values> {
+pub(super) fn evaluate(op: &ElementwiseOp, context: &mut OpContext) -> Result<Values> {
     match op {
-        ElementwiseOp::Constant(_) | ElementwiseOp::BitcastConvert => compute(op, step).map(one),
+        ElementwiseOp::Constant(_) | ElementwiseOp::BitcastConvert => compute(op, context).map(one),
         // Every stored integer counts as finite, even if its float would overflow.
-        ElementwiseOp::Test(_) if step.operand_element(0).as_quantized().is_some() => {
-            let Layout { scalar, shape } = step.result(0)?;
+        ElementwiseOp::Test(_) if context.operand_element(0).as_quantized().is_some() => {
+            let Layout { scalar, shape } = context.result(0)?;
             Ok(one(Tensor::from_number(scalar, Number::Integer(1)).splat(&shape)))
         }
-        _ => in_floats(step, |step| compute(op, step).map(one)),
+        _ => in_floats(context, |context| compute(op, context).map(one)),
     }
 }
 
 /// Computes `op` on the elements as they are stored.
-pub(super) fn compute(op: &ElementwiseOp, step: &Step) -> Result<Tensor> {
-    let (x, result) = (|index| step.tensor(index), step.result(0)?);
+pub(super) fn compute(op: &ElementwiseOp, context: &OpContext) -> Result<Tensor> {
+    let (x, result) = (|index| context.tensor(index), context.result(0)?);
     Ok(match *op {
         ElementwiseOp::Unary(function) if !function.accepts(x(0).scalar()) => {
-            return Err(undefined(step));
+            return Err(undefined(context));
         }
         ElementwiseOp::Binary(function) if !function.accepts(x(0).scalar()) => {
-            return Err(undefined(step));
+            return Err(undefined(context));
         }
         ElementwiseOp::Unary(Unary::Abs) => casts::real(&unary(Unary::Abs, x(0))),
         ElementwiseOp::Unary(function) => unary(function, x(0)),
@@ -62,11 +62,11 @@ pub(super) fn compute(op: &ElementwiseOp, step: &Step) -> Result<Tensor> {
     })
 }
 
-fn undefined(step: &Step) -> Diagnostic {
+fn undefined(context: &OpContext) -> Diagnostic {
     let message = format!(
         "cannot run `{}` on `{}` elements, for which nothing defines its result",
-        step.module()[step.id].name,
-        step.tensor(0).scalar()
+        context.module()[context.id].name,
+        context.tensor(0).scalar()
     );
     Diagnostic::cannot_judge(rule::run::unsupported, message)
 }

@@ -4,15 +4,15 @@ use kernels::with_width;
 use ndarray::{ArrayViewD, ArrayViewMutD, Axis, Dimension, Slice, indices};
 
 use super::starts::{Starts, widened};
-use crate::reference::Step;
 use crate::reference::arrays::{other_axes, pick, subarray};
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor};
 
-pub(super) fn evaluate(op: &Gather, step: &Step) -> Result<Tensor> {
-    let (operand, layout) = (step.tensor(0), step.result(0)?);
+pub(super) fn evaluate(op: &Gather, context: &OpContext) -> Result<Tensor> {
+    let (operand, layout) = (context.tensor(0), context.result(0)?);
     let mut result = Tensor::zeros(layout.scalar, &layout.shape);
     if !result.is_empty() {
-        let start_indices = widened(step.tensor(1));
+        let start_indices = widened(context.tensor(1));
         let starts = Starts::new(&op.windows, &start_indices, operand.rank());
         with_width!(layout.scalar.size(), T => gather::<T>(op, operand.view(), &starts, result.view_mut()));
     }

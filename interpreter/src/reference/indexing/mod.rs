@@ -6,14 +6,14 @@ mod starts;
 
 use dialect::ops::indexing::IndexingOp;
 
-use super::Step;
+use crate::runtime::context::OpContext;
 use crate::runtime::value::one;
 use crate::{Result, Values};
 
-pub(super) fn evaluate(op: &IndexingOp, step: &mut Step) -> Result<Values> {
+pub(super) fn evaluate(op: &IndexingOp, context: &mut OpContext) -> Result<Values> {
     match op {
-        IndexingOp::Gather(op) => gather::evaluate(op, step).map(one),
-        IndexingOp::Scatter(op) => scatter::evaluate(op, step),
-        IndexingOp::Deferred => Err(step.unsupported()),
+        IndexingOp::Gather(op) => gather::evaluate(op, context).map(one),
+        IndexingOp::Scatter(op) => scatter::evaluate(op, context),
+        IndexingOp::Deferred => Err(context.unsupported()),
     }
 }

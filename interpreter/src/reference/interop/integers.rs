@@ -5,11 +5,16 @@ use ir::diagnostic::Finding;
 use scalar::Number;
 use spec::rule;
 
-use super::{Step, widened};
+use super::widened;
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor, Values};
 
-pub(super) fn arithmetic(step: &Step, function: IntegerFunction, signed: bool) -> Result<Values> {
-    let ([lhs, rhs], scalar) = (widened(step, signed)?, step.tensor(0).scalar());
+pub(super) fn arithmetic(
+    context: &OpContext,
+    function: IntegerFunction,
+    signed: bool,
+) -> Result<Values> {
+    let ([lhs, rhs], scalar) = (widened(context, signed)?, context.tensor(0).scalar());
     let integer = |number: Number| number.as_integer().unwrap_or(0);
     let pairs = lhs.numbers().map(integer).zip(rhs.numbers().map(integer));
     let exact =
@@ -17,7 +22,7 @@ pub(super) fn arithmetic(step: &Step, function: IntegerFunction, signed: bool) -
     let exact = exact.ok_or_else(|| {
         Finding::invalid(rule::interop::divisor, "at run time, the divisor is zero")
     })?;
-    let results = step.result_types.iter().zip([0, scalar.bits()]).map(|(ty, lowest_bit)| {
+    let results = context.result_types.iter().zip([0, scalar.bits()]).map(|(ty, lowest_bit)| {
         let scalar = ty.element().and_then(|element| element.storage()).unwrap_or(scalar);
         let bits = exact.iter().map(|value| Number::Integer(value >> lowest_bit));
         Tensor::from_numbers(scalar, lhs.shape(), bits).into()

@@ -8,39 +8,39 @@ use kernels::with_width;
 use ndarray::{ArrayViewD, ArrayViewMutD, Axis, AxisDescription};
 use scalar::Number;
 
-use super::Step;
 use super::elementwise::iota;
 use super::quantized::in_floats;
+use crate::runtime::context::OpContext;
 use crate::runtime::value::one;
 use crate::{Result, Tensor, Values};
 
-pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {
+pub(super) fn evaluate(op: &LayoutOp, context: &mut OpContext) -> Result<Values> {
     if matches!(op, LayoutOp::Deferred) {
-        return Err(step.unsupported());
+        return Err(context.unsupported());
     }
-    let result = step.result(0)?;
+    let result = context.result(0)?;
     Ok(one(match *op {
-        LayoutOp::Reshape => step.take_tensor(0).reshaped(&result.shape),
+        LayoutOp::Reshape => context.take_tensor(0).reshaped(&result.shape),
         LayoutOp::Broadcast(ref op) => {
-            broadcast_in_dim(step.tensor(0), &op.dimensions, &result.shape)
+            broadcast_in_dim(context.tensor(0), &op.dimensions, &result.shape)
         }
         LayoutOp::DynamicIota { dimension } => {
-            return in_floats(step, |step| Ok(one(iota(&step.result(0)?, dimension))));
+            return in_floats(context, |context| Ok(one(iota(&context.result(0)?, dimension))));
         }
         LayoutOp::GetDimensionSize { dimension } => {
-            let size = step.tensor(0).shape()[dimension];
+            let size = context.tensor(0).shape()[dimension];
             Tensor::from_number(result.scalar, Number::Integer(size as i128))
         }
         LayoutOp::DynamicUpdateSlice => {
-            let (mut output, update) = (step.take_tensor(0), step.tensor(1));
-            let starts = clamped_starts(step, 2, output.shape(), update.shape());
+            let (mut output, update) = (context.take_tensor(0), context.tensor(1));
+            let starts = clamped_starts(context, 2, output.shape(), update.shape());
             with_width!(result.scalar.size(), T => copy_to(&mut output.view_mut::<T>(), &starts, &update.view()));
             output
         }
         _ => {
             let mut output = Tensor::zeros(result.scalar, &result.shape);
             if !output.is_empty() {
-                with_width!(result.scalar.size(), T => fill(op, step, output.view_mut::<T>()));
+                with_width!(result.scalar.size(), T => fill(op, context, output.view_mut::<T>()));
             }
             output
         }
@@ -48,8 +48,8 @@ pub(super) fn evaluate(op: &LayoutOp, step: &mut Step) -> Result<Values> {
 }
 
 /// Writes the result of an op that makes a new tensor from its operands. `output` is zeroed and not empty.
-fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
-    let (mut operand, sizes) = (step.tensor(0).view::<T>(), output.shape().to_vec());
+fn fill<T: Pod>(op: &LayoutOp, context: &OpContext, mut output: ArrayViewMutD<'_, T>) {
+    let (mut operand, sizes) = (context.tensor(0).view::<T>(), output.shape().to_vec());
     match op {
         LayoutOp::Transpose(op) => output.assign(&operand.permuted_axes(&op.permutation[..])),
         LayoutOp::Reverse(op) => {
@@ -62,17 +62,17 @@ fn fill<T: Pod>(op: &LayoutOp, step: &Step, mut output: ArrayViewMutD<'_, T>) {
             }));
         }
         LayoutOp::DynamicSlice => {
-            let starts = clamped_starts(step, 1, operand.shape(), &sizes);
+            let starts = clamped_starts(context, 1, operand.shape(), &sizes);
             output.assign(&operand.slice_each_axis(box_at(&starts, &sizes)));
         }
         LayoutOp::Concatenate(op) => {
             let mut starts = vec![0; output.ndim()];
-            for input in step.tensors() {
+            for input in context.tensors() {
                 copy_to(&mut output, &starts, &input.view());
                 starts[op.dimension] += input.shape()[op.dimension];
             }
         }
-        LayoutOp::Pad(op) => pad::pad(op, &operand, step.tensor(1).as_slice()[0], output),
+        LayoutOp::Pad(op) => pad::pad(op, &operand, context.tensor(1).as_slice()[0], output),
         LayoutOp::SetDimensionSize => {
             let kept: Vec<usize> = operand
                 .shape()
@@ -106,8 +106,13 @@ pub(crate) fn broadcast_in_dim(operand: &Tensor, dimensions: &[usize], shape: &[
 }
 
 /// The operands from `first` on, moved so that a box of `sizes` that starts there lies inside `shape`.
-fn clamped_starts(step: &Step, first: usize, shape: &[usize], sizes: &[usize]) -> Vec<usize> {
-    let start = |axis: usize| step.tensor(first + axis).integer(0).max(0) as usize;
+fn clamped_starts(
+    context: &OpContext,
+    first: usize,
+    shape: &[usize],
+    sizes: &[usize],
+) -> Vec<usize> {
+    let start = |axis: usize| context.tensor(first + axis).integer(0).max(0) as usize;
     (0..shape.len()).map(|axis| start(axis).min(shape[axis] - sizes[axis])).collect()
 }
 

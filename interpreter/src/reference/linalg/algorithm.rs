@@ -7,8 +7,8 @@ use spec::rule;
 
 use super::dot::matmul;
 use super::widened;
-use crate::reference::Step;
 use crate::reference::elementwise::{binary, convert};
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor};
 
 const TF32: FloatFormat =
@@ -16,7 +16,7 @@ const TF32: FloatFormat =
 
 pub(super) fn products(
     algorithm: DotAlgorithm,
-    step: &mut Step,
+    context: &mut OpContext,
     lhs: &Tensor,
     rhs: &Tensor,
     result: Scalar,
@@ -31,10 +31,10 @@ pub(super) fn products(
     let lesser_pairs = &LESSER_PAIRS[9 - algorithm.operations..];
     let count = lesser_pairs.iter().map(|pair| pair.0).max().unwrap_or(0) + 1;
     let (lhs, rhs) =
-        (parts(step, lhs, algorithm.lhs, count)?, parts(step, rhs, algorithm.rhs, count)?);
+        (parts(context, lhs, algorithm.lhs, count)?, parts(context, rhs, algorithm.rhs, count)?);
 
     let mut product = |left: usize, right: usize| {
-        matmul(step, lhs[left].clone(), rhs[right].clone(), lhs[left].scalar())
+        matmul(context, lhs[left].clone(), rhs[right].clone(), lhs[left].scalar())
     };
     let mut sums = product(0, 0)?;
     if !lesser_pairs.is_empty() {
@@ -54,26 +54,32 @@ pub(super) fn products(
 }
 
 /// `operand` with values of the type `precision`, held as `f32` or `f64`.
-pub(super) fn rounded(step: &Step, operand: &Tensor, precision: PrecisionType) -> Result<Tensor> {
-    Ok(parts(step, operand, precision, 1)?.remove(0))
+pub(super) fn rounded(
+    context: &OpContext,
+    operand: &Tensor,
+    precision: PrecisionType,
+) -> Result<Tensor> {
+    Ok(parts(context, operand, precision, 1)?.remove(0))
 }
 
 /// Tensors with values of the type `precision` that add up to `operand` as nearly as `count` can.
 fn parts(
-    step: &Step,
+    context: &OpContext,
     operand: &Tensor,
     precision: PrecisionType,
     count: usize,
 ) -> Result<Vec<Tensor>> {
     let format = match precision {
-        PrecisionType::Float(Scalar::F64) => return Ok(vec![widened(step, operand, Scalar::F64)?]),
+        PrecisionType::Float(Scalar::F64) => {
+            return Ok(vec![widened(context, operand, Scalar::F64)?]);
+        }
         PrecisionType::Float(scalar) => scalar.float_format().expect("a precision type is a float"),
         PrecisionType::Tf32 => TF32,
     };
     let mut parts = Vec::new();
     let mut rest = operand.clone();
     for _ in 1..count {
-        rest = widened(step, &rest, Scalar::F32)?;
+        rest = widened(context, &rest, Scalar::F32)?;
         let mut part = rest.clone();
         for (part, rest) in part.as_slice_mut::<f32>().iter_mut().zip(rest.as_slice_mut::<f32>()) {
             if rest.is_finite() {

@@ -3,20 +3,20 @@ use ndarray::{ArrayViewD, ArrayViewMutD, Axis, Zip};
 use scalar::Scalar;
 
 use super::widened;
-use crate::reference::Step;
 use crate::reference::arrays::allocate;
 use crate::reference::elementwise::convert;
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor, Values};
 
-pub(super) fn evaluate(op: &BatchNorm, step: &mut Step) -> Result<Values> {
-    let widen = |operand: &Tensor| widened(step, operand, Scalar::F64);
-    let operands = step.tensors().iter().map(widen).collect::<Result<Vec<_>>>()?;
+pub(super) fn evaluate(op: &BatchNorm, context: &mut OpContext) -> Result<Values> {
+    let widen = |operand: &Tensor| widened(context, operand, Scalar::F64);
+    let operands = context.tensors().iter().map(widen).collect::<Result<Vec<_>>>()?;
     let (axis, shape) = (Axis(op.feature_index), operands[0].shape());
     let features = shape[op.feature_index];
-    let mut output = allocate(step, Scalar::F64, shape)?;
+    let mut output = allocate(context, Scalar::F64, shape)?;
     let mut statistics = [(); 2].map(|()| Tensor::zeros(Scalar::F64, &[features]));
     for feature in 0..features {
-        step.process.poll()?;
+        context.process.poll()?;
         let slice = |operand: usize| operands[operand].view::<f64>().index_axis_move(axis, feature);
         let value = |operand: usize| operands[operand].as_slice::<f64>()[feature];
         let (x, y) = (slice(0), output.view_mut().index_axis_move(axis, feature));
@@ -34,8 +34,8 @@ pub(super) fn evaluate(op: &BatchNorm, step: &mut Step) -> Result<Values> {
             statistic.as_slice_mut()[feature] = value;
         }
     }
-    let results = [output].into_iter().chain(statistics).take(step.result_types.len());
-    results.map(|result| Ok(convert(&result, step.result(0)?.scalar).into())).collect()
+    let results = [output].into_iter().chain(statistics).take(context.result_types.len());
+    results.map(|result| Ok(convert(&result, context.result(0)?.scalar).into())).collect()
 }
 
 /// Gives the mean and the variance back.

@@ -5,16 +5,16 @@ use ndarray::{
 };
 
 use super::summation::{Accumulator, Summation, by_accumulator};
-use crate::reference::Step;
 use crate::reference::arrays::{allocate, subarray};
 use crate::reference::window::covered;
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor};
 
-pub(super) fn evaluate(op: &Convolution, step: &Step, result: &Layout) -> Result<Tensor> {
-    let (lhs, rhs) = (step.tensor(0), step.tensor(1));
+pub(super) fn evaluate(op: &Convolution, context: &OpContext, result: &Layout) -> Result<Tensor> {
+    let (lhs, rhs) = (context.tensor(0), context.tensor(1));
     let summation = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar);
-    let (lhs, rhs) = (summation.factor(step, lhs)?, summation.factor(step, rhs)?);
-    let mut sums = allocate(step, summation.accumulator, &result.shape)?;
+    let (lhs, rhs) = (summation.factor(context, lhs)?, summation.factor(context, rhs)?);
+    let mut sums = allocate(context, summation.accumulator, &result.shape)?;
     // An empty kernel may still have far too many positions to loop over.
     if !rhs.is_empty() {
         by_accumulator!(summation, T => convolve::<T>(op, lhs.view(), rhs.view(), sums.view_mut()));

@@ -8,19 +8,23 @@ use scalar::Scalar;
 
 use super::algorithm;
 use super::summation::{Accumulator, Summation, by_accumulator};
-use crate::reference::Step;
 use crate::reference::arrays::{allocate, grouped};
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor};
 
-pub(super) fn evaluate(op: &DotGeneral, step: &mut Step, result: &Layout) -> Result<Tensor> {
-    let (lhs, rhs) = (matrices(step.tensor(0), &op.lhs), matrices(step.tensor(1), &op.rhs));
+pub(super) fn evaluate(
+    op: &DotGeneral,
+    context: &mut OpContext,
+    result: &Layout,
+) -> Result<Tensor> {
+    let (lhs, rhs) = (matrices(context.tensor(0), &op.lhs), matrices(context.tensor(1), &op.rhs));
     if let Some(algorithm) = op.algorithm.filter(|_| result.scalar.is_float()) {
-        let sums = algorithm::products(algorithm, step, &lhs, &rhs, result.scalar)?;
+        let sums = algorithm::products(algorithm, context, &lhs, &rhs, result.scalar)?;
         return Ok(sums.reshaped(&result.shape));
     }
     let summation = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar);
-    let (lhs, rhs) = (summation.factor(step, &lhs)?, summation.factor(step, &rhs)?);
-    let mut sums = allocate(step, summation.accumulator, &product_shape(&lhs, &rhs))?;
+    let (lhs, rhs) = (summation.factor(context, &lhs)?, summation.factor(context, &rhs)?);
+    let mut sums = allocate(context, summation.accumulator, &product_shape(&lhs, &rhs))?;
     by_accumulator!(summation, T => dot::<T>(lhs.array(), rhs.array(), sums.array_mut()));
     Ok(summation.round(&sums).reshaped(&result.shape))
 }
@@ -44,9 +48,14 @@ fn product_shape(lhs: &Tensor, rhs: &Tensor) -> [usize; 3] {
 }
 
 /// The `dot_general` of two `matrices`.
-pub(super) fn matmul(step: &mut Step, lhs: Tensor, rhs: Tensor, result: Scalar) -> Result<Tensor> {
+pub(super) fn matmul(
+    context: &mut OpContext,
+    lhs: Tensor,
+    rhs: Tensor,
+    result: Scalar,
+) -> Result<Tensor> {
     let axes = || DotAxes::new(3, vec![0], vec![2]);
     let op = LinalgOp::DotGeneral(DotGeneral { lhs: axes(), rhs: axes(), algorithm: None }.into());
     let result = Layout::new(result, &product_shape(&lhs, &rhs))?;
-    step.compute(&Op::Linalg(op), &[lhs, rhs], &result)
+    context.compute(&Op::Linalg(op), &[lhs, rhs], &result)
 }

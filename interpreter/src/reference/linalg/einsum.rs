@@ -4,14 +4,14 @@ use ndarray::{ArrayViewD, IxDyn, ShapeBuilder};
 use scalar::{Number, Scalar};
 
 use super::dot::matmul;
-use crate::reference::Step;
 use crate::reference::arrays::{allocate, ungrouped};
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor};
 
-pub(super) fn evaluate(op: &Einsum, step: &mut Step, result: &Layout) -> Result<Tensor> {
-    let sizes = op.sizes.sizes().ok_or_else(|| step.unsupported())?;
+pub(super) fn evaluate(op: &Einsum, context: &mut OpContext, result: &Layout) -> Result<Tensor> {
+    let sizes = op.sizes.sizes().ok_or_else(|| context.unsupported())?;
     let mut operands: Vec<_> =
-        step.tensors().into_iter().zip(op.operands.iter().map(Vec::as_slice)).collect();
+        context.tensors().into_iter().zip(op.operands.iter().map(Vec::as_slice)).collect();
     if operands.len() == 1 {
         operands.insert(0, (Tensor::from_number(Scalar::I1, Number::Integer(1)), &[]));
     }
@@ -24,22 +24,22 @@ pub(super) fn evaluate(op: &Einsum, step: &mut Step, result: &Layout) -> Result<
         (kept_in([true, true]), kept_in([true, false]), kept_in([false, true]));
     let summed: Vec<usize> = (op.result_rank..sizes.len()).collect();
 
-    let lhs = spread(step, &operands[0], &sizes, [&batch, &left, &summed])?;
-    let rhs = spread(step, &operands[1], &sizes, [&batch, &right, &summed])?;
-    let sums = matmul(step, lhs, rhs, result.scalar)?;
+    let lhs = spread(context, &operands[0], &sizes, [&batch, &left, &summed])?;
+    let rhs = spread(context, &operands[1], &sizes, [&batch, &right, &summed])?;
+    let sums = matmul(context, lhs, rhs, result.scalar)?;
     Ok(ungrouped(sums, &[batch, left, right].concat(), &result.shape))
 }
 
 /// The operand with one dimension for each group of indices. It is repeated along an index that it lacks.
 fn spread(
-    step: &Step,
+    context: &OpContext,
     (operand, indices): &(Tensor, &[usize]),
     sizes: &[usize],
     groups: [&[usize]; 3],
 ) -> Result<Tensor> {
     let order = groups.concat();
     let shape: Vec<usize> = order.iter().map(|&index| sizes[index]).collect();
-    let mut spread = allocate(step, operand.scalar(), &shape)?;
+    let mut spread = allocate(context, operand.scalar(), &shape)?;
     // An index that runs along several dimensions steps along them all, which is a diagonal.
     let stride = |index: &usize| {
         let axes = (0..operand.rank())

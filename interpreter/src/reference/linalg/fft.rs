@@ -4,15 +4,15 @@ use ndarray::{ArrayView1, Axis};
 use num_complex::Complex64;
 use scalar::Scalar;
 
-use super::dft::Dft;
 use super::widened;
-use crate::reference::Step;
+use crate::linalg::dft::Dft;
 use crate::reference::arrays::allocate;
 use crate::reference::elementwise::convert;
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor};
 
-pub(super) fn evaluate(op: Fft, step: &mut Step, result: &Layout) -> Result<Tensor> {
-    let mut values = widened(step, step.tensor(0), Scalar::C128)?;
+pub(super) fn evaluate(op: Fft, context: &mut OpContext, result: &Layout) -> Result<Tensor> {
+    let mut values = widened(context, context.tensor(0), Scalar::C128)?;
     let last = values.rank() - 1;
     let mut axes: Vec<usize> = (values.rank() - op.rank..=last).collect();
     let is_forward = matches!(op.fft_type, FftType::Fft | FftType::Rfft);
@@ -24,13 +24,13 @@ pub(super) fn evaluate(op: Fft, step: &mut Step, result: &Layout) -> Result<Tens
         let _room = Charge::for_vectors(Dft::working_bytes(length));
         let (dft, mut shape) = (Dft::new(length), values.shape().to_vec());
         shape[axis] = result.shape[axis];
-        let mut transformed = allocate(step, Scalar::C128, &shape)?;
+        let mut transformed = allocate(context, Scalar::C128, &shape)?;
         let (source, mut target) =
             (values.view::<Complex64>(), transformed.view_mut::<Complex64>());
         for (line, mut target) in
             source.lanes(Axis(axis)).into_iter().zip(target.lanes_mut(Axis(axis)))
         {
-            step.process.poll()?;
+            context.process.poll()?;
             let line = match op.fft_type {
                 FftType::Rfft if axis == last => half_spectrum(dft.forward(&line.to_vec())),
                 FftType::Fft | FftType::Rfft => dft.forward(&line.to_vec()),

@@ -4,15 +4,17 @@ use ndarray::{Dimension, indices, s};
 use scalar::Number;
 
 use super::dot::{self, matmul, matrices};
-use crate::reference::Step;
 use crate::reference::arrays::{grouped, pick, take};
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor};
 
-pub(super) fn evaluate(op: &RaggedDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
+pub(super) fn evaluate(op: &RaggedDot, context: &mut OpContext, result: &Layout) -> Result<Tensor> {
     let sums = match op.ragged {
-        Ragged::Batching => dot::evaluate(&op.dot, step, result),
-        Ragged::Free { rhs_group_dimension } => ragged_rows(op, rhs_group_dimension, step, result),
-        Ragged::Contracting => ragged_terms(op, step, result),
+        Ragged::Batching => dot::evaluate(&op.dot, context, result),
+        Ragged::Free { rhs_group_dimension } => {
+            ragged_rows(op, rhs_group_dimension, context, result)
+        }
+        Ragged::Contracting => ragged_terms(op, context, result),
     };
     Ok(sums?.reshaped(&result.shape))
 }
@@ -21,21 +23,21 @@ pub(super) fn evaluate(op: &RaggedDot, step: &mut Step, result: &Layout) -> Resu
 fn ragged_rows(
     op: &RaggedDot,
     group_axis: usize,
-    step: &mut Step,
+    context: &mut OpContext,
     result: &Layout,
 ) -> Result<Tensor> {
-    let (lhs, axes) = (matrices(step.tensor(0), &op.dot.lhs), &op.dot.rhs);
+    let (lhs, axes) = (matrices(context.tensor(0), &op.dot.lhs), &op.dot.rhs);
     let rhs =
-        grouped(step.tensor(1), &[&axes.batching, &[group_axis], &axes.free, &axes.contracting]);
+        grouped(context.tensor(1), &[&axes.batching, &[group_axis], &axes.free, &axes.contracting]);
     let (&[batches, rows, terms], columns) = (lhs.shape(), rhs.shape()[2]) else {
         unreachable!("matrices have three dimensions")
     };
     let mut sums = zeros(result, &[batches, rows, columns]);
-    for (b, groups) in members(op, step, &op.dot.lhs.free)?.into_iter().enumerate() {
+    for (b, groups) in members(op, context, &op.dot.lhs.free)?.into_iter().enumerate() {
         let (lhs, rhs) = (take(&lhs, 0, &[b]), take(&rhs, 0, &[b]));
         for (g, rows) in groups.iter().enumerate() {
             let weights = take(&rhs, 1, &[g]).reshaped(&[1, columns, terms]);
-            let block = matmul(step, take(&lhs, 1, rows), weights, result.scalar)?;
+            let block = matmul(context, take(&lhs, 1, rows), weights, result.scalar)?;
             with_width!(result.scalar.size(), T => for (row, &m) in rows.iter().enumerate() {
                 sums.view_mut::<T>().slice_mut(s![b, m, ..]).assign(&block.view().slice(s![0, row, ..]));
             });
@@ -45,14 +47,15 @@ fn ragged_rows(
 }
 
 /// `result[g, b, m, n] = sum over the k with group(b, k) = g of lhs[b, m, k] * rhs[b, n, k]`
-fn ragged_terms(op: &RaggedDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
-    let (lhs, rhs) = (matrices(step.tensor(0), &op.dot.lhs), matrices(step.tensor(1), &op.dot.rhs));
+fn ragged_terms(op: &RaggedDot, context: &mut OpContext, result: &Layout) -> Result<Tensor> {
+    let (lhs, rhs) =
+        (matrices(context.tensor(0), &op.dot.lhs), matrices(context.tensor(1), &op.dot.rhs));
     let mut sums =
         zeros(result, &[result.shape[0], lhs.shape()[0], lhs.shape()[1], rhs.shape()[1]]);
-    for (b, groups) in members(op, step, &op.dot.lhs.contracting)?.into_iter().enumerate() {
+    for (b, groups) in members(op, context, &op.dot.lhs.contracting)?.into_iter().enumerate() {
         let (lhs, rhs) = (take(&lhs, 0, &[b]), take(&rhs, 0, &[b]));
         for (g, terms) in groups.iter().enumerate() {
-            let block = matmul(step, take(&lhs, 2, terms), take(&rhs, 2, terms), result.scalar)?;
+            let block = matmul(context, take(&lhs, 2, terms), take(&rhs, 2, terms), result.scalar)?;
             with_width!(result.scalar.size(), T => {
                 sums.view_mut::<T>().slice_mut(s![g, b..=b, .., ..]).assign(&block.view());
             });
@@ -66,13 +69,13 @@ fn zeros(result: &Layout, shape: &[usize]) -> Tensor {
 }
 
 /// For each batch and each group, its positions among the dimensions `along` of `lhs`, in row-major order.
-fn members(op: &RaggedDot, step: &Step, along: &[usize]) -> Result<Vec<Vec<Vec<usize>>>> {
-    let (shape, group_sizes) = (step.tensor(0).shape(), step.tensor(2));
+fn members(op: &RaggedDot, context: &OpContext, along: &[usize]) -> Result<Vec<Vec<Vec<usize>>>> {
+    let (shape, group_sizes) = (context.tensor(0).shape(), context.tensor(2));
     let (batch_shape, along_shape) = (pick(shape, &op.dot.lhs.batching), pick(shape, along));
     let count = group_sizes.shape()[group_sizes.rank() - 1];
     let entries = count.saturating_mul(3).saturating_add(along_shape.iter().product());
     let entries = entries.saturating_mul(batch_shape.iter().product());
-    step.process.run.check_memory(entries.saturating_mul(size_of::<usize>()))?;
+    context.process.run.check_memory(entries.saturating_mul(size_of::<usize>()))?;
 
     let ragged = along.iter().take_while(|&&axis| axis != op.dimension).count();
     let group_of = |batch: &[usize], index: &[usize]| {

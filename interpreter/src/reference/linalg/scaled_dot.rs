@@ -11,13 +11,13 @@ use spec::rule;
 
 use super::algorithm;
 use super::summation::Summation;
-use crate::reference::Step;
 use crate::reference::arrays::{allocate, take};
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor};
 
-pub(super) fn evaluate(op: &ScaledDot, step: &mut Step, result: &Layout) -> Result<Tensor> {
+pub(super) fn evaluate(op: &ScaledDot, context: &mut OpContext, result: &Layout) -> Result<Tensor> {
     let mut dot = op.dot.clone();
-    let mut operands = [0, 1].map(|side| step.tensor(side).clone());
+    let mut operands = [0, 1].map(|side| context.tensor(side).clone());
     for (side, operand) in operands.iter_mut().enumerate() {
         if let Some(scaling) = &op.scaling[side] {
             // A precision type is that of the stored elements, whose range the scales are there to widen.
@@ -26,28 +26,28 @@ pub(super) fn evaluate(op: &ScaledDot, step: &mut Step, result: &Layout) -> Resu
                 && result.scalar.is_float()
             {
                 let precision = if side == 0 { &mut algorithm.lhs } else { &mut algorithm.rhs };
-                *operand = algorithm::rounded(step, operand, *precision)?;
+                *operand = algorithm::rounded(context, operand, *precision)?;
                 *precision = PrecisionType::Float(operand.scalar());
             }
-            *operand = dequantize(step, operand, scaling, result.scalar)?;
+            *operand = dequantize(context, operand, scaling, result.scalar)?;
         }
         if let Some(sparsity) = op.sparsity[side] {
-            *operand = densify(step, operand, sparsity)?;
+            *operand = densify(context, operand, sparsity)?;
         }
     }
-    step.compute(&Op::Linalg(LinalgOp::DotGeneral(dot.into())), &operands, result)
+    context.compute(&Op::Linalg(LinalgOp::DotGeneral(dot.into())), &operands, result)
 }
 
 /// `(operand[i] - zero_points[block(i)]) * scales[block(i)]`
 fn dequantize(
-    step: &mut Step,
+    context: &mut OpContext,
     operand: &Tensor,
     scaling: &BlockScaling,
     result: Scalar,
 ) -> Result<Tensor> {
-    let scales = step.tensor(scaling.scale_idx).clone();
-    let zero_points = scaling.zero_idx.map(|index| step.tensor(index).clone());
-    let factors: Vec<Scalar> = [operand, &scales, step.tensor(0), step.tensor(1)]
+    let scales = context.tensor(scaling.scale_idx).clone();
+    let zero_points = scaling.zero_idx.map(|index| context.tensor(index).clone());
+    let factors: Vec<Scalar> = [operand, &scales, context.tensor(0), context.tensor(1)]
         .into_iter()
         .chain(&zero_points)
         .map(Tensor::scalar)
@@ -65,25 +65,25 @@ fn dequantize(
         false => Summation::new(&factors, result).accumulator,
     };
 
-    let convert = |step: &mut Step, tensor: &Tensor| {
+    let convert = |context: &mut OpContext, tensor: &Tensor| {
         let layout = Layout::new(scalar, tensor.shape())?;
-        step.compute(
+        context.compute(
             &Op::Elementwise(ElementwiseOp::Convert),
             std::slice::from_ref(tensor),
             &layout,
         )
     };
     let layout = Layout::new(scalar, operand.shape())?;
-    let mut values = convert(step, operand)?;
+    let mut values = convert(context, operand)?;
     if values.is_empty() {
         return Ok(values);
     }
     for (function, by_block) in [(Binary::Subtract, zero_points), (Binary::Multiply, Some(scales))]
     {
         let Some(by_block) = by_block else { continue };
-        let by_element = spread(convert(step, &by_block)?, &scaling.blocks, operand.shape());
+        let by_element = spread(convert(context, &by_block)?, &scaling.blocks, operand.shape());
         let op = Op::Elementwise(ElementwiseOp::Binary(function));
-        values = step.compute(&op, &[values, by_element], &layout)?;
+        values = context.compute(&op, &[values, by_element], &layout)?;
     }
     Ok(values)
 }
@@ -105,9 +105,9 @@ fn block_of(index: usize, Blocks { size, step, stride }: Blocks) -> usize {
 }
 
 /// Puts each stored element at its slot within its group, among zeros.
-fn densify(step: &Step, stored: &Tensor, sparsity: Sparsity) -> Result<Tensor> {
+fn densify(context: &OpContext, stored: &Tensor, sparsity: Sparsity) -> Result<Tensor> {
     let Sparsity { idx, dimension, block_size, stride } = sparsity;
-    let indices = step.tensor(idx);
+    let indices = context.tensor(idx);
     if indices.shape() != stored.shape() || indices.scalar().integer_range().is_none() {
         return Err(undefined(format!(
             "a `{}` as the indices of a `{}`",
@@ -119,10 +119,10 @@ fn densify(step: &Step, stored: &Tensor, sparsity: Sparsity) -> Result<Tensor> {
     shape[dimension] = shape[dimension].saturating_mul(block_size);
     // `f8E8M0FNU` has no zero.
     let stored = match stored.scalar() {
-        Scalar::F8E8M0FNU => &super::widened(step, stored, Scalar::F32)?,
+        Scalar::F8E8M0FNU => &super::widened(context, stored, Scalar::F32)?,
         _ => stored,
     };
-    let mut dense = allocate(step, stored.scalar(), &shape)?;
+    let mut dense = allocate(context, stored.scalar(), &shape)?;
     if dense.is_empty() {
         return Ok(dense);
     }

@@ -5,8 +5,8 @@ use num_complex::Complex;
 use scalar::Scalar;
 
 use super::widened;
-use crate::reference::Step;
 use crate::reference::elementwise::convert;
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor};
 
 #[derive(Clone, Copy)]
@@ -29,10 +29,10 @@ impl Summation {
         Summation { accumulator, result }
     }
 
-    pub(super) fn factor(self, step: &Step, operand: &Tensor) -> Result<Tensor> {
+    pub(super) fn factor(self, context: &OpContext, operand: &Tensor) -> Result<Tensor> {
         match self.accumulator {
-            Scalar::U64 => widened(step, &widened(step, operand, self.result)?, Scalar::U64),
-            accumulator => widened(step, operand, accumulator),
+            Scalar::U64 => widened(context, &widened(context, operand, self.result)?, Scalar::U64),
+            accumulator => widened(context, operand, accumulator),
         }
     }
 

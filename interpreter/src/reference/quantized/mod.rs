@@ -5,32 +5,32 @@ use ir::{Element, Quantized, TensorType, Type};
 use scalar::{FloatFormat, Number};
 use spec::rule;
 
-use super::Step;
 use super::elementwise::convert;
+use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Tensor, Value, Values};
 
-/// Dequantizes each quantized operand, runs `compute` on a step that has floats in place of all quantized types,
+/// Dequantizes each quantized operand, runs `compute` in a context that has floats in place of all quantized types,
 /// and quantizes each result that should be. Other operands and results pass as they are.
 pub(crate) fn in_floats(
-    step: &mut Step,
-    compute: impl FnOnce(&mut Step) -> Result<Values>,
+    context: &mut OpContext,
+    compute: impl FnOnce(&mut OpContext) -> Result<Values>,
 ) -> Result<Values> {
-    let (operand_types, result_types) = (step.operand_types, step.result_types);
+    let (operand_types, result_types) = (context.operand_types, context.result_types);
     if operand_types.iter().chain(result_types).all(|ty| quantization(ty).is_none()) {
-        return compute(step);
+        return compute(context);
     }
     let float_types: Vec<Type> =
         operand_types.iter().chain(result_types).map(|ty| expressed(ty)).collect();
     for tensor in
         float_types.iter().filter_map(Type::as_tensor).filter(|tensor| tensor.shape.is_static())
     {
-        step.process.run.check_memory(Layout::of_tensor(tensor)?.byte_count())?;
+        context.process.run.check_memory(Layout::of_tensor(tensor)?.byte_count())?;
     }
     let float_types: Vec<&Type> = float_types.iter().collect();
     let (float_operands, float_results) = float_types.split_at(operand_types.len());
 
-    let operands = each_quantized(step.take_operands(), operand_types, dequantize)?;
-    let results = compute(&mut step.retyped(operands, float_operands, float_results))?;
+    let operands = each_quantized(context.take_operands(), operand_types, dequantize)?;
+    let results = compute(&mut context.retyped(operands, float_operands, float_results))?;
     each_quantized(results, result_types, quantize)
 }
 

@@ -4,13 +4,14 @@ use dialect::ops::random::RngDistribution;
 use scalar::{Number, Scalar};
 
 use super::generators::{join, philox};
-use crate::reference::Step;
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor};
 
-pub(super) fn rng(distribution: RngDistribution, step: &mut Step) -> Result<Tensor> {
-    let (a, b, result) = (step.tensor(0).number(0), step.tensor(1).number(0), step.result(0)?);
-    let stream = u128::from(step.process.rng_executions) << 64;
-    step.process.rng_executions += 1;
+pub(super) fn rng(distribution: RngDistribution, context: &mut OpContext) -> Result<Tensor> {
+    let (a, b, result) =
+        (context.tensor(0).number(0), context.tensor(1).number(0), context.result(0)?);
+    let stream = u128::from(context.process.rng_executions) << 64;
+    context.process.rng_executions += 1;
     let numbers = (0..result.count()).map(|position| {
         let block = philox(0, stream | position as u128);
         let words = [join(block[0], block[1]), join(block[2], block[3])];

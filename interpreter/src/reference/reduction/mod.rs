@@ -12,50 +12,53 @@ use ndarray::{Dimension, indices};
 pub(crate) use reduce::reduce_window;
 pub(crate) use sort::{sort, top_k};
 
-use super::Step;
 use super::quantized::{in_floats, promote};
+use crate::runtime::context::OpContext;
 use crate::runtime::value::one;
 use crate::{Result, Tensor, Value, Values};
 
 /// A region, or a function that stands in for one.
 pub(crate) type Body<'a> = &'a mut dyn FnMut(Values) -> Result<Values>;
 
-pub(super) fn evaluate(op: &ReductionOp, step: &mut Step) -> Result<Values> {
+pub(super) fn evaluate(op: &ReductionOp, context: &mut OpContext) -> Result<Values> {
     match op {
-        ReductionOp::Reduce(op) => with_reducer(step, |inputs, init_values, _, body| {
+        ReductionOp::Reduce(op) => with_reducer(context, |inputs, init_values, _, body| {
             reduce::reduce(&op.dimensions, inputs, init_values, body)
         }),
-        ReductionOp::ReduceWindow(op) => with_reducer(step, |inputs, init_values, shape, body| {
-            reduce_window(&op.window, inputs, init_values, shape, body)
-        }),
-        ReductionOp::SelectAndScatter(window) => {
-            select_and_scatter::evaluate(window, step).map(one)
+        ReductionOp::ReduceWindow(op) => {
+            with_reducer(context, |inputs, init_values, shape, body| {
+                reduce_window(&op.window, inputs, init_values, shape, body)
+            })
         }
-        ReductionOp::Sort(op) => sort::evaluate(op, step),
-        ReductionOp::Map => map(step).map(one),
-        ReductionOp::TopK(op) => in_floats(step, |step| sort::evaluate_top_k(op, step)),
-        ReductionOp::Scan(op) => scan::evaluate(op, step),
+        ReductionOp::SelectAndScatter(window) => {
+            select_and_scatter::evaluate(window, context).map(one)
+        }
+        ReductionOp::Sort(op) => sort::evaluate(op, context),
+        ReductionOp::Map => map(context).map(one),
+        ReductionOp::TopK(op) => in_floats(context, |context| sort::evaluate_top_k(op, context)),
+        ReductionOp::Scan(op) => scan::evaluate(op, context),
     }
 }
 
 /// Calls `reduction` with the inputs and initial values in the accumulators' types, and the results' shape.
 fn with_reducer(
-    step: &mut Step,
+    context: &mut OpContext,
     reduction: impl FnOnce(&[Tensor], &[Tensor], &[usize], Body) -> Result<Vec<Tensor>>,
 ) -> Result<Values> {
-    let (parameters, count) = (parameter_elements(step, 0), step.operands.len() / 2);
-    let promote =
-        |index| promote(step.tensor(index), step.operand_element(index), parameters[index % count]);
+    let (parameters, count) = (parameter_elements(context, 0), context.operands.len() / 2);
+    let promote = |index| {
+        promote(context.tensor(index), context.operand_element(index), parameters[index % count])
+    };
     let operands = (0..2 * count).map(promote).collect::<Result<Vec<_>>>()?;
-    let shape = step.result(0)?.shape;
-    let mut body = |arguments| run_reducer(step, 0, &parameters, arguments);
+    let shape = context.result(0)?.shape;
+    let mut body = |arguments| run_reducer(context, 0, &parameters, arguments);
     let results = reduction(&operands[..count], &operands[count..], &shape, &mut body)?;
-    as_results(step, &results, &parameters)
+    as_results(context, &results, &parameters)
 }
 
 /// All `arguments` have the accumulators' types, though the region may take its elements as other floats.
 fn run_reducer(
-    step: &mut Step,
+    context: &mut OpContext,
     region: usize,
     parameters: &[&Element],
     mut arguments: Values,
@@ -68,44 +71,44 @@ fn run_reducer(
             *argument = promote(argument.tensor(), from, to)?.into();
         }
     }
-    step.run_region(region, arguments)
+    context.run_region(region, arguments)
 }
 
-fn map(step: &mut Step) -> Result<Tensor> {
-    let (inputs, layout) = (step.tensors(), step.result(0)?);
+fn map(context: &mut OpContext) -> Result<Tensor> {
+    let (inputs, layout) = (context.tensors(), context.result(0)?);
     let mut result = Tensor::zeros(layout.scalar, &layout.shape);
     for index in indices(&layout.shape[..]) {
-        let mapped = step.run_region(0, elements_at(&inputs, index.slice()))?;
+        let mapped = context.run_region(0, elements_at(&inputs, index.slice()))?;
         result.set_at(index.slice(), mapped[0].tensor());
     }
-    let (module, block) = (step.module(), block(step, 0));
+    let (module, block) = (context.module(), block(context, 0));
     let returned = module[block.ops[block.ops.len() - 1]].operands[0].value;
     let element =
         module.type_of(returned).element().expect("the verifier admits only a tensor here");
-    promote(&result, element, step.result_element(0))
+    promote(&result, element, context.result_element(0))
 }
 
 fn parameter_types<'p>(
-    step: &Step<'_, 'p>,
+    context: &OpContext<'_, 'p>,
     region: usize,
 ) -> impl Iterator<Item = &'p Type> + use<'p> {
-    let module = step.module();
-    block(step, region).arguments.iter().map(|&parameter| module.type_of(parameter))
+    let module = context.module();
+    block(context, region).arguments.iter().map(|&parameter| module.type_of(parameter))
 }
 
-fn parameter_elements<'p>(step: &Step<'_, 'p>, region: usize) -> Vec<&'p Element> {
-    parameter_types(step, region).filter_map(Type::element).collect()
+fn parameter_elements<'p>(context: &OpContext<'_, 'p>, region: usize) -> Vec<&'p Element> {
+    parameter_types(context, region).filter_map(Type::element).collect()
 }
 
-fn block<'p>(step: &Step<'_, 'p>, region: usize) -> &'p Block {
-    let module = step.module();
-    module.entry_block(module[step.id].regions[region]).expect("a verified region has a block")
+fn block<'p>(context: &OpContext<'_, 'p>, region: usize) -> &'p Block {
+    let module = context.module();
+    module.entry_block(module[context.id].regions[region]).expect("a verified region has a block")
 }
 
 /// `tensors`, which have the types `elements`, in the types of the results.
-fn as_results(step: &Step, tensors: &[Tensor], elements: &[&Element]) -> Result<Values> {
+fn as_results(context: &OpContext, tensors: &[Tensor], elements: &[&Element]) -> Result<Values> {
     let result = |(index, tensor)| {
-        promote(tensor, elements[index], step.result_element(index)).map(Value::from)
+        promote(tensor, elements[index], context.result_element(index)).map(Value::from)
     };
     tensors.iter().enumerate().map(result).collect()
 }

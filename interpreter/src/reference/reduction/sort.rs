@@ -8,15 +8,15 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 use scalar::{Comparison, Direction, Scalar};
 
 use super::{Body, as_results};
-use crate::reference::Step;
 use crate::reference::arrays::{grouped, other_axes, ungrouped};
+use crate::runtime::context::OpContext;
 use crate::{Result, Tensor, Value, Values};
 
-pub(super) fn evaluate(op: &Sort, step: &mut Step) -> Result<Values> {
-    let inputs = step.tensors();
-    let sorted = sort(&inputs, op.dimension, &mut |arguments| step.run_region(0, arguments))?;
-    let elements: Vec<_> = (0..inputs.len()).map(|index| step.operand_element(index)).collect();
-    as_results(step, &sorted, &elements)
+pub(super) fn evaluate(op: &Sort, context: &mut OpContext) -> Result<Values> {
+    let inputs = context.tensors();
+    let sorted = sort(&inputs, op.dimension, &mut |arguments| context.run_region(0, arguments))?;
+    let elements: Vec<_> = (0..inputs.len()).map(|index| context.operand_element(index)).collect();
+    as_results(context, &sorted, &elements)
 }
 
 /// `results[line, i] = inputs[line, order(line)[i]]`, for each line along `dimension`.
@@ -43,8 +43,8 @@ pub(crate) fn sort(inputs: &[Tensor], dimension: usize, comparator: Body) -> Res
     Ok(results.into_iter().map(|result| ungrouped(result, &axes, shape)).collect())
 }
 
-pub(super) fn evaluate_top_k(op: &TopK, step: &Step) -> Result<Values> {
-    Ok(top_k(step.tensor(0), op.k, Direction::Gt)?.into_iter().map(Value::from).collect())
+pub(super) fn evaluate_top_k(op: &TopK, context: &OpContext) -> Result<Values> {
+    Ok(top_k(context.tensor(0), op.k, Direction::Gt)?.into_iter().map(Value::from).collect())
 }
 
 /// The values that come first in `direction`, and their indices. The last dimension of `operand` has at least `k`

@@ -11,27 +11,29 @@ use ir::OpId;
 use ir::diagnostic::Finding;
 use spec::rule;
 
-use super::Step;
 use super::collective::meet;
 use super::collective::parts::{join, part};
 use super::control::require_types;
-use crate::grid::{GridSize, Launch, Origin};
+use crate::grid::{GridSize, Origin};
+use crate::runtime::context::OpContext;
+use crate::runtime::launch::Launch;
 use crate::runtime::process::Process;
 use crate::{Feeds, Result, Tensor, Value, Values};
 
-pub(super) fn evaluate(op: &ShardingOp, step: &mut Step) -> Result<Values> {
+pub(super) fn evaluate(op: &ShardingOp, context: &mut OpContext) -> Result<Values> {
     match op {
         ShardingOp::Declaration => Ok(Values::new()),
-        ShardingOp::Identity => Ok(step.take_operands()),
+        ShardingOp::Identity => Ok(context.take_operands()),
         ShardingOp::Computation => {
-            let (body, operands) = (step.module()[step.id].regions[0], step.take_operands());
-            step.process.run_isolated(body, operands)
+            let (body, operands) =
+                (context.module()[context.id].regions[0], context.take_operands());
+            context.process.run_isolated(body, operands)
         }
-        ShardingOp::Manual(manual) if obstacle(step.module(), step.id, op).is_none() => {
-            manual_computation(manual, step)
+        ShardingOp::Manual(manual) if obstacle(context.module(), context.id, op).is_none() => {
+            manual_computation(manual, context)
         }
         ShardingOp::Manual(_) | ShardingOp::Return | ShardingOp::Unsupported(_) => {
-            Err(step.unsupported())
+            Err(context.unsupported())
         }
     }
 }
@@ -45,9 +47,9 @@ pub(crate) fn obstacle(module: &VerifiedModule, id: OpId, op: &ShardingOp) -> Op
     }
 }
 
-fn manual_computation(op: &Manual, step: &mut Step) -> Result<Values> {
-    let (module, operands) = (step.module(), step.take_operands());
-    let body = module[step.id].regions[0];
+fn manual_computation(op: &Manual, context: &mut OpContext) -> Result<Values> {
+    let (module, operands) = (context.module(), context.take_operands());
+    let body = module[context.id].regions[0];
     let run_body = |process: &mut Process| {
         let position = op.mesh.position_of(process.member.partition());
         let shards =
@@ -55,28 +57,34 @@ fn manual_computation(op: &Manual, step: &mut Step) -> Result<Values> {
         process.run_isolated(body, shards.collect::<Result<_>>()?)
     };
 
-    let member = step.process.member.clone();
+    let member = context.process.member.clone();
     let results = if member.size().partitions == op.mesh.size() {
         // Every device is here already, as inside another manual computation.
-        let own = run_body(step.process)?;
+        let own = run_body(context.process)?;
         let position = op.mesh.position_of(member.partition());
         let peers = AxisPart::positions_along(&op.manual_axes, position);
         let devices: Vec<usize> =
             peers.iter().map(|&position| op.mesh.device_at(position)).collect();
         let group = member.processes(IdSpace::Partitions, &devices);
-        let offers = meet(0, &group, tensors(&own), step)?;
+        let offers = meet(0, &group, tensors(&own), context)?;
         let shards_at = |position| &offers[AxisPart::index_along(&op.manual_axes, position)][..];
-        assemble(op, &own, peers[0], &shards_at, step)?
+        assemble(op, &own, peers[0], &shards_at, context)?
     } else {
         let size = GridSize { replicas: 1, partitions: op.mesh.size() };
-        let launch = Launch::inside(step.process, size, Origin::ManualComputation)?;
-        let Feeds { infeed, outfeed } = &mut step.process.feeds;
+        let launch = Launch::inside(context.process, size, Origin::ManualComputation)?;
+        let Feeds { infeed, outfeed } = &mut context.process.feeds;
         let returned =
             launch.run_sharing(Feeds { infeed: *infeed, outfeed: *outfeed }, &run_body)?;
         let shards: Vec<Vec<Tensor>> = returned.iter().map(|values| tensors(values)).collect();
-        assemble(op, &returned[0], 0, &|position| &shards[op.mesh.device_at(position)][..], step)?
+        assemble(
+            op,
+            &returned[0],
+            0,
+            &|position| &shards[op.mesh.device_at(position)][..],
+            context,
+        )?
     };
-    require_types(module, &results, &module[step.id].results).map(|()| results)
+    require_types(module, &results, &module[context.id].results).map(|()| results)
 }
 
 fn tensors(values: &[Value]) -> Vec<Tensor> {
@@ -107,7 +115,7 @@ fn assemble<'t>(
     model: &[Value],
     origin: usize,
     shards_at: &dyn Fn(usize) -> &'t [Tensor],
-    step: &Step,
+    context: &OpContext,
 ) -> Result<Values> {
     let mut tensor_indices = 0..;
     let result = |(value, spread): (&Value, &Spread)| {
@@ -133,7 +141,7 @@ fn assemble<'t>(
         {
             let rows = pieces.chunks(axes.iter().map(|axis| axis.size).product());
             pieces = rows
-                .map(|row| join(&row.iter().collect::<Vec<_>>(), dimension, step))
+                .map(|row| join(&row.iter().collect::<Vec<_>>(), dimension, context))
                 .collect::<Result<_>>()?;
         }
         Ok(pieces.swap_remove(0).into())

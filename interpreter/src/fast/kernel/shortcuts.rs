@@ -7,8 +7,8 @@ use scalar::Scalar;
 use super::{Kernel, Kind, WindowReduction, sort_keys, windows};
 use crate::fast::body::scalar_of;
 use crate::fast::builder::is_runnable;
+use crate::runtime::executor::Shortcut;
 use crate::runtime::process::Process;
-use crate::runtime::shortcut::Shortcut;
 use crate::{Layout, Tensor};
 
 pub(crate) fn shortcut(

@@ -6,12 +6,12 @@ use super::reflector::{Reflector, apply_product};
 use super::solve::Side;
 
 /// `geqrf`: `R` and the packed reflectors replace `a`.
-pub(super) fn qr<T: Field>(a: &mut Matrix<T>) -> Vec<Reflector<T>> {
+pub(crate) fn qr<T: Field>(a: &mut Matrix<T>) -> Vec<Reflector<T>> {
     (0..a.rows().min(a.columns())).map(|k| eliminate_column(a, k)).collect()
 }
 
 /// Zeroes column `k` below the diagonal.
-pub(super) fn eliminate_column<T: Field>(a: &mut Matrix<T>, k: usize) -> Reflector<T> {
+pub(crate) fn eliminate_column<T: Field>(a: &mut Matrix<T>, k: usize) -> Reflector<T> {
     let reflector = Reflector::pack(a, k..a.rows(), k);
     reflector.apply_adjoint_left(a, k + 1..a.columns());
     reflector
@@ -19,7 +19,7 @@ pub(super) fn eliminate_column<T: Field>(a: &mut Matrix<T>, k: usize) -> Reflect
 
 /// `geqp3`: the columns marked in `leading` go first, and the others by their remaining norm. Also
 /// returns where each column came from.
-pub(super) fn pivoted_qr<T: Field>(
+pub(crate) fn pivoted_qr<T: Field>(
     a: &mut Matrix<T>,
     leading: &[bool],
 ) -> (Vec<Reflector<T>>, Vec<usize>) {
@@ -43,7 +43,7 @@ pub(super) fn pivoted_qr<T: Field>(
 }
 
 /// `ormqr`: multiplies `c` by `Q`, or by its adjoint, from one side.
-pub(super) fn multiply_by_q<T: Field>(
+pub(crate) fn multiply_by_q<T: Field>(
     reflectors: &[Reflector<T>],
     mut c: Matrix<T>,
     side: Side,

@@ -1,19 +1,20 @@
 //! One op about to be evaluated, with all that its evaluation may ask for.
 
+use dialect::ops::Op;
 use dialect::verify::{RunTimeOperand, VerifiedModule};
 use ir::diagnostic::Finding;
 use ir::limits::with_stack;
-use ir::{Element, OpId, Type};
+use ir::{Element, OpId, Shape, TensorType, Type};
 use smallvec::SmallVec;
 use spec::rule;
 
-use crate::runtime::process::Process;
+use super::process::Process;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 /// No tensor that describes a shape, a padding or a window has more elements.
 const MAX_SHAPE_OPERAND: usize = 4 * ir::limits::MAX_RANK;
 
-pub(crate) type Evaluator = fn(&dialect::ops::Op, &mut Step) -> Result<Values>;
+pub(crate) type Evaluator = fn(&Op, &mut OpContext) -> Result<Values>;
 
 /// How the engine in charge runs the regions of an op, in the scope around it.
 pub(crate) trait Regions {
@@ -25,18 +26,11 @@ pub(crate) trait Regions {
         arguments: Values,
     ) -> Result<Values>;
 
-    /// What evaluates an op once its run-time shapes are known.
-    fn evaluator(&self) -> Evaluator {
-        super::evaluate
-    }
-
-    /// What evaluates an op whose shapes are static.
-    fn static_evaluator(&self) -> Evaluator {
-        super::evaluate
-    }
+    /// What evaluates an op in this scope. `is_dynamic` says that only the run has told its shapes.
+    fn evaluator(&self, is_dynamic: bool) -> Evaluator;
 }
 
-pub(crate) struct Step<'s, 'p> {
+pub(crate) struct OpContext<'s, 'p> {
     pub(crate) process: &'s mut Process<'p>,
     pub(crate) regions: &'s mut dyn Regions,
     pub(crate) id: OpId,
@@ -48,7 +42,7 @@ pub(crate) struct Step<'s, 'p> {
     pub(crate) result_types: &'s [&'s Type],
 }
 
-impl<'s, 'p> Step<'s, 'p> {
+impl<'s, 'p> OpContext<'s, 'p> {
     pub(crate) fn module(&self) -> &'p VerifiedModule {
         self.process.module()
     }
@@ -94,8 +88,8 @@ impl<'s, 'p> Step<'s, 'p> {
         operands: Values,
         operand_types: &'t [&'t Type],
         result_types: &'t [&'t Type],
-    ) -> Step<'t, 'p> {
-        Step {
+    ) -> OpContext<'t, 'p> {
+        OpContext {
             process: self.process,
             regions: self.regions,
             id: self.id,
@@ -103,6 +97,22 @@ impl<'s, 'p> Step<'s, 'p> {
             operand_types,
             result_types,
         }
+    }
+
+    /// The one result of another op that has no regions, from the engine in charge.
+    pub(crate) fn compute(
+        &mut self,
+        op: &Op,
+        operands: &[Tensor],
+        result: &Layout,
+    ) -> Result<Tensor> {
+        self.process.run.check_memory(result.byte_count())?;
+        let types: Vec<Type> = operands.iter().map(|operand| operand.ty().into()).collect();
+        let result = Type::from(TensorType::new(Shape::of_sizes(&result.shape), result.scalar));
+        let (operand_types, result_types) = (Vec::from_iter(&types), [&result]);
+        let operands = operands.iter().cloned().map(Into::into).collect();
+        let mut context = self.retyped(operands, &operand_types, &result_types);
+        Ok(context.process.run.executor.evaluate(op, &mut context)?.remove(0).into_tensor())
     }
 
     pub(crate) fn unsupported(&self) -> Finding {
@@ -128,7 +138,7 @@ pub(crate) fn execute(
                 module[id].operand_values().map(|value| module.type_of(value)).collect();
             let result_types: SmallVec<[&Type; 4]> =
                 module[id].results.iter().map(|&value| module.type_of(value)).collect();
-            let mut step = Step {
+            let mut context = OpContext {
                 process,
                 regions,
                 id,
@@ -136,8 +146,8 @@ pub(crate) fn execute(
                 operand_types: &operand_types,
                 result_types: &result_types,
             };
-            check_sizes(&step)
-                .and_then(|()| step.regions.static_evaluator()(module.op(id), &mut step))
+            check_sizes(&context)
+                .and_then(|()| context.regions.evaluator(false)(module.op(id), &mut context))
         }
     };
     results.map_err(|fault| fault.in_op(module, id))
@@ -162,7 +172,7 @@ fn execute_dynamic(
     let refined = module.refine(id, &run_time)?;
     let operand_types: Vec<&Type> = run_time.iter().map(|operand| &operand.ty).collect();
     let result_types: Vec<&Type> = refined.results.iter().collect();
-    let mut step = Step {
+    let mut context = OpContext {
         process,
         regions,
         id,
@@ -170,8 +180,8 @@ fn execute_dynamic(
         operand_types: &operand_types,
         result_types: &result_types,
     };
-    check_sizes(&step)?;
-    let results = step.regions.evaluator()(&refined.op, &mut step)?;
+    check_sizes(&context)?;
+    let results = context.regions.evaluator(true)(&refined.op, &mut context)?;
     for (value, &result) in results.iter().zip(&module[id].results) {
         let declared = module.type_of(result);
         if !value.conforms_to(declared) {
@@ -193,10 +203,11 @@ fn describes_a_shape(tensor: &Tensor) -> bool {
         && tensor.len() <= MAX_SHAPE_OPERAND
 }
 
-fn check_sizes(step: &Step) -> Result<()> {
-    let tensors = step.result_types.iter().flat_map(|ty| ty.leaves()).filter_map(Type::as_tensor);
+fn check_sizes(context: &OpContext) -> Result<()> {
+    let tensors =
+        context.result_types.iter().flat_map(|ty| ty.leaves()).filter_map(Type::as_tensor);
     for tensor in tensors.filter(|tensor| tensor.rank() > 0 && tensor.shape.is_static()) {
-        step.process.run.check_memory(Layout::of_tensor(tensor)?.byte_count())?;
+        context.process.run.check_memory(Layout::of_tensor(tensor)?.byte_count())?;
     }
     Ok(())
 }

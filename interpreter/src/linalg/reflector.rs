@@ -7,7 +7,7 @@ use super::matrix::Matrix;
 
 /// `H = I - tau * v * v^H`. The vector `v` is zero before `start`, and one at it.
 #[derive(Clone)]
-pub(super) struct Reflector<T> {
+pub(crate) struct Reflector<T> {
     pub start: usize,
     pub v: Vec<T>,
     pub tau: T,
@@ -83,14 +83,14 @@ impl<T: Field> Reflector<T> {
 }
 
 /// `a = H1 * H2 * ... * a`.
-pub(super) fn apply_product<T: Field>(reflectors: &[Reflector<T>], a: &mut Matrix<T>) {
+pub(crate) fn apply_product<T: Field>(reflectors: &[Reflector<T>], a: &mut Matrix<T>) {
     for reflector in reflectors.iter().rev() {
         reflector.apply_left(a, 0..a.columns());
     }
 }
 
 /// The first columns of `H1 * H2 * ...`, for reflectors whose starts ascend.
-pub(super) fn product<T: Field>(
+pub(crate) fn product<T: Field>(
     reflectors: &[Reflector<T>],
     rows: usize,
     columns: usize,
@@ -102,6 +102,6 @@ pub(super) fn product<T: Field>(
     q
 }
 
-pub(super) fn taus<T: Field>(reflectors: &[Reflector<T>]) -> Vec<T> {
+pub(crate) fn taus<T: Field>(reflectors: &[Reflector<T>]) -> Vec<T> {
     reflectors.iter().map(|reflector| reflector.tau).collect()
 }

@@ -25,7 +25,7 @@ pub(crate) enum Transposition {
 }
 
 /// `getrf`: LU with partial pivoting. Returns the row that each step swapped in, and `info`.
-pub(super) fn lu<T: Field>(a: &mut Matrix<T>) -> (Vec<usize>, usize) {
+pub(crate) fn lu<T: Field>(a: &mut Matrix<T>) -> (Vec<usize>, usize) {
     let (mut pivots, mut info) = (Vec::new(), 0);
     for k in 0..a.rows().min(a.columns()) {
         let row = k + position_of_largest(a.column(k)[k..].iter().map(|x| x.size()));
@@ -121,7 +121,7 @@ impl TriangularSystem {
 /// the upper factor replace `diagonal`, `above` and `below`. Returns `info`.
 ///
 /// With a `perturbation`, a pivot of zero is no failure: it becomes that share of the largest element.
-pub(super) fn solve_tridiagonal<T: Field>(
+pub(crate) fn solve_tridiagonal<T: Field>(
     below: &mut [T],
     diagonal: &mut [T],
     above: &mut [T],

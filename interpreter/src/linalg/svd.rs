@@ -8,7 +8,7 @@ use super::reflector::{Reflector, apply_product, product};
 
 /// Which singular vectors are wanted.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Vectors {
+pub(crate) enum Vectors {
     None,
     Thin,
     Full,
@@ -16,20 +16,20 @@ pub(super) enum Vectors {
 
 /// LAPACK's two routines take different paths, and so give vectors of different signs.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Driver {
+pub(crate) enum Driver {
     Gesdd,
     Gesvd,
 }
 
 /// `a = u * diag(values) * v^H`. Vectors that are not wanted have no rows.
-pub(super) struct Svd<T> {
+pub(crate) struct Svd<T> {
     pub values: Vec<f64>,
     pub u: Matrix<T>,
     pub v: Matrix<T>,
 }
 
 /// `None` when `a` is not finite or the iteration does not converge.
-pub(super) fn svd<T: Field>(
+pub(crate) fn svd<T: Field>(
     mut a: Matrix<T>,
     vectors: Vectors,
     driver: Driver,

@@ -17,13 +17,13 @@ const SWEEPS_PER_UNUSUAL_SHIFT: usize = 10;
 const NEGLIGIBLE: f64 = 1e-290;
 
 /// `z * t * z^H`. A real `t` keeps a block of two rows for each pair of complex eigenvalues.
-pub(super) struct Schur<T> {
+pub(crate) struct Schur<T> {
     pub t: Matrix<T>,
     pub z: Matrix<T>,
 }
 
 /// `gees`. `None` when `a` is not finite or the iteration does not converge.
-pub(super) fn schur<T: QrSweep>(mut a: Matrix<T>, epsilon: f64) -> Option<Schur<T>> {
+pub(crate) fn schur<T: QrSweep>(mut a: Matrix<T>, epsilon: f64) -> Option<Schur<T>> {
     if !a.is_finite() {
         return None;
     }
@@ -115,14 +115,14 @@ impl<T: QrSweep> Schur<T> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Shift {
+pub(crate) enum Shift {
     Usual,
     UnusualFromTop,
     UnusualFromBottom,
 }
 
 /// What differs between the real and the complex iteration.
-pub(super) trait QrSweep: Field {
+pub(crate) trait QrSweep: Field {
     /// Brings `block` into its final form, if it is small enough for that.
     fn finish(schur: &mut Schur<Self>, block: Range<usize>, epsilon: f64) -> bool;
     fn sweep(schur: &mut Schur<Self>, block: Range<usize>, shift: Shift, epsilon: f64);

@@ -13,7 +13,7 @@ const SMALLEST_DIVISOR: f64 = 1e-150;
 const LARGEST_ELEMENT: f64 = 1e20;
 
 /// `geev`: the Schur form of the balanced matrix, from which values and vectors are read.
-pub(super) struct Eigen<T> {
+pub(crate) struct Eigen<T> {
     schur: Schur<T>,
     isolation: Isolation,
     balance: Vec<f64>,

@@ -9,7 +9,7 @@ use super::solve::Triangle;
 const SWEEPS_PER_EIGENVALUE: usize = 30;
 
 /// A real tridiagonal matrix, and the reflectors that led to it.
-pub(super) struct Tridiagonal<T> {
+pub(crate) struct Tridiagonal<T> {
     pub diagonal: Vec<f64>,
     pub beside: Vec<f64>,
     /// One for each element of `beside`. For the upper triangle they act on the flipped matrix.
@@ -17,7 +17,7 @@ pub(super) struct Tridiagonal<T> {
 }
 
 /// `sytrd`: reads one triangle of `a`, and packs the result into it.
-pub(super) fn tridiagonalize<T: Field>(a: &mut Matrix<T>, triangle: Triangle) -> Tridiagonal<T> {
+pub(crate) fn tridiagonalize<T: Field>(a: &mut Matrix<T>, triangle: Triangle) -> Tridiagonal<T> {
     if triangle == Triangle::Upper {
         a.flip();
         let mut result = tridiagonalize(a, Triangle::Lower);
@@ -68,7 +68,7 @@ fn reflect_lower_triangle<T: Field>(a: &mut Matrix<T>, reflector: &Reflector<T>)
 
 /// `syevd`: the eigenvalues in ascending order, and the eigenvectors as columns. `None` when the
 /// triangle is not finite or the iteration does not converge.
-pub(super) fn hermitian_eigen<T: Field>(
+pub(crate) fn hermitian_eigen<T: Field>(
     a: &Matrix<T>,
     triangle: Triangle,
     epsilon: f64,

@@ -7,7 +7,7 @@ use super::matrix::Matrix;
 use super::reflector::Reflector;
 
 /// `gehrd`: reduces the rows and columns in `active`, and packs the reflectors below the result.
-pub(super) fn hessenberg<T: Field>(a: &mut Matrix<T>, active: Range<usize>) -> Vec<Reflector<T>> {
+pub(crate) fn hessenberg<T: Field>(a: &mut Matrix<T>, active: Range<usize>) -> Vec<Reflector<T>> {
     let reduce = |k| {
         let reflector = Reflector::pack(a, k..active.end, k - 1);
         reflector.apply_right(a, 0..active.end);
@@ -18,7 +18,7 @@ pub(super) fn hessenberg<T: Field>(a: &mut Matrix<T>, active: Range<usize>) -> V
 }
 
 /// A reordering of rows and columns that leaves a matrix triangular outside `active`.
-pub(super) struct Isolation {
+pub(crate) struct Isolation {
     pub active: Range<usize>,
     swaps: Vec<(usize, usize)>,
 }
@@ -67,7 +67,7 @@ impl Isolation {
 
 /// Replaces `a` by `D^-1 * a * D`, in which each active row has about the norm of its column.
 /// Returns the diagonal of `D`: powers of two.
-pub(super) fn balance<T: Field>(a: &mut Matrix<T>, active: Range<usize>) -> Vec<f64> {
+pub(crate) fn balance<T: Field>(a: &mut Matrix<T>, active: Range<usize>) -> Vec<f64> {
     const SAFE_SCALES: Range<f64> = 1e-100..1e100;
     let mut scales = vec![1.0; a.rows()];
     let mut changed = true;

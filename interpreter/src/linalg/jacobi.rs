@@ -12,7 +12,7 @@ const MOST_SWEEPS: usize = 100;
 
 /// The eigenvalues, and the eigenvectors as columns. `None` when the triangle is not finite or the iteration does not
 /// converge.
-pub(super) fn jacobi_eigen<T: Field>(
+pub(crate) fn jacobi_eigen<T: Field>(
     a: &Matrix<T>,
     triangle: Triangle,
     sorted: bool,

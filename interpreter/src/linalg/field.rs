@@ -108,7 +108,7 @@ impl Field for Complex64 {
 }
 
 /// The Euclidean norm, free of needless overflow and underflow.
-pub(super) fn norm<T: Field>(values: &[T]) -> f64 {
+pub(crate) fn norm<T: Field>(values: &[T]) -> f64 {
     let parts = || values.iter().flat_map(|x| [x.re(), x.im()]);
     let largest = parts().map(f64::abs).fold(0.0, f64::max);
     let unit = if largest > 1e100 {
@@ -122,12 +122,12 @@ pub(super) fn norm<T: Field>(values: &[T]) -> f64 {
 }
 
 /// The sum of `conj(x) * y`.
-pub(super) fn inner_product<T: Field>(x: &[T], y: &[T]) -> T {
+pub(crate) fn inner_product<T: Field>(x: &[T], y: &[T]) -> T {
     x.iter().zip(y).fold(T::ZERO, |sum, (&x, &y)| sum + x.conjugate() * y)
 }
 
 /// `target += factor * source`.
-pub(super) fn add_multiple<T: Field>(target: &mut [T], factor: T, source: &[T]) {
+pub(crate) fn add_multiple<T: Field>(target: &mut [T], factor: T, source: &[T]) {
     kernels::budget::spend(target.len());
     for (target, &source) in target.iter_mut().zip(source) {
         *target += factor * source;
@@ -135,7 +135,7 @@ pub(super) fn add_multiple<T: Field>(target: &mut [T], factor: T, source: &[T]) 
 }
 
 /// The position of the first largest value; 0 when there is none.
-pub(super) fn position_of_largest(values: impl Iterator<Item = f64>) -> usize {
+pub(crate) fn position_of_largest(values: impl Iterator<Item = f64>) -> usize {
     let larger = |best: (usize, f64), next: (usize, f64)| if next.1 > best.1 { next } else { best };
     values.enumerate().reduce(larger).map_or(0, |(position, _)| position)
 }

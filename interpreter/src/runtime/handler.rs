@@ -1,15 +1,40 @@
-//! One custom call, as its handler sees it.
+//! The handlers of custom calls, and one call as its handler sees it.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use dialect::ops::control::CustomCall;
 use dialect::ops::function::function_type;
 use ir::diagnostic::{Finding, counted};
 use ir::{Attribute, NamedAttribute, OpId, Shape, TensorType, Type};
+use rustc_hash::FxHashMap;
 use spec::rule;
 
-use crate::reference::Step;
+use super::context::OpContext;
 use crate::{Layout, Result, Tensor, Value, Values};
+
+/// Computes the results of a call, with tuples flattened. They are checked against the declared types afterwards.
+pub(crate) type Handler = dyn Fn(&mut Call) -> Result<Values> + Send + Sync;
+
+/// Finds the handler of a call, built in or registered, and runs it.
+pub(crate) type Dispatch = fn(&CustomCall, &mut OpContext) -> Result<Values>;
+
+/// The targets that a run knows: the built-in ones, and those added with `register`.
+#[derive(Clone, Default)]
+pub struct CustomCalls {
+    pub(crate) added: FxHashMap<String, Arc<Handler>>,
+}
+
+impl CustomCalls {
+    /// Adds a target, or replaces one, a built-in one too.
+    pub fn register(
+        &mut self,
+        target: impl Into<String>,
+        handler: impl Fn(&mut Call) -> Result<Values> + Send + Sync + 'static,
+    ) {
+        self.added.insert(target.into(), Arc::new(handler));
+    }
+}
 
 /// Names the operands that only give the shapes of dynamic results.
 const SHAPE_OPERANDS: &str = "indices_of_shape_operands";
@@ -19,16 +44,17 @@ const SHAPE_OPERANDS: &str = "indices_of_shape_operands";
 /// No verifier knows what a target expects, so each accessor fails cleanly when the call has something else.
 pub struct Call<'c, 's, 'p> {
     op: &'c CustomCall,
-    pub(super) step: &'c mut Step<'s, 'p>,
+    pub(crate) context: &'c mut OpContext<'s, 'p>,
     operands: Vec<Value>,
     result_types: Vec<Type>,
 }
 
 impl<'c, 's, 'p> Call<'c, 's, 'p> {
-    pub(super) fn new(op: &'c CustomCall, step: &'c mut Step<'s, 'p>) -> Result<Self> {
-        let result_types = step.result_types.iter().flat_map(|ty| ty.leaves()).cloned().collect();
-        let operands = step.take_operands();
-        let mut call = Call { op, step, operands: Vec::new(), result_types };
+    pub(crate) fn new(op: &'c CustomCall, context: &'c mut OpContext<'s, 'p>) -> Result<Self> {
+        let result_types =
+            context.result_types.iter().flat_map(|ty| ty.leaves()).cloned().collect();
+        let operands = context.take_operands();
+        let mut call = Call { op, context, operands: Vec::new(), result_types };
         let shapes =
             call.setting(SHAPE_OPERANDS).and_then(|indices| indices.as_elements()?.integers());
         let shapes = shapes.unwrap_or_default();
@@ -43,7 +69,7 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
             let refined = refined.ok_or_else(|| {
                 call.mismatch(format!("operand {index} to be the shape of result {result}"))
             })?;
-            call.step.process.run.check_memory(Layout::of(&refined)?.byte_count())?;
+            call.context.process.run.check_memory(Layout::of(&refined)?.byte_count())?;
             call.result_types[result] = refined;
         }
         let data = operands.iter().zip(0..).filter(|(_, index)| !shapes.contains(index));
@@ -129,26 +155,26 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
     }
 
     fn computation(&self, index: usize) -> Option<OpId> {
-        self.step.module().symbol(self.step.id, self.op.called_computations.get(index)?)
+        self.context.module().symbol(self.context.id, self.op.called_computations.get(index)?)
     }
 
     /// The body of entry `index` of `called_computations`.
-    pub(super) fn computation_body(&self, index: usize) -> Option<ir::RegionId> {
-        self.step.module()[self.computation(index)?].regions.first().copied()
+    pub(crate) fn computation_body(&self, index: usize) -> Option<ir::RegionId> {
+        self.context.module()[self.computation(index)?].regions.first().copied()
     }
 
     /// How many arguments entry `index` of `called_computations` takes, if the call has such an entry.
-    pub(super) fn parameter_count(&self, index: usize) -> Option<usize> {
+    pub(crate) fn parameter_count(&self, index: usize) -> Option<usize> {
         self.op.called_computations.get(index)?;
         let ty = self
             .computation(index)
-            .and_then(|function| function_type(&self.step.module()[function]));
+            .and_then(|function| function_type(&self.context.module()[function]));
         Some(ty.map_or(0, |ty| ty.inputs.len()))
     }
 
     /// Runs entry `index` of `called_computations`.
     pub fn run_computation(&mut self, index: usize, arguments: Values) -> Result<Values> {
-        let module = self.step.module();
+        let module = self.context.module();
         let fits = |&function: &_| {
             function_type(&module[function]).is_some_and(|ty| {
                 ty.inputs.len() == arguments.len()
@@ -169,8 +195,8 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
                 types.join(", ")
             )));
         };
-        self.step.process.poll()?;
-        self.step.process.call(function, arguments)
+        self.context.process.poll()?;
+        self.context.process.call(function, arguments)
     }
 
     /// "Cannot judge": the call is not in the form that the handler knows. `expected` completes "expects ...".
@@ -180,7 +206,7 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
     }
 
     /// Holds a handler's results to their types, and packs them into the declared tuples.
-    pub(super) fn finish(self, results: Values) -> Result<Values> {
+    pub(crate) fn finish(self, results: Values) -> Result<Values> {
         if results.len() != self.result_types.len() {
             return Err(self.mismatch(format!(
                 "{}, not {}",
@@ -198,7 +224,7 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
         }
         let mut leaves = results.into_iter();
         let mut next = |_: &Type| Ok(leaves.next().expect("there is a result for each leaf"));
-        self.step.result_types.iter().map(|ty| Value::assemble(ty, &mut next)).collect()
+        self.context.result_types.iter().map(|ty| Value::assemble(ty, &mut next)).collect()
     }
 }
 

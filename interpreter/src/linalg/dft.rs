@@ -10,7 +10,7 @@ use num_complex::Complex64;
 const LARGEST_RADIX: usize = 61;
 
 /// The forward transform of lines of one length.
-pub(super) enum Dft {
+pub(crate) enum Dft {
     /// Cooley and Tukey's recursion. `roots[k]` is `exp(-2 pi i k / n)`.
     MixedRadix { roots: Vec<Complex64> },
     /// Bluestein's method: the transform as a convolution with a chirp, at a power of two.
@@ -19,7 +19,7 @@ pub(super) enum Dft {
 
 impl Dft {
     /// `length` is positive.
-    pub(super) fn new(length: usize) -> Self {
+    pub(crate) fn new(length: usize) -> Self {
         if has_only_small_factors(length) {
             return Self::MixedRadix { roots: (0..length).map(|k| root(k, length)).collect() };
         }
@@ -36,7 +36,7 @@ impl Dft {
     }
 
     /// The most bytes that a transform of this length and the copies of its line take.
-    pub(super) fn working_bytes(length: usize) -> usize {
+    pub(crate) fn working_bytes(length: usize) -> usize {
         let elements = match has_only_small_factors(length) {
             true => 5 * length,
             false => 4 * length + 6 * (2 * length - 1).next_power_of_two(),
@@ -44,7 +44,7 @@ impl Dft {
         elements.saturating_mul(size_of::<Complex64>())
     }
 
-    pub(super) fn forward(&self, line: &[Complex64]) -> Vec<Complex64> {
+    pub(crate) fn forward(&self, line: &[Complex64]) -> Vec<Complex64> {
         match self {
             Self::MixedRadix { roots } => {
                 let mut spectrum = vec![Complex64::ZERO; line.len()];
@@ -60,7 +60,7 @@ impl Dft {
     }
 
     /// The forward transform read backwards from element 0, and scaled.
-    pub(super) fn inverse(&self, line: &[Complex64]) -> Vec<Complex64> {
+    pub(crate) fn inverse(&self, line: &[Complex64]) -> Vec<Complex64> {
         let mut signal = self.forward(line);
         signal[1..].reverse();
         signal.iter().map(|value| value.unscale(line.len() as f64)).collect()
