@@ -178,7 +178,9 @@ impl Module {
         options: &RunOptions,
     ) -> Result<Comparison, Error> {
         let function = self.runnable_entry(options)?;
-        let baseline = self.baseline(function, inputs.into(), &options.settings);
+        let inputs = inputs.into();
+        let baseline = || self.baseline(function, inputs, &options.settings);
+        let baseline = interpreter::within_limits(&options.settings, baseline).flatten();
         self.judge(&baseline.map_err(|fault| self.error(fault))?, candidate, &options.settings)
     }
 
@@ -210,11 +212,10 @@ impl Module {
         settings: &Settings,
     ) -> Result<Comparison, Error> {
         let compare = || {
-            let theirs = interpreter::within_limits(settings, || {
-                candidate.typed_as(&baseline.expected, baseline.results)
-            })??;
+            let theirs = candidate.typed_as(&baseline.expected, baseline.results)?;
             baseline.compare(self.executable(), settings, &theirs, &candidate.criteria()?)
         };
-        compare().map(|found| Comparison::new(self, found)).map_err(|fault| self.error(fault))
+        let found = interpreter::within_limits(settings, compare).flatten();
+        found.map(|found| Comparison::new(self, found)).map_err(|fault| self.error(fault))
     }
 }

@@ -3,6 +3,7 @@
 use dialect::ops::Op;
 use dialect::ops::control::ControlOp;
 use dialect::ops::function::FunctionOp;
+use dialect::ops::sharding::ShardingOp;
 use dialect::verify::VerifiedModule;
 use ir::limits::with_stack;
 use ir::{Block, OpId, RegionId, Type, ValueId};
@@ -231,6 +232,7 @@ impl<'m> Builder<'m> {
                 self.call(*callee, &operands)
             }
             Op::Control(ControlOp::While) => self.repeat(&typed, &operands),
+            Op::Sharding(ShardingOp::Identity) if operand_types == result_types => Some(operands.clone()),
             Op::Control(ControlOp::If | ControlOp::Case) => self.branch(&typed, &operands[0]),
             _ if !may_have_kernel => None,
             _ => self.lower(&typed, &operands),

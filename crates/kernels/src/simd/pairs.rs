@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Accumulator, InstructionSet, Isa, Level};
+use super::{Accumulator, Isa, Level};
 
 /// The instruction flushes subnormals, so it equals `add_product` only where no factor and no sum is one.
 #[derive(Clone, Copy)]
@@ -60,9 +60,9 @@ impl Level {
     pub(crate) fn pairs_floats(self) -> bool {
         match self.instruction_set() {
             #[cfg(test)]
-            InstructionSet::PortableWide => true,
+            super::InstructionSet::PortableWide => true,
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => x86::pairs_floats(),
+            super::InstructionSet::Avx512 => x86::pairs_floats(),
             _ => false,
         }
     }
