@@ -84,10 +84,11 @@ impl Module {
         arguments: Vec<Object>,
         results: Vec<Object>,
         outfeed: Option<Vec<Object>>,
-        (tolerance, pcc, profile): Criteria,
+        criteria: Criteria,
         options: Options,
     ) -> PyResult<Object<'py>> {
         let (module, arguments) = (self.0.clone(), convert::tensors(&arguments)?);
+        let (tolerance, pcc, profile) = criteria;
         let tolerance = tolerance
             .map_or(Tolerance::Derived, |(atol, rtol, ulp)| Tolerance::Stated { atol, rtol, ulp });
         let mut candidate = Candidate::new(convert::tensors(&results)?).tolerance(tolerance);

@@ -232,7 +232,9 @@ impl<'m> Builder<'m> {
                 self.call(*callee, &operands)
             }
             Op::Control(ControlOp::While) => self.repeat(&typed, &operands),
-            Op::Sharding(ShardingOp::Identity) if operand_types == result_types => Some(operands.clone()),
+            Op::Sharding(ShardingOp::Identity) if operand_types == result_types => {
+                Some(operands.clone())
+            }
             Op::Control(ControlOp::If | ControlOp::Case) => self.branch(&typed, &operands[0]),
             _ if !may_have_kernel => None,
             _ => self.lower(&typed, &operands),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ndarray::{ArrayD, IxDyn};
 use scalar::FloatMode;
 use stablehlo_oracle::ErrorKind::CannotJudge;
-use stablehlo_oracle::{Candidate, Tolerance, ElementType, Engine, Inputs, RunOptions, Tensor};
+use stablehlo_oracle::{Candidate, ElementType, Engine, Inputs, RunOptions, Tensor, Tolerance};
 
 use super::{unary, verdict};
 
@@ -145,7 +145,13 @@ fn the_callers_flush_to_zero_mode_reaches_only_their_own_code() {
         let judge = |result: f32| {
             let candidate = Candidate::new(vec![Tensor::from(result)]);
             let identity = unary("tensor<f32>", "%y = stablehlo.reshape %x : (!t) -> !t");
-            identity.compare([wide.clone()], &candidate.tolerance(Tolerance::Stated { atol: 0.0, rtol: 0.0, ulp: 0 }), &RunOptions::default()).is_ok()
+            identity
+                .compare(
+                    [wide.clone()],
+                    &candidate.tolerance(Tolerance::Stated { atol: 0.0, rtol: 0.0, ulp: 0 }),
+                    &RunOptions::default(),
+                )
+                .is_ok()
         };
         assert!(judge(f32::from_bits(3)) && !judge(f32::from_bits(4)));
         assert!(flushes());

@@ -10,7 +10,9 @@ use dialect::ops::Op;
 use dialect::ops::control::ControlOp;
 use dialect::verify::{Options, verify};
 use interpreter::sanitizer::MatrixOp;
-use interpreter::{CustomCalls, Engine, Feeds, Freedom, ObservedOp, OpObserver, Tensor, Value, Values};
+use interpreter::{
+    CustomCalls, Engine, Feeds, Freedom, ObservedOp, OpObserver, Tensor, Value, Values,
+};
 use ir::OpId;
 use scalar::Number;
 
@@ -37,11 +39,14 @@ const PRELUDE: &str = "%a = stablehlo.constant dense<[8, 6, 4, 2]> : !v
 fn load(text: &str) -> std::result::Result<(Executable, OpId), String> {
     let (mut module, mut findings) = (ir::Module::default(), Vec::new());
     let root = dialect::text::read(text, 0..text.len(), &mut module, &mut findings);
-    let verified = root.and_then(|root| verify(module, root, Options::default(), &mut findings).ok());
+    let verified =
+        root.and_then(|root| verify(module, root, Options::default(), &mut findings).ok());
     let module = verified.ok_or_else(|| format!("{findings:?}"))?;
     let is_main = |&op: &OpId| {
         module[op].symbol_name() == Some("main")
-            && module.entry_block(module[op].regions[0]).is_some_and(|body| body.arguments.is_empty())
+            && module
+                .entry_block(module[op].regions[0])
+                .is_some_and(|body| body.arguments.is_empty())
     };
     let main = module.children(module.root()).find(is_main).ok_or("there is no `@main`")?;
     Ok((Executable::new(Arc::new(module)), main))
@@ -57,9 +62,11 @@ fn run_main(executable: &Executable, main: OpId, settings: &Settings) -> Result<
 
 fn traced(body: &str, engine: Engine) -> std::result::Result<Trace, String> {
     let (_, types) = body.trim_end().rsplit_once(" : ").expect("a case ends with a return");
-    let (executable, main) = load(&format!("{ALIASES}\nfunc.func @main() -> ({types}) {{\n{PRELUDE}\n{body}\n}}"))?;
+    let (executable, main) =
+        load(&format!("{ALIASES}\nfunc.func @main() -> ({types}) {{\n{PRELUDE}\n{body}\n}}"))?;
     let run = |settings: &Settings| run_main(&executable, main, settings);
-    trace(&run, &executable, &Settings { engine, ..Settings::default() }).map_err(|fault| fault.message.clone())
+    trace(&run, &executable, &Settings { engine, ..Settings::default() })
+        .map_err(|fault| fault.message.clone())
 }
 
 fn fault(case: &str, engine: Engine) -> Option<String> {
@@ -118,10 +125,18 @@ struct Changer {
 
 impl OpObserver for Changer {
     fn after(&self, op: &ObservedOp, results: &mut [Value]) -> Result<()> {
-        let is_plain = |ty: &&ir::Type| ty.as_tensor().is_some_and(|it| it.element.as_scalar().is_some());
+        let is_plain =
+            |ty: &&ir::Type| ty.as_tensor().is_some_and(|it| it.element.as_scalar().is_some());
         let only_computes = match op.op {
-            Op::Control(ControlOp::CustomCall(_)) => MatrixOp::of(op.op, op.operands, &CustomCalls::default()).is_some(),
-            Op::Elementwise(_) | Op::Chlo(_) | Op::Layout(_) | Op::Indexing(_) | Op::Linalg(_) | Op::Reduction(_) => true,
+            Op::Control(ControlOp::CustomCall(_)) => {
+                MatrixOp::of(op.op, op.operands, &CustomCalls::default()).is_some()
+            }
+            Op::Elementwise(_)
+            | Op::Chlo(_)
+            | Op::Layout(_)
+            | Op::Indexing(_)
+            | Op::Linalg(_)
+            | Op::Reduction(_) => true,
             _ => false,
         };
         if !only_computes || !op.operand_types.iter().chain(op.result_types).all(is_plain) {
@@ -135,21 +150,36 @@ impl OpObserver for Changer {
                     Number::Integer(value) => Number::Integer(value ^ 1),
                     number => Number::Float(3.0 - number.parts().0),
                 };
-                let (mut operands, mut changed): (Values, _) = (op.operands.into(), operand.clone());
+                let (mut operands, mut changed): (Values, _) =
+                    (op.operands.into(), operand.clone());
                 changed.set_element(at, &Tensor::from_number(operand.scalar(), other));
                 operands[index] = changed.into();
                 let Ok(theirs) = op.evaluate(operands, &scalars) else { continue };
 
-                let (mut masks, open) = (vec![Mask::DETERMINED; op.operands.len()], Mark::new(Freedom::Any, 0));
-                masks[index] = Mask::tabulate(operand.shape(), |it| if it == at { open } else { Mark::DETERMINED });
+                let (mut masks, open) =
+                    (vec![Mask::DETERMINED; op.operands.len()], Mark::new(Freedom::Any, 0));
+                masks[index] =
+                    Mask::tabulate(
+                        operand.shape(),
+                        |it| if it == at { open } else { Mark::DETERMINED },
+                    );
                 let (calls, operands) = (&CustomCalls::default(), op.operands.iter().collect());
-                let masks = Flow { op, calls, operands, masks, results: results.iter().collect() }.follow()?;
+                let masks = Flow { op, calls, operands, masks, results: results.iter().collect() }
+                    .follow()?;
                 self.tried.fetch_add(1, Ordering::Relaxed);
-                for ((ours, theirs), mask) in ours.iter().zip(theirs.iter().filter_map(Value::as_tensor)).zip(masks) {
-                    let changes = |it| ours.element(it) != theirs.element(it) && ours.number(it) != theirs.number(it);
+                for ((ours, theirs), mask) in
+                    ours.iter().zip(theirs.iter().filter_map(Value::as_tensor)).zip(masks)
+                {
+                    let changes = |it| {
+                        ours.element(it) != theirs.element(it)
+                            && ours.number(it) != theirs.number(it)
+                    };
                     if (0..ours.len()).any(|it| !mask.at(it).is_open() && changes(it)) {
                         let name = &op.module[op.id].name;
-                        self.missed.lock().unwrap().push(format!("{name}: element {at} of operand {index} in {:?}", op.operands));
+                        self.missed.lock().unwrap().push(format!(
+                            "{name}: element {at} of operand {index} in {:?}",
+                            op.operands
+                        ));
                     }
                 }
             }
@@ -161,7 +191,8 @@ impl OpObserver for Changer {
 #[test]
 fn no_rule_misses_an_element_that_changes_with_an_operand() {
     let changer = Arc::new(Changer::default());
-    let settings = Settings { sanitize: true, op_observer: Some(changer.clone()), ..Settings::default() };
+    let settings =
+        Settings { sanitize: true, op_observer: Some(changer.clone()), ..Settings::default() };
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/run")).unwrap();
     for text in files.filter_map(|file| std::fs::read_to_string(file.ok()?.path()).ok()) {
         for (executable, main) in text.split("// -----").filter_map(|section| load(section).ok()) {
