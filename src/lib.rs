@@ -23,24 +23,25 @@
 //!
 //! [`verify()`] lists what is wrong with a program. A [`Module`] is a program that has passed: it can be added to, run,
 //! and compared with another back end. An [`Error`] keeps "invalid", "bad data" and "cannot judge" apart, and holds
-//! [`Diagnostic`]s that [`miette`] renders with their source. The library never prints or exits.
+//! [`Diagnostic`]s that [`miette`] renders with their source. Outside `commands`, the library never prints or
+//! exits.
 //!
 //! | Feature | On by default | Adds |
 //! |---|---|---|
-//! | `interpreter` | yes | running and comparing; without it the library only verifies |
+//! | `interpreter` | yes | running, comparing and conformance suites; without it the library only verifies |
 //! | `commands` | yes | the command-line tools, which a library user does not need |
 #![warn(missing_docs)]
 
 #[cfg(feature = "commands")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
+#[cfg(feature = "commands")]
+pub mod commands;
 mod function;
 mod module;
 #[cfg(feature = "interpreter")]
 mod run;
-#[cfg(all(feature = "commands", feature = "interpreter"))]
-#[doc(hidden)]
-mod suite;
+#[cfg(feature = "interpreter")]
+pub mod suite;
 mod types;
 
 pub use miette;

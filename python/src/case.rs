@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use stablehlo_oracle::cli::{CaseSummary, LoadedCase};
+use stablehlo_oracle::suite::{CaseSummary, LoadedCase};
 
 use crate::comparison;
 use crate::convert::{self, Object, each};
@@ -16,7 +16,7 @@ type Fields = (String, PathBuf, String, Vec<String>, u8);
 #[pyfunction]
 pub(crate) fn list_cases(py: Python, suite: PathBuf) -> PyResult<Vec<Fields>> {
     let fields =
-        |CaseSummary { name, program, about, tags, exit }| (name, program, about, tags, exit);
+        |CaseSummary { name, program, about, tags, exit, .. }| (name, program, about, tags, exit);
     Ok(perform(py, move |_| CaseSummary::list(&suite))?.into_iter().map(fields).collect())
 }
 

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyTuple};
 use stablehlo_oracle::{
-    Attribute, Call, Diagnostic, ElementType, Error, ErrorKind, Function, Label, Tensor, Type, cli,
+    Attribute, Call, Diagnostic, ElementType, Error, ErrorKind, Function, Label, Tensor, Type,
 };
 
 pub(crate) type Object<'py> = Bound<'py, PyAny>;
@@ -96,8 +96,11 @@ fn attribute<'py>(py: Python<'py>, value: &Attribute) -> PyResult<Object<'py>> {
     }
 }
 
-fn label<'py>(py: Python<'py>, Label { start, end, message, .. }: &Label) -> PyResult<Object<'py>> {
-    let fields = (start.line, start.column, end.line, end.column, message);
+fn label<'py>(
+    py: Python<'py>,
+    Label { file, start, end, message, .. }: &Label,
+) -> PyResult<Object<'py>> {
+    let fields = (start.line, start.column, end.line, end.column, message, file);
     py.import(DIAGNOSTICS)?.call_method1("Label", fields)
 }
 
@@ -113,7 +116,7 @@ pub(crate) fn diagnostic<'py>(py: Python<'py>, found: &Diagnostic) -> PyResult<O
     fields.set_item("origin", found.origin())?;
     fields.set_item("labels", PyTuple::new(py, each(py, &found.labels(), label)?)?)?;
     fields.set_item("help", found.help())?;
-    fields.set_item("report", cli::human(found, false).trim_end())?;
+    fields.set_item("report", found.report().trim_end())?;
     py.import(DIAGNOSTICS)?.call_method("Diagnostic", (), Some(&fields))
 }
 

@@ -8,11 +8,11 @@ mod module;
 mod options;
 mod worker;
 
-use stablehlo_oracle::cli;
+use stablehlo_oracle::commands;
 
 /// It is the system's allocator until one of the commands starts.
 #[global_allocator]
-static ALLOCATOR: cli::Allocator = cli::Allocator;
+static ALLOCATOR: commands::Allocator = commands::Allocator;
 
 #[pyo3::pymodule]
 mod _native {
@@ -22,7 +22,7 @@ mod _native {
 
     #[pymodule_export]
     use super::case::{Case, list_cases};
-    use super::cli;
+    use super::commands;
     #[pymodule_export]
     use super::module::Module;
     #[pymodule_export]
@@ -33,16 +33,16 @@ mod _native {
 
     #[pyfunction]
     fn verify_command(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| cli::verify::main(arguments))
+        py.detach(|| commands::verify(arguments))
     }
 
     #[pyfunction]
     fn interp_command(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| cli::interp::main(arguments))
+        py.detach(|| commands::interp(arguments))
     }
 
     #[pyfunction]
     fn conform_command(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| cli::conform::main(arguments))
+        py.detach(|| commands::conform(arguments))
     }
 }

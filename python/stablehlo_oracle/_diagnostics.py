@@ -17,6 +17,7 @@ class Label:
     end_line: int
     end_column: int
     message: str
+    file: str
 
 
 @dataclass(frozen=True, kw_only=True)

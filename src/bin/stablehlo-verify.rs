@@ -1,8 +1,8 @@
-use stablehlo_oracle::cli;
+use stablehlo_oracle::commands;
 
 #[global_allocator]
-static ALLOCATOR: cli::Allocator = cli::Allocator;
+static ALLOCATOR: commands::Allocator = commands::Allocator;
 
 fn main() -> std::process::ExitCode {
-    cli::verify::main(std::env::args_os().collect()).into()
+    commands::verify(std::env::args_os().collect()).into()
 }

@@ -1,5 +1,4 @@
-//! The commands. This module is public only so that the binaries and the Python package can start them: it is no
-//! part of the library's API, and it alone prints and exits.
+//! The commands. Nothing else prints or exits.
 
 #[cfg(feature = "interpreter")]
 pub mod conform;
@@ -29,11 +28,8 @@ use clap::Parser;
 use clap_complete::Shell;
 
 use console::Console;
-pub use format::human;
 pub use memory::Allocator;
 
-#[cfg(feature = "interpreter")]
-pub use crate::suite::{CaseSummary, LoadedCase};
 use crate::{Error, ErrorKind, Source};
 
 /// The contract's exit code for a verdict.

@@ -18,14 +18,14 @@ use program::{Error, Source};
 const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A verified program and the function that a run starts in.
-pub struct Program {
+pub struct Runnable {
     pub module: program::Program,
     pub entry: OpId,
 }
 
 /// A program, the data that it read, and what it gave.
 pub struct Oracle {
-    pub program: Program,
+    pub program: Runnable,
     pub arguments: Values,
     /// The infeed has one tensor for each entry that was taken.
     pub arrays: Arrays<Tensor>,
@@ -33,14 +33,14 @@ pub struct Oracle {
     time: Duration,
 }
 
-impl Program {
-    pub fn of_case(case: &Case) -> Result<Program> {
-        Program::parse(Source::open(&case.program).map_err(first_fault)?)
+impl Runnable {
+    pub fn of_case(case: &Case) -> Result<Runnable> {
+        Runnable::parse(Source::open(&case.program).map_err(first_fault)?)
     }
 
-    pub fn parse(source: Source) -> Result<Program> {
+    pub fn parse(source: Source) -> Result<Runnable> {
         let module = program::Program::parse(source).map_err(first_fault)?;
-        Ok(Program { entry: module.entry(None).map_err(first_fault)?, module })
+        Ok(Runnable { entry: module.entry(None).map_err(first_fault)?, module })
     }
 }
 
@@ -56,13 +56,13 @@ pub fn open_arrays(paths: &[PathBuf]) -> Result<Vec<Array>> {
 }
 
 impl Oracle {
-    pub fn of_case(program: Program, case: &Case, timeout: Duration) -> Result<Oracle> {
+    pub fn of_case(program: Runnable, case: &Case, timeout: Duration) -> Result<Oracle> {
         let inputs = open_arrays(&case.arrays.inputs)?.into_iter().map(Argument::Stored).collect();
         Oracle::run(program, inputs, &mut Queue::new(open_arrays(&case.arrays.infeed)?), timeout)
     }
 
     pub fn of_tensors(
-        program: Program,
+        program: Runnable,
         inputs: &[Tensor],
         infeed: &[Tensor],
         timeout: Duration,
@@ -72,12 +72,12 @@ impl Oracle {
     }
 
     fn run(
-        program: Program,
+        program: Runnable,
         inputs: Vec<Argument>,
         infeed: &mut dyn Infeed,
         timeout: Duration,
     ) -> Result<Oracle> {
-        let Program { module, entry } = &program;
+        let Runnable { module, entry } = &program;
         let executable = module.executable();
         let timeout = Some(timeout.max(LEAST_TIMEOUT));
         let settings = Settings { threads: 1, timeout, ..Settings::default() };

@@ -8,7 +8,7 @@ use ir::OpId;
 
 use super::Result;
 use super::backend::{Backend, Worker};
-use super::oracle::{Oracle, Program};
+use super::oracle::{Oracle, Runnable};
 use super::report::{Cell, Record};
 use super::suite::{Case, Description};
 use super::verdict::{self, Status};
@@ -45,7 +45,7 @@ pub fn run(
 }
 
 fn record(case: &Case, worker: &mut Worker) -> Result<Record> {
-    let program = Program::of_case(case);
+    let program = Runnable::of_case(case);
     let module = program.as_ref().ok().map(|program| program.module.clone());
     let cells = cells(&case.description, program.as_ref().ok());
     let oracle = program.and_then(|program| Oracle::of_case(program, case, worker.backend.timeout));
@@ -78,7 +78,7 @@ fn shortened(mut text: String) -> String {
 }
 
 /// The one op that a case names, at its types; otherwise each op of the program, at the type that it works on.
-fn cells(description: &Description, program: Option<&Program>) -> Vec<Cell> {
+fn cells(description: &Description, program: Option<&Runnable>) -> Vec<Cell> {
     if let ([op], [_, ..]) = (&description.ops[..], &description.types[..]) {
         return description.types.iter().map(|ty| (op.clone(), ty.clone())).collect();
     }

@@ -116,6 +116,14 @@ impl Finding {
         self
     }
 
+    /// Places it in the source that starts at `offset`.
+    pub fn move_spans(&mut self, offset: u32) {
+        let Details { span, labels, op, .. } = &mut **self;
+        let labels = labels.iter_mut().map(|label| &mut label.span);
+        let spans = span.iter_mut().chain(labels).chain(op.iter_mut().map(|op| &mut op.span));
+        spans.for_each(|span| *span = span.moved(offset));
+    }
+
     /// Names the op that a reader was in the middle of.
     pub fn in_unread_op(mut self, name: impl Into<Name>, span: Span) -> Self {
         self.op = Some(Subject { id: None, name: name.into(), span, location: None });

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Attribute, Location, Name, NamedAttribute, Span, Type};
 use crate::limits::Limit;
+use crate::span::Mover;
 
 #[derive(Clone, Debug, Default)]
 pub struct Operation {
@@ -167,7 +168,35 @@ impl Index<TypeId> for Module {
     }
 }
 
+/// How much a module held at some moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    ops: usize,
+    values: usize,
+    regions: usize,
+}
+
 impl Module {
+    pub fn extent(&self) -> Extent {
+        Extent { ops: self.ops.len(), values: self.values.len(), regions: self.regions.len() }
+    }
+
+    /// Places all that was added since `earlier` in the source that starts at `offset`.
+    pub fn move_spans(&mut self, earlier: Extent, offset: u32) {
+        let (shift, mut mover) = (|span: &mut Span| *span = span.moved(offset), Mover::new(offset));
+        for op in self.ops.values_mut().skip(earlier.ops) {
+            shift(&mut op.span);
+            let operands = op.operands.iter_mut();
+            operands
+                .flat_map(|operand| [&mut operand.span, &mut operand.type_span])
+                .for_each(shift);
+            op.attributes.iter_mut().for_each(|named| *named = mover.named(named));
+        }
+        let values = self.values.values_mut().skip(earlier.values);
+        values.flat_map(|value| [&mut value.span, &mut value.type_span]).for_each(shift);
+        self.regions.values_mut().skip(earlier.regions).for_each(|region| shift(&mut region.span));
+    }
+
     pub fn intern(&mut self, ty: Type) -> Result<TypeId, Limit> {
         ty.check_limits()?;
         let types = &mut self.types;

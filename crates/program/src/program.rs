@@ -1,6 +1,5 @@
 //! From a source to a verified module.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -67,9 +66,11 @@ impl Program {
     pub fn define(&mut self, source: impl Into<Source>) -> Result<Vec<OpId>, Error> {
         let (mut module, root) = (ir::Module::clone(&self.verified), self.verified.root());
         let (source, first_op) = (source.into(), module.op_count());
-        let section = 0..source.text().len();
-        let sources = self.sources.and(source, &module);
-        let (addition, findings) = with_standard_mode(|| read(&sources, section, &mut module));
+        let (sources, offset) = self.sources.and(&source, &module)?;
+        let (section, earlier) = (0..source.text().len(), module.extent());
+        let (addition, mut findings) = with_standard_mode(|| read(&source, section, &mut module));
+        module.move_spans(earlier, offset);
+        findings.iter_mut().for_each(|finding| finding.move_spans(offset));
         let merged = addition.map(|addition| {
             let ops: Vec<OpId> = module.children(addition).collect();
             let body = module[module[root].regions[0]].blocks[0];
@@ -92,7 +93,7 @@ impl Program {
         options: VerifyOptions,
     ) -> Result<Program, Error> {
         let (sources, mut module) = (Sources::new(source.clone()), ir::Module::default());
-        let (root, findings) = with_standard_mode(|| read(&sources, section, &mut module));
+        let (root, findings) = with_standard_mode(|| read(source, section, &mut module));
         Program::verify(sources, module, root, options, findings, &[])
     }
 
@@ -174,18 +175,13 @@ impl Program {
     }
 }
 
-/// Reads a section of the last source into `module`. Without a root, one of the findings is an error.
+/// Reads a section of a source into `module`. Without a root, one of the findings is an error.
 fn read(
-    sources: &Sources,
+    source: &Source,
     section: Range<usize>,
     module: &mut ir::Module,
 ) -> (Option<OpId>, Vec<Finding>) {
-    let (source, start) = sources.last();
-    let shifted = |range: Range<usize>| start + range.start..start + range.end;
     let mut findings = Vec::from_iter(source.finding().filter(|_| section.start == 0).cloned());
-    for finding in &mut findings {
-        finding.span = finding.span.map(|span| Span::new(shifted(span.range())));
-    }
     let has_error = |findings: &[Finding]| findings.iter().any(|finding| finding.kind.is_error());
     let root = match source.content() {
         _ if has_error(&findings) => None,
@@ -195,13 +191,7 @@ fn read(
             .ok(),
         Content::Text(text) => {
             let is_whole_file = section.len() == text.len();
-            // A reader's spans are offsets in the text that it is given.
-            let placed: Cow<str> = if start == 0 {
-                Cow::Borrowed(text)
-            } else {
-                (" ".repeat(start - 1) + "\n" + text).into()
-            };
-            let root = dialect::text::read(&placed, shifted(section), module, &mut findings);
+            let root = dialect::text::read(text, section, module, &mut findings);
             // A module that the text does not spell has no span.
             let has_no_ops = root.is_some_and(|root| {
                 !module[root].span.is_known() && module.children(root).next().is_none()
@@ -209,7 +199,7 @@ fn read(
             if is_whole_file && has_no_ops && !has_error(&findings) {
                 findings.push(
                     Finding::notice(rule::file::empty, "the file is empty: it has no ops")
-                        .at(Span::new(shifted(0..1))),
+                        .at(Span::new(0..1)),
                 );
             }
             root

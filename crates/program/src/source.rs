@@ -57,6 +57,10 @@ impl Source {
         Source(Arc::new(Inner { name, content, finding, lines: OnceLock::new() }))
     }
 
+    pub(crate) fn is(&self, other: &Source) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn content(&self) -> &Content {
         &self.0.content
     }

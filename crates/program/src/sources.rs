@@ -2,8 +2,9 @@
 
 use ir::Span;
 use ir::diagnostic::Finding;
+use ir::limits::{Limit, MAX_SOURCE_BYTES};
 
-use crate::{Diagnostic, Position, Source};
+use crate::{Diagnostic, Error, Source};
 
 #[derive(Clone)]
 struct Part {
@@ -23,19 +24,24 @@ impl Sources {
         Sources(vec![Part { source: first, start: 0, first_op: 0 }])
     }
 
-    /// With one more source, whose ops are about to be added to `module`.
-    pub(crate) fn and(&self, source: Source, module: &ir::Module) -> Sources {
-        let (last, start) = self.last();
+    /// With one more source, whose ops are about to be added to `module`, and the offset of its first byte.
+    pub(crate) fn and(
+        &self,
+        source: &Source,
+        module: &ir::Module,
+    ) -> Result<(Sources, u32), Error> {
         // The end of a text is a place too.
-        let start = start + last.text().len() + 2;
-        let part = Part { source, start, first_op: module.op_count() };
-        Sources(self.0.iter().cloned().chain([part]).collect())
+        let end = |start: usize, source: &Source| start + source.text().len() + 2;
+        let start = end(self.last().start, &self.last().source);
+        if end(start, source) > MAX_SOURCE_BYTES {
+            return Err(Error::about(source.name(), Limit::SourceSize.diagnostic()));
+        }
+        let part = Part { source: source.clone(), start, first_op: module.op_count() };
+        Ok((Sources(self.0.iter().cloned().chain([part]).collect()), start as u32))
     }
 
-    /// The newest source, and the offset of its first byte.
-    pub(crate) fn last(&self) -> (&Source, usize) {
-        let Part { source, start, .. } = &self.0[self.0.len() - 1];
-        (source, *start)
+    fn last(&self) -> &Part {
+        &self.0[self.0.len() - 1]
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -43,36 +49,37 @@ impl Sources {
     }
 
     pub(crate) fn last_holds(&self, finding: &Finding) -> bool {
-        self.part_of(finding).start == self.last().1
+        self.part_of(finding).start == self.last().start
     }
 
-    /// Ties a finding to its own source. A label in another source becomes a line of the help.
+    /// Ties a finding to its own source.
     pub(crate) fn diagnostic(&self, mut finding: Finding, module: &ir::Module) -> Diagnostic {
         let part = self.part_of(&finding);
         finding.span = finding.span.map(|span| part.own(span));
         if let Some(op) = finding.op.as_mut().filter(|op| op.span.is_known()) {
             op.span = part.own(op.span);
         }
+        let mut elsewhere = Vec::new();
         for mut label in std::mem::take(&mut finding.labels) {
             let holder = self.part_at(label.span);
             label.span = holder.own(label.span);
             if holder.start == part.start {
                 finding.labels.push(label);
-                continue;
+            } else {
+                elsewhere.push((&holder.source, label));
             }
-            let Position { line, column } = holder.source.position(label.span.range().start);
-            let note = format!("{}:{line}:{column}: {}", holder.source.name(), label.message);
-            let help = finding.help.take().map(|help| help + "; ").unwrap_or_default();
-            finding.help = Some(help + &note);
         }
-        Diagnostic::new(finding, &part.source, Some(module))
+        let diagnostic = Diagnostic::new(finding, &part.source, Some(module));
+        elsewhere
+            .into_iter()
+            .fold(diagnostic, |all, (source, label)| all.with_label_in(source, label))
     }
 
     fn part_of(&self, finding: &Finding) -> &Part {
         match (finding.span, finding.op.as_ref().and_then(|op| op.id)) {
             (Some(span), _) => self.part_at(span),
             (None, Some(op)) => self.last_that(|part| part.first_op <= op.index()),
-            (None, None) => self.last_that(|_| true),
+            (None, None) => self.last(),
         }
     }
 

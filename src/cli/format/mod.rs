@@ -5,8 +5,7 @@ mod sarif;
 use program::{is_unprintable, printable};
 use serde_json::{Value, json};
 
-pub use program::render::human;
-pub(super) use program::render::short;
+pub(super) use program::render::{human, short};
 pub(super) use sarif::sarif;
 
 use crate::{Diagnostic, Label};

@@ -51,15 +51,15 @@ fn message(text: &str) -> Value {
 }
 
 fn result(diagnostic: &Diagnostic) -> Value {
-    let (uri, labels) = (uri(diagnostic.file()), diagnostic.labels());
+    let labels = diagnostic.labels();
     let related = labels.iter().enumerate().skip(1).map(|(id, label)| {
-        json!({"id": id, "physicalLocation": physical_location(&uri, Some(label)), "message": message(&label.message)})
+        json!({"id": id, "physicalLocation": physical_location(&uri(&label.file), Some(label)), "message": message(&label.message)})
     });
     json!({
         "ruleId": diagnostic.code(),
         "level": diagnostic.severity().to_string(),
         "message": message(&message_with_notes(diagnostic)),
-        "locations": [{"physicalLocation": physical_location(&uri, labels.first())}],
+        "locations": [{"physicalLocation": physical_location(&uri(diagnostic.file()), labels.first())}],
         "relatedLocations": related.collect::<Vec<_>>(),
     })
 }

@@ -60,11 +60,32 @@ fn diagnostics_point_into_their_own_source() {
 
     let clash = unit.define(Source::new("d", format!("\n{TWICE}"))).unwrap_err();
     assert_eq!(place(&clash.diagnostics()[0]), ("d", 2));
-    assert_eq!(clash.diagnostics()[0].help(), Some("a:1:1: first defined here"));
+    let first = clash.diagnostics()[0].labels().pop().unwrap();
+    assert_eq!((&*first.file, first.start.line, &*first.message), ("a", 1, "first defined here"));
+    let report = clash.diagnostics()[0].report();
+    assert!(report.contains("[d:2:1]") && report.contains("[a:1:1]"), "{report}");
 
     let (cut, alone) = (&TWICE[..70], verify(&TWICE[..70]));
     let added = Module::parse(FAILING).unwrap().define(cut).unwrap_err();
     assert_eq!(added.diagnostics()[0].labels(), alone[0].labels());
+}
+
+#[test]
+fn a_later_source_gets_the_places_that_it_would_have_alone() {
+    let earlier = Module::parse("func.func private @earlier_than_any()").unwrap();
+    let places = |found: &[Diagnostic]| Vec::from_iter(found.iter().map(Diagnostic::labels));
+    let mut compared = 0;
+    for file in crate::support::files_under("tests/verify", "mlir") {
+        for text in std::fs::read_to_string(&file).unwrap().split("// -----") {
+            // `define` leaves a module around the ops out, and with it what is wrong with that.
+            if let (false, Err(alone)) = (text.contains("module"), Module::parse(text)) {
+                let added = earlier.clone().define(text).unwrap_err();
+                assert_eq!(places(added.diagnostics()), places(alone.diagnostics()), "{text}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 300);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use spec::rule;
 
 use super::Result;
 use super::backend::{Backend, Worker};
-use super::oracle::{Oracle, Program};
+use super::oracle::{Oracle, Runnable};
 use super::suite::{Case, Contents, Description};
 use super::verdict::{Status, judge};
 use cut::Trace;
@@ -37,7 +37,7 @@ pub fn reduce(
     if case.description.exit != 0 {
         return Err(irreducible(case, "it expects the back end to refuse the program"));
     }
-    let oracle = Oracle::of_case(Program::of_case(case)?, case, backend.timeout)?;
+    let oracle = Oracle::of_case(Runnable::of_case(case)?, case, backend.timeout)?;
     let mut worker = Worker::new(backend);
     let verdict = judge(case, Ok(&oracle), &mut worker)?;
     match verdict.status {
@@ -76,7 +76,7 @@ fn irreducible(case: &Case, why: &str) -> Finding {
 }
 
 /// The ops of a program, apart from modules, functions and their ends.
-fn counted_ops(program: &Program) -> impl Iterator<Item = OpId> {
+fn counted_ops(program: &Runnable) -> impl Iterator<Item = OpId> {
     let module = program.module.verified();
     module.walk(module.root()).filter(|&op| {
         let name = module[op].name.as_str();

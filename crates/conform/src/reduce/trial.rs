@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::variant::{Printed, Variant};
 use crate::Result;
 use crate::backend::{Ending, Worker};
-use crate::oracle::{Oracle, Program};
+use crate::oracle::{Oracle, Runnable};
 use crate::scratch::Scratch;
 use crate::suite::{Case, Contents, Description};
 use crate::verdict::{Status, Verdict, judge};
@@ -47,7 +47,7 @@ impl<'a> Trials<'a> {
 
     /// Our own run, if it runs.
     pub(super) fn evaluate(&self, printed: &Printed) -> Option<Oracle> {
-        let program = Program::parse(Source::from(&*printed.text)).ok()?;
+        let program = Runnable::parse(Source::from(&*printed.text)).ok()?;
         let timeout = self.worker.backend.timeout;
         Oracle::of_tensors(program, &printed.inputs, &printed.infeed, timeout).ok()
     }

@@ -9,7 +9,7 @@ use spec::rule;
 use super::counted_ops;
 use super::trial::Witness;
 use crate::backend::Backend;
-use crate::oracle::Program;
+use crate::oracle::Runnable;
 use crate::suite::{Arrays, Case};
 use judge::Slot;
 use program::printable;
@@ -18,7 +18,7 @@ const MAX_LOG_LINES: usize = 20;
 
 pub(super) fn markdown(
     case: &Case,
-    original: &Program,
+    original: &Runnable,
     first_fault: Option<OpId>,
     witness: &Witness,
     backend: &Backend,
@@ -50,7 +50,7 @@ pub(super) fn markdown(
     sections.join("\n")
 }
 
-fn place(program: &Program, op: OpId) -> String {
+fn place(program: &Runnable, op: OpId) -> String {
     let module = program.module.verified();
     let finding = Finding::notice(rule::conform::failing, "").in_op(module, op);
     let position = program.module.diagnostic(finding).position();

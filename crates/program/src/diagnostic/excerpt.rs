@@ -14,7 +14,8 @@ const CONTEXT: usize = 24;
 /// Marks this many lines apart, or fewer, are shown with the lines between them.
 const NEARBY: usize = 4;
 
-pub(super) struct Mark {
+pub(super) struct Mark<'a> {
+    pub(super) source: &'a Source,
     pub(super) range: Range<usize>,
     pub(super) message: Option<String>,
     pub(super) primary: bool,
@@ -22,9 +23,10 @@ pub(super) struct Mark {
 
 #[derive(Clone, Default)]
 pub(super) struct Excerpt {
-    name: String,
+    /// The name of each source, and the first of `lines` that is from it.
+    names: Vec<(String, usize)>,
     text: String,
-    /// Each line's index in the source, and its place in `text`.
+    /// Each line's index in its source, and its place in `text`.
     lines: Vec<(usize, Range<usize>)>,
     /// Each mark's offset in `text`, and its column in the source.
     columns: Vec<(usize, usize)>,
@@ -32,17 +34,23 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
-    pub(super) fn new(source: &Source, marks: &[Mark]) -> Excerpt {
-        let mut excerpt = Excerpt { name: printable(source.name()), ..Excerpt::default() };
+    pub(super) fn new(marks: &[Mark]) -> Excerpt {
+        let mut excerpt = Excerpt::default();
+        marks.chunk_by(|a, b| a.source.is(b.source)).for_each(|marks| excerpt.add_source(marks));
+        excerpt
+    }
+
+    fn add_source(&mut self, marks: &[Mark]) {
+        let source = marks[0].source;
+        self.names.push((printable(source.name()), self.lines.len()));
         let mut marked: Vec<usize> =
             marks.iter().map(|mark| source.line_of(mark.range.start)).collect();
         marked.sort_unstable();
         marked.dedup();
         for (position, &line) in marked.iter().enumerate() {
             let next = marked.get(position + 1).copied().filter(|next| next - line <= NEARBY);
-            (line..next.unwrap_or(line + 1)).for_each(|line| excerpt.add_line(source, line, marks));
+            (line..next.unwrap_or(line + 1)).for_each(|line| self.add_line(source, line, marks));
         }
-        excerpt
     }
 
     fn add_line(&mut self, source: &Source, index: usize, marks: &[Mark]) {
@@ -68,7 +76,7 @@ impl Excerpt {
             offsets.push(self.text.len());
         }
         let shown = |offset: usize| offsets[edges.partition_point(|&edge| edge < clip(offset))];
-        for Mark { range, message, primary } in on_line {
+        for Mark { range, message, primary, .. } in on_line {
             let (span, message) =
                 (shown(range.start)..shown(range.end), message.as_deref().map(printable));
             self.columns.push((span.start, source.position(range.start).column));
@@ -122,6 +130,11 @@ impl SourceCode for Excerpt {
         };
         let (first, mut last) =
             (line_at(span.offset())?, line_at(span.offset() + span.len().saturating_sub(1))?);
+        let source_of = |line: usize| self.names.partition_point(|(_, start)| *start <= line) - 1;
+        if source_of(first) != source_of(last) {
+            // miette then shows the two apart.
+            return Err(MietteError::OutOfBounds);
+        }
         let column = self
             .columns
             .iter()
@@ -136,7 +149,7 @@ impl SourceCode for Excerpt {
         let range = self.lines[first].1.start..self.lines[last].1.end;
         let data = &self.text.as_bytes()[range.clone()];
         Ok(Box::new(MietteSpanContents::new_named(
-            self.name.clone(),
+            self.names[source_of(first)].0.clone(),
             data,
             range.into(),
             self.lines[first].0,

@@ -45,6 +45,8 @@ pub struct Position {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Label {
+    /// The name of the [`Source`] that it is in, which need not be the diagnostic's own.
+    pub file: String,
     /// Its first character.
     pub start: Position,
     /// Just past its last character.
@@ -61,6 +63,8 @@ pub struct Diagnostic(Arc<Inner>);
 struct Inner {
     finding: Finding,
     source: Source,
+    /// The labels that point into other sources.
+    elsewhere: Vec<(Source, ir::diagnostic::Label)>,
     /// The op as text, where the source has none to show.
     printed_op: Option<String>,
     excerpt: OnceLock<Excerpt>,
@@ -83,6 +87,7 @@ impl Diagnostic {
         Diagnostic(Arc::new(Inner {
             finding,
             source: source.clone(),
+            elsewhere: Vec::new(),
             printed_op,
             excerpt: OnceLock::new(),
             mismatch: None,
@@ -136,10 +141,10 @@ impl Diagnostic {
 
     /// The offending piece first, then the pieces that explain it.
     pub fn labels(&self) -> Vec<Label> {
-        let source = &self.0.source;
         let label = |mark: Mark| Label {
-            start: source.position(mark.range.start),
-            end: source.position(mark.range.end),
+            file: mark.source.name().to_owned(),
+            start: mark.source.position(mark.range.start),
+            end: mark.source.position(mark.range.end),
             message: mark.message.unwrap_or_default(),
         };
         self.marks().into_iter().map(label).collect()
@@ -148,6 +153,26 @@ impl Diagnostic {
     /// The figures, where `Module::compare` has found elements that differ.
     pub fn mismatch(&self) -> Option<&Mismatch> {
         self.0.mismatch.as_ref()
+    }
+
+    /// Marks a piece of another source. The label's span counts from the start of that.
+    #[doc(hidden)]
+    pub fn with_label_in(
+        mut self,
+        source: &Source,
+        mut label: ir::diagnostic::Label,
+    ) -> Diagnostic {
+        shorten(&mut label.message);
+        let inner = Arc::make_mut(&mut self.0);
+        inner.elsewhere.push((source.clone(), label));
+        inner.excerpt.take();
+        self
+    }
+
+    /// The report that the commands show, with the source and the help. It needs the feature `commands`.
+    #[cfg(feature = "render")]
+    pub fn report(&self) -> String {
+        render::human(self, false)
     }
 
     #[doc(hidden)]
@@ -173,14 +198,15 @@ impl Diagnostic {
         self.0.printed_op.as_deref()?.lines().next().map(str::trim)
     }
 
-    fn marks(&self) -> Vec<Mark> {
+    fn marks(&self) -> Vec<Mark<'_>> {
         let Inner { finding, source, .. } = &*self.0;
         let Some(primary) = finding.span else { return Vec::new() };
-        let mut marks = vec![Mark { range: primary.range(), message: None, primary: true }];
+        let mut marks = vec![Mark { source, range: primary.range(), message: None, primary: true }];
         for label in &finding.labels {
             match marks.iter_mut().find(|mark| mark.range == label.span.range()) {
                 Some(mark) => mark.message = mark.message.take().or(Some(label.message.clone())),
                 None => marks.push(Mark {
+                    source,
                     range: label.span.range(),
                     message: Some(label.message.clone()),
                     primary: false,
@@ -192,17 +218,22 @@ impl Diagnostic {
             let line = source.line_of(op.span.range().start);
             if marks.iter().all(|mark| source.line_of(mark.range.start) != line) {
                 marks.push(Mark {
+                    source,
                     range: op.span.range(),
                     message: Some("in this op".to_owned()),
                     primary: false,
                 });
             }
         }
+        marks.extend(self.0.elsewhere.iter().map(|(source, label)| {
+            let message = Some(label.message.clone());
+            Mark { source, range: label.span.range(), message, primary: false }
+        }));
         marks
     }
 
     fn excerpt(&self) -> &Excerpt {
-        self.0.excerpt.get_or_init(|| Excerpt::new(&self.0.source, &self.marks()))
+        self.0.excerpt.get_or_init(|| Excerpt::new(&self.marks()))
     }
 
     /// The help, then what else a reader needs to find the op.
