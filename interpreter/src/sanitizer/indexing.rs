@@ -114,7 +114,7 @@ pub(super) fn inspect(op: &IndexingOp, it: &mut Inspection) -> Result<()> {
 fn gather(op: &Gather, it: &mut Inspection) {
     let may_leave = op.slice_sizes.contains(&0);
     // Only the spec of `gather` says that starts are clamped.
-    let may_not_clamp = it.step.module()[it.step.id].name == "stablehlo.torch_index_select";
+    let may_not_clamp = it.context.module()[it.context.id].name == "stablehlo.torch_index_select";
     if op.windows.indices_are_sorted || may_leave || may_not_clamp {
         let operand = it.operand(0).shape();
         let mut stack = Stack::new(&op.windows, it.operand(1), operand, it.result(0).shape());
