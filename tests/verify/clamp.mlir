@@ -5,7 +5,8 @@ func.func @valid(%a: tensor<f32>, %b: tensor<2xf32>, %c: tensor<?xf32>) {
 
 // -----
 
-func.func @operand_bound_is_left_to_the_run(%a: tensor<f32>, %b: tensor<?xf32, #stablehlo.bounds<1>>, %c: tensor<f32>) {
+func.func @result_past_a_bound(%a: tensor<f32>, %b: tensor<?xf32, #stablehlo.bounds<1>>, %c: tensor<f32>) {
+  // expected-error @+1 {{clamp.C4}}
   %0 = "stablehlo.clamp"(%a, %b, %c) : (tensor<f32>, tensor<?xf32, #stablehlo.bounds<1>>, tensor<f32>) -> tensor<2xf32>
   return
 }
@@ -89,5 +90,13 @@ func.func @limits_of_two_sizes(%a: tensor<2xf32>, %b: tensor<?xf32>, %c: tensor<
 func.func @result_unlike_a_limit(%a: tensor<f32>, %b: tensor<?xf32>, %c: tensor<3xf32>) {
   // expected-error @+1 {{clamp.C4}}
   %0 = "stablehlo.clamp"(%a, %b, %c) : (tensor<f32>, tensor<?xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @size_against_bound(%a: tensor<2xf32>, %b: tensor<?xf32, #stablehlo.bounds<4>>, %c: tensor<f32>) {
+  // expected-error @+1 {{clamp.C1}}
+  %0 = "stablehlo.clamp"(%a, %b, %c) : (tensor<2xf32>, tensor<?xf32, #stablehlo.bounds<4>>, tensor<f32>) -> tensor<?xf32>
   return
 }

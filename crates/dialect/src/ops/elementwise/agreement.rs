@@ -77,13 +77,11 @@ pub(crate) fn one_shape(rule: &'static Rule, ports: &[Port], bounds: Bounds, rep
     if !fit_so_far || bounds < Bounds::OfAll {
         return;
     }
-    // The inferred type has bounds only if the first ranked operand has.
-    let inherits_bounds = first.ranked().is_none_or(|first| first.bounds().is_some());
     for (index, &later) in ports[..ports.len() - 1].iter().enumerate().skip(1) {
         let all_fit =
             ports[..index].iter().all(|&earlier| fits(earlier, later) && fits(later, earlier))
                 && fits(later, result)
-                && (!inherits_bounds || fits(result, later));
+                && fits(result, later);
         if !all_fit {
             return;
         }

@@ -143,6 +143,8 @@ fn verify_extended(
     same_types(report, lhs, [declared(op, 1), op.results()[0]], origin);
     match function {
         IntegerFunction::Multiply => same_types(report, lhs, [second], origin),
+        // MLIR asks only that the shapes can be the same.
+        _ if lhs.ty.as_tensor().zip(second.ty.as_tensor()).is_some_and(|(a, b)| a.shape.is_compatible_with(&b.shape)) => {}
         _ => booleans_for(report, lhs, second),
     }
     report.finish(InteropOp::Arithmetic { function, signed })
