@@ -53,10 +53,12 @@ func.func @main(%x: tensor<f32>) {
 // -----
 
 func.func @main() {
-  return
+  // expected-error @+1 {{structure.foreign_op}}
+  "cf.br"()[^first] : () -> ()
 ^first:
   %x = stablehlo.constant dense<1> : tensor<i32>
-  return
+  // expected-error @+1 {{structure.foreign_op}}
+  "cf.br"()[^second] : () -> ()
 ^second:
   // expected-error @+1 {{structure.branches}}
   %y = stablehlo.abs %x : tensor<i32>
@@ -183,3 +185,11 @@ func.func @value_of_an_unreachable_block() {
   %c = stablehlo.constant dense<1.0> : tensor<f32>
   return
 }
+
+// -----
+
+"func.func"() <{sym_name = "no_result_attributes", sym_visibility = "private", function_type = () -> i1, res_attrs = []}> ({
+}) : () -> ()
+
+// expected-error @+1 {{syntax.unknown_type}}
+func.func private @shardy_has_no_types(!sdy.tensor)

@@ -3,6 +3,7 @@
 pub mod build;
 pub mod bytecode;
 pub mod content;
+pub mod definition;
 mod exported;
 pub mod file_kind;
 pub mod mapping;

@@ -5,7 +5,8 @@ use scalar::Scalar;
 
 use super::new_op::Wanted;
 use crate::ops::function::function_type;
-use crate::verify::{Alone, Slot};
+use crate::definition::Slot;
+use crate::verify::{Alone};
 
 /// The types for `wanted`. A shape that the op's rule does not give stays dynamic.
 pub(super) fn result_types(op: &Alone, wanted: &[Wanted]) -> Vec<Type> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::container::{Container, Entry};
 use super::cursor::Cursor;
 use super::fault::{Fault, Result};
-use super::{builtin, sdy, stablehlo, vhlo};
+use super::{builtin, records, sdy, vhlo};
 use crate::ops::NEWEST_RELEASE;
 use crate::text;
 use ir::limits::{Limit, MAX_EXPANSION, MAX_NESTING, with_stack};
@@ -84,8 +84,7 @@ impl Decode for Attribute {
         match dialect {
             "builtin" => builtin::attribute(decoder, code, data),
             "vhlo" => vhlo::attribute(decoder, code, data),
-            "stablehlo" => stablehlo::attribute(decoder, code, data),
-            "chlo" => stablehlo::chlo_attribute(code, data),
+            "stablehlo" | "chlo" => records::attribute(decoder, dialect, code, data),
             "sdy" => sdy::attribute(decoder, code, data),
             _ => Ok(None),
         }
@@ -117,7 +116,8 @@ impl Decode for Type {
             "builtin" => builtin::ty(decoder, code, data),
             "quant" => builtin::quant_type(decoder, code, data),
             "vhlo" => vhlo::ty(decoder, code, data),
-            "stablehlo" => stablehlo::ty(decoder, code, data),
+            "stablehlo" if code == 0 => Ok(Some(Type::Token)),
+            "stablehlo" if code == 1 => Ok(Some(Type::Future(decoder.types(data)?.into()))),
             _ => Ok(None),
         }
     }

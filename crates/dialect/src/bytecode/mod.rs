@@ -10,8 +10,8 @@ mod decoder;
 mod fault;
 mod ops;
 mod properties;
+mod records;
 mod sdy;
-mod stablehlo;
 mod upgrade;
 mod vhlo;
 

@@ -9,28 +9,9 @@ use super::cursor::Cursor;
 use super::decoder::Decoder;
 use super::fault::{Fault, Result};
 use super::upgrade::VersionedOp;
+use crate::definition::Field;
 use crate::ops;
-use crate::verify::Field;
 use ir::{Attribute, Name, NamedAttribute};
-
-/// Attributes that ops gained over time, newest first. Outside VHLO, only their number says which a writer knew.
-const LATE_ATTRIBUTES: &[&str] = &[
-    "dlti",
-    "sparsity_config",
-    "block_scaling_config",
-    "reduction_op",
-    "is_stable",
-    "nonNeg",
-    "isExact",
-    "has_dynamic_root",
-    "result_tilings",
-    "source_target_pairs",
-    "no_inline",
-    "arg_attrs",
-    "res_attrs",
-    "algorithm",
-    "overflowFlags",
-];
 
 /// How the ops of one name are stored.
 pub(super) enum OpKind {
@@ -101,7 +82,7 @@ fn versioned_values(
         return op
             .stored
             .iter()
-            .map(|stored| take(stored.name).ok_or_else(|| op.malformed(stored.name)))
+            .map(|&name| take(name).ok_or_else(|| op.malformed(name)))
             .collect();
     };
     let values = op.stored.iter().map(|_| decoder.attribute(&mut data)).collect::<Result<_>>()?;
@@ -122,9 +103,10 @@ fn declared(decoder: &mut Decoder, op: &str, mut data: Cursor) -> Result<Vec<Nam
     if segments.is_empty() {
         let mut ahead = data;
         let count = std::iter::from_fn(|| ahead.unsigned().ok()).take(fields.len() + 1).count();
-        for late in LATE_ATTRIBUTES {
+        // Only their number says which attributes the writer knew.
+        for late in listed.iter().rev().filter(|field| field.late) {
             if fields.len() > count {
-                fields.retain(|field| field.name != *late);
+                fields.retain(|field| field.name != late.name);
             }
         }
         if fields.len() != count {

@@ -1,9 +1,11 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::verify::{Options, verify};
-use crate::{print, text};
+use crate::{ops, print, text};
+use ir::Attribute;
 use ir::diagnostic::Kind;
 
 fn folder() -> PathBuf {
@@ -19,37 +21,95 @@ fn fault(file: &[u8]) -> (Kind, String) {
     (diagnostic.kind, diagnostic.message.clone())
 }
 
-/// The program as text, with its attributes in order and without locations or spacing.
-fn canonical(mut module: Module, root: OpId) -> String {
+fn artifact_names() -> Vec<String> {
+    let files = fs::read_dir(folder())
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    files.filter_map(|file| Some(file.strip_suffix(".mlirbc")?.to_owned())).collect()
+}
+
+/// The module's attributes and each symbol in it as text: with attributes in order, and without locations, spacing or
+/// the zeros that a record may leave out.
+fn canonical(mut module: Module, root: OpId) -> BTreeMap<String, String> {
     for op in module.walk(root).collect::<Vec<_>>() {
         module[op].attributes.sort_by(|a, b| a.name.cmp(&b.name));
+        for named in &mut module[op].attributes {
+            if let Attribute::Record { fields, .. } = &mut named.value {
+                let is_zero = |value: &Attribute| {
+                    value.as_integer() == Some(0) || value.as_float() == Some(0.0)
+                };
+                *fields = fields.iter().filter(|field| !is_zero(&field.value)).cloned().collect();
+            }
+        }
     }
-    print::op(&module, root).replace(' ', "")
+    let symbol = |op: OpId| {
+        (module[op].symbol_name().unwrap().to_owned(), print::op(&module, op).replace(' ', ""))
+    };
+    let own: String = module[root].attributes.iter().map(ToString::to_string).collect();
+    module.children(root).map(symbol).chain([(String::new(), own)]).collect()
 }
 
 #[test]
 fn every_artifact_is_its_program() {
-    let mut compared = 0;
-    for entry in fs::read_dir(folder()).unwrap() {
-        let name = entry.unwrap().file_name().into_string().unwrap();
-        let Some(name) = name.strip_suffix(".mlirbc") else { continue };
-        let source = fs::read_to_string(
-            folder().join(name.split('.').next().unwrap()).with_extension("mlir"),
-        )
-        .unwrap();
+    assert!(!artifact_names().is_empty());
+    for name in artifact_names() {
+        let program = name.split('.').next().unwrap();
+        let source = fs::read_to_string(folder().join(program).with_extension("mlir")).unwrap();
         let (mut written, mut stored, mut diagnostics) =
             (Module::default(), Module::default(), Vec::new());
         let written_root =
             text::read(&source, 0..source.len(), &mut written, &mut diagnostics).unwrap();
-        let root = read(&artifact(name), &mut stored).unwrap();
+        let root =
+            read(&artifact(&name), &mut stored).unwrap_or_else(|fault| panic!("{name}: {fault:?}"));
         assert!(
             verify(stored.clone(), root, Options::default(), &mut diagnostics).is_ok(),
             "{name}: {diagnostics:?}"
         );
-        assert_eq!(canonical(stored, root), canonical(written, written_root), "{name}");
-        compared += 1;
+        let (stored, written) = (canonical(stored, root), canonical(written, written_root));
+        for (symbol, text) in &stored {
+            assert_eq!(text, &written[symbol], "{name}");
+        }
+        // Its portable artifacts hold the functions that their version can express.
+        assert!(
+            stored.len() == written.len() || program == "every_op" && !name.contains("plain"),
+            "{name}"
+        );
     }
-    assert!(compared > 0);
+}
+
+#[test]
+fn every_version_of_every_op_and_every_attribute_is_in_an_artifact() {
+    let mut found = BTreeSet::new();
+    for name in artifact_names().iter().filter(|name| !name.contains("plain")) {
+        let (file, mut module) = (artifact(name), Module::default());
+        found.extend(
+            container::Container::read(&file)
+                .unwrap()
+                .0
+                .op_names
+                .iter()
+                .map(|op| op.name.to_owned()),
+        );
+        let root = read(&file, &mut module).unwrap();
+        for op in module.walk(root).map(|op| &module[op]) {
+            found
+                .extend(op.attributes.iter().map(|named| format!("{} of {}", named.name, op.name)));
+        }
+    }
+    let mut wanted = BTreeSet::new();
+    for op in ops::definitions() {
+        let (dialect, name) = op.name.split_once('.').unwrap();
+        assert_eq!(op.vhlo.versions() > 0, matches!(dialect, "stablehlo" | "func"), "{}", op.name);
+        wanted.extend((1..=op.vhlo.versions()).map(|version| format!("{name}_v{version}")));
+        let stored =
+            op.attributes.iter().filter(|field| op.vhlo.versions() > 0 && field.since.is_some());
+        wanted.extend(stored.map(|field| format!("{} of {}", field.name, op.name)));
+    }
+    let missing: Vec<_> = wanted.difference(&found).collect();
+    assert!(
+        missing.is_empty(),
+        "add these to tests/artifacts/every_op.mlir, and run make.py there: {missing:?}"
+    );
 }
 
 #[test]

@@ -6,21 +6,8 @@ use super::builtin;
 use super::cursor::Cursor;
 use super::decoder::Decoder;
 use super::fault::Result;
-use super::stablehlo::{self, Field, Record};
+use super::records;
 use ir::{Attribute, BufferType, Type};
-
-const AXIS_REF: Record = Record(
-    "stablehlo.axis_ref",
-    &[("name", Field::Attribute), ("sub_axis_info", Field::OptionalAfterNumber)],
-);
-const REPLICA_GROUP_MESH_AXES: Record = Record(
-    "stablehlo.replica_group_mesh_axes",
-    &[("mesh", Field::SymbolOrAttribute), ("axes", Field::Attribute)],
-);
-const MESH_AXIS: Record =
-    Record("stablehlo.mesh_axis", &[("name", Field::Attribute), ("size", Field::Integer)]);
-const MESH: Record =
-    Record("stablehlo.mesh", &[("axes", Field::Attribute), ("device_ids", Field::Optional)]);
 
 /// The types that are a code and nothing more.
 const PLAIN_TYPES: &[(u64, &str)] = &[
@@ -68,32 +55,16 @@ pub(super) fn attribute(
     let attribute = match code {
         1 => decoder.array(data),
         2 => data.entry(&[false, true], "truth value").map(|&value| Attribute::Bool(value)),
-        3 => stablehlo::COMPARISON_DIRECTION.read(data),
-        4 => stablehlo::COMPARISON_TYPE.read(data),
         5 => data
             .entry(&[0, 1, 2, 3, 4], "API version")
             .map(|&value| Attribute::Integer(value, Scalar::I32.into())),
         6 => decoder.dictionary(data),
-        7 => stablehlo::FFT_TYPE.read(data),
         8 => builtin::float(decoder, data),
         9 => builtin::integer(decoder, data),
-        10 => stablehlo::OUTPUT_OPERAND_ALIAS.read(decoder, data),
-        11 => stablehlo::PRECISION.read(data),
-        12 => stablehlo::RNG_ALGORITHM.read(data),
-        13 => stablehlo::RNG_DISTRIBUTION.read(data),
         14 => decoder.string(data),
         15 => builtin::dense_elements(decoder, data),
-        16 => stablehlo::TRANSPOSE.read(data),
         17 => decoder.ty(data).map(|ty| Attribute::Type(ty.into())),
-        18 => stablehlo::TYPE_EXTENSIONS.read(decoder, data),
-        19 => stablehlo::RESULT_ACCURACY_MODE.read(data),
-        20 => stablehlo::RESULT_ACCURACY.read(decoder, data),
-        21 => stablehlo::SUB_AXIS_INFO.read(decoder, data),
-        22 => AXIS_REF.read(decoder, data),
-        23 => REPLICA_GROUP_MESH_AXES.read(decoder, data),
-        24 => MESH_AXIS.read(decoder, data),
-        25 => MESH.read(decoder, data),
-        _ => return Ok(None),
+        _ => return records::attribute(decoder, "vhlo", code, data),
     };
     attribute.map(Some)
 }

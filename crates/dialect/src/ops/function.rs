@@ -2,10 +2,11 @@
 
 use spec::{Rule, rule};
 
-use crate::ops;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Typed, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
 };
+use crate::ops;
+use crate::verify::{RawOp, Report, Typed, Verdict};
 use ir::diagnostic::counted;
 use ir::{Attribute, FunctionType, OpId, Operation, Span, Type};
 
@@ -24,7 +25,7 @@ const ARGUMENT_ATTRIBUTES: Field =
     Field::optional("arg_attrs", AttributeKind::ArrayOf(&AttributeKind::Dictionary));
 const RESULT_ATTRIBUTES: Field =
     Field::optional("res_attrs", AttributeKind::ArrayOf(&AttributeKind::Dictionary));
-const NO_INLINE: Field = Field::optional("no_inline", AttributeKind::Unit);
+const NO_INLINE: Field = Field::optional("no_inline", AttributeKind::Unit).late().outside_vhlo();
 /// What MLIR knows about the target. It means nothing to StableHLO.
 const TARGET: Field = Field::optional(
     "dlti",
@@ -32,32 +33,65 @@ const TARGET: Field = Field::optional(
         "an attribute of the `dlti` dialect",
         |value| matches!(value, Attribute::Opaque(text) if text.starts_with("#dlti")),
     ),
-);
+)
+.late()
+.outside_vhlo();
 const CALLEE: Field = Field::required("callee", AttributeKind::Symbol);
 const OPERANDS: &[Slot] = &[Slot::many("operands", TypeClass::ANY)];
 
 pub(crate) static DEFINITIONS: &[Definition] = &[
-    Definition::new("builtin.module", verify_module)
-        .attributes(&[Field::optional(NAME, AttributeKind::String), VISIBILITY, TARGET])
-        .free_regions(&["body"])
-        .isolated(),
-    Definition::new("func.func", verify_function)
-        .attributes(&[
-            Field::required(NAME, AttributeKind::String),
-            TYPE,
-            VISIBILITY,
-            ARGUMENT_ATTRIBUTES,
-            RESULT_ATTRIBUTES,
-            NO_INLINE,
-            TARGET,
-        ])
-        .free_regions(&["body"])
-        .isolated(),
-    Definition::new("func.call", verify_call)
-        .operands(OPERANDS)
-        .results(&[Slot::many("results", TypeClass::ANY)])
-        .attributes(&[CALLEE, ARGUMENT_ATTRIBUTES, RESULT_ATTRIBUTES, NO_INLINE]),
-    Definition::new("func.return", verify_return).operands(OPERANDS).terminator(),
+    Definition::new(
+        "builtin.module",
+        Form::Own(Syntax::module_form, " @name {...}"),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        verify_module,
+    )
+    .attributes(&[Field::optional(NAME, AttributeKind::String), VISIBILITY, TARGET])
+    .free_regions(&["body"])
+    .isolated(),
+    Definition::new(
+        "func.func",
+        Form::Own(Syntax::function_form, " @name(%x: type) -> type {...}"),
+        Vhlo::Versions(1),
+        NumericClass::Exact,
+        verify_function,
+    )
+    .attributes(&[
+        Field::required(NAME, AttributeKind::String),
+        TYPE,
+        VISIBILITY,
+        ARGUMENT_ATTRIBUTES,
+        RESULT_ATTRIBUTES,
+        NO_INLINE,
+        TARGET,
+    ])
+    .free_regions(&["body"])
+    .isolated(),
+    Definition::new(
+        "func.call",
+        Form::Own(Syntax::call_form, " @function(%operands) : (types) -> types"),
+        Vhlo::Versions(1),
+        NumericClass::Exact,
+        verify_call,
+    )
+    .operands(OPERANDS)
+    .results(&[Slot::many("results", TypeClass::ANY)])
+    .attributes(&[
+        CALLEE,
+        ARGUMENT_ATTRIBUTES.late().outside_vhlo(),
+        RESULT_ATTRIBUTES.late().outside_vhlo(),
+        NO_INLINE,
+    ]),
+    Definition::new(
+        "func.return",
+        Form::RETURN,
+        Vhlo::Versions(1),
+        NumericClass::Exact,
+        verify_return,
+    )
+    .operands(OPERANDS)
+    .terminator(),
 ];
 
 /// The signature of a `func.func`.
@@ -175,7 +209,9 @@ fn verify_value_attributes(
 ) {
     let attribute = op.attribute(field.name);
     let Some(dictionaries) = attribute.value.and_then(Attribute::as_array) else { return };
-    if dictionaries.len() != count {
+    // MLIR takes an empty list for none among the results, though not among the arguments.
+    let is_absent = dictionaries.is_empty() && field.name == RESULT_ATTRIBUTES.name;
+    if dictionaries.len() != count && !is_absent {
         let message = format!(
             "expected attributes for {}, found {} lists",
             counted(count, noun),

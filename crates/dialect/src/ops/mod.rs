@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 
 /// The major and minor version of the newest StableHLO whose ops are all defined here.
 pub(crate) const NEWEST_RELEASE: [u64; 2] = [1, 27];

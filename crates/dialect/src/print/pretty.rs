@@ -3,58 +3,54 @@
 use std::fmt::{self, Write};
 
 use grammar::Rule;
-use scalar::Scalar;
 
 use super::Printer;
+use crate::definition::{AttributeKind, Definition, Field, Form, Types};
 use crate::ops;
 use crate::ops::function::function_type;
-use crate::text::forms;
-use crate::verify::AttributeKind;
 use ir::display::{bare, list, word};
 use ir::{Attribute, FunctionType, Operation, RegionId, Type};
 
 /// How a form ends.
-enum Types {
-    Functional,
-    /// One type if all are the same.
-    Shared,
+enum Ending {
+    Types(Types),
     Operands,
-    Result,
     /// `types -> type`
     Arrow,
 }
 
 /// The text of a form between the op's name and its dictionary, and the attributes that it shows.
-struct Middle<'a> {
+struct Arguments<'a> {
     op: &'a Operation,
+    definition: &'static Definition,
     text: String,
     shown: Vec<&'static str>,
 }
 
-impl<'a> Middle<'a> {
-    fn take(&mut self, name: &'static str, kind: AttributeKind) -> Option<&'a Attribute> {
+impl<'a> Arguments<'a> {
+    /// The attribute, if the op has it in the right kind.
+    fn take(&mut self, name: &'static str) -> Option<&'a Attribute> {
+        let kind = self.definition.field(name)?.kind;
         let attribute = self.op.attribute(name).filter(|attribute| kind.accepts(attribute))?;
         self.shown.push(name);
         Some(attribute)
     }
 
     /// Adds `, keyword = value` for each attribute.
-    fn keywords(&mut self, kind: AttributeKind, pairs: &[(&str, &'static str)]) -> Option<()> {
-        for &(keyword, name) in pairs {
+    fn keywords(&mut self, keywords: &[(&str, Field)]) -> Option<()> {
+        for (keyword, field) in keywords {
             let (value, comma) =
-                (self.take(name, kind)?, if self.op.operands.is_empty() { "" } else { "," });
-            self.text += &format!("{comma} {keyword} = {}", bare(value));
+                (self.take(field.name)?, if self.text.is_empty() { "" } else { "," });
+            let value = value.as_enum().map_or_else(|| bare(value).to_string(), str::to_owned);
+            self.text += &format!("{comma} {keyword} = {value}");
         }
         Some(())
     }
 
     fn compare(&mut self) -> Option<()> {
-        let direction = self
-            .take("comparison_direction", AttributeKind::Enum("stablehlo.comparison_direction"))?;
+        let direction = self.take("comparison_direction")?;
         self.text = format!(" {},{}", direction.as_enum()?, self.text);
-        if let Some(kind) =
-            self.take("compare_type", AttributeKind::Enum("stablehlo.comparison_type"))
-        {
+        if let Some(kind) = self.take("compare_type") {
             self.text += &format!(", {}", kind.as_enum()?);
         }
         Some(())
@@ -62,7 +58,7 @@ impl<'a> Middle<'a> {
 
     fn slice(&mut self) -> Option<()> {
         let [starts, limits, strides] = ["start_indices", "limit_indices", "strides"]
-            .map(|name| self.take(name, AttributeKind::I64_ARRAY)?.as_integer_array());
+            .map(|name| self.take(name)?.as_integer_array());
         let (starts, limits, strides) = (starts?, limits?, strides?);
         let range = |((start, limit), &stride)| match stride {
             1 => format!("{start}:{limit}"),
@@ -73,7 +69,7 @@ impl<'a> Middle<'a> {
     }
 
     fn dot_general(&mut self) -> Option<()> {
-        let numbers = self.take("dot_dimension_numbers", AttributeKind::Record("stablehlo.dot"))?;
+        let numbers = self.take("dot_dimension_numbers")?;
         if let Some((comma, _)) = self.text.match_indices(", ").nth(1) {
             self.text = format!("{}, [{}]", &self.text[..comma], &self.text[comma + 2..]);
         }
@@ -87,10 +83,7 @@ impl<'a> Middle<'a> {
                 self.text += &format!(", {role}_dims = [{}] x [{}]", list(lhs), list(rhs));
             }
         }
-        if let Some(precisions) = self.take(
-            "precision_config",
-            AttributeKind::ArrayOf(&AttributeKind::Enum("stablehlo.precision")),
-        ) {
+        if let Some(precisions) = self.take("precision_config") {
             self.text += &format!(
                 ", precision = [{}]",
                 list(precisions.as_array()?.iter().filter_map(Attribute::as_enum))
@@ -104,90 +97,62 @@ impl<'a> Middle<'a> {
         self.text = format!(" @{}({})", word(target), self.text.trim_start());
     }
 
-    fn fill(&mut self, form: Rule) -> Option<Types> {
-        let (axes, count) = (AttributeKind::I64_ARRAY, AttributeKind::I64);
-        match (form, self.op.operands.len(), self.op.results.len()) {
-            (Rule::unary_form, 1, 1) | (Rule::binary_form, 2, 1) | (Rule::ternary_form, 3, 1)
-                if self.op.name.starts_with("stablehlo.") =>
-            {
-                return Some(Types::Shared);
-            }
-            (Rule::after_all_form, _, 1) => return Some(Types::Shared),
-            (Rule::yield_form, _, 0) => return Some(Types::Operands),
+    fn fill(&mut self) -> Option<Ending> {
+        let (operands, results) = (self.op.operands.len(), self.op.results.len());
+        self.definition.operand_count().is_none_or(|count| count == operands).then_some(())?;
+        let (keywords, types) = match self.definition.form {
+            Form::Generic => return None,
+            Form::Arrow => return (operands > 0 && results == 1).then_some(Ending::Arrow),
+            Form::Own(rule, _) => return self.fill_own(rule),
+            Form::Plain(types) => (&[][..], types),
+            Form::Keywords(keywords, types) => (keywords, types),
+        };
+        self.keywords(keywords)?;
+        (types == Types::Functional || results == 1).then_some(Ending::Types(types))
+    }
+
+    /// The most used of the forms that have a rule of their own. The generic form serves for the others.
+    fn fill_own(&mut self, rule: Rule) -> Option<Ending> {
+        match (rule, self.op.operands.len(), self.op.results.len()) {
+            (Rule::yield_form, _, 0) => return Some(Ending::Operands),
             (Rule::return_form, _, 0) if self.op.attributes.is_empty() => {
-                return Some(Types::Operands);
+                return Some(Ending::Operands);
             }
-            (Rule::arrow_form, 1.., 1) => return Some(Types::Arrow),
-            (Rule::nullary_form, 0, 1) => return Some(Types::Result),
-            (Rule::iota_form, 0, 1) => {
-                return self.keywords(count, &[("dim", "iota_dimension")]).map(|()| Types::Result);
-            }
-            (Rule::reverse_form, 1, 1) => {
-                return self.keywords(axes, &[("dims", "dimensions")]).map(|()| Types::Shared);
-            }
-            (Rule::functional_form, ..)
-            | (Rule::select_form, 3, 1)
-            | (Rule::complex_form, 2, 1) => {}
-            (Rule::broadcast_in_dim_form, 1, _) | (Rule::dynamic_broadcast_in_dim_form, 2, _) => {
-                self.keywords(axes, &[("dims", "broadcast_dimensions")])?;
-            }
-            (Rule::transpose_form, 1, _) => self.keywords(axes, &[("dims", "permutation")])?,
-            (Rule::dynamic_slice_form, 1.., _) => {
-                self.keywords(axes, &[("sizes", "slice_sizes")])?
-            }
-            (Rule::concatenate_form, ..)
-            | (Rule::get_dimension_size_form, 1, _)
-            | (Rule::set_dimension_size_form, 2, _) => {
-                self.keywords(count, &[("dim", "dimension")])?;
-            }
-            (Rule::pad_form, 2, _) => {
-                self.keywords(
-                    axes,
-                    &[
-                        ("low", "edge_padding_low"),
-                        ("high", "edge_padding_high"),
-                        ("interior", "interior_padding"),
-                    ],
-                )?;
-            }
+            (Rule::select_form | Rule::complex_form, _, 1) => {}
             (Rule::get_tuple_element_form, 1, _) => {
-                let index = self.take("index", AttributeKind::Integer(Scalar::I32))?;
+                let index = self.take("index")?;
                 self.text += &format!("[{}]", bare(index));
             }
             (Rule::compare_form, 2, _) => self.compare()?,
             (Rule::slice_form, 1, _) => self.slice()?,
             (Rule::dot_general_form, 2.., _) => self.dot_general()?,
             (Rule::call_form, ..) => {
-                let callee = self.take("callee", AttributeKind::Symbol)?;
+                let callee = self.take("callee")?;
                 self.call(callee.as_symbol()?);
             }
             (Rule::custom_call_form, ..) => {
-                let target = self.take("call_target_name", AttributeKind::String)?;
+                let target = self.take("call_target_name")?;
                 self.call(target.as_str()?);
             }
             _ => return None,
         }
-        Some(Types::Functional)
+        Some(Ending::Types(Types::Functional))
     }
 }
 
 impl Printer<'_> {
     /// Writes `op` in its pretty form. `None` if it wrote nothing.
     pub(super) fn pretty(&mut self, op: &Operation) -> Option<fmt::Result> {
-        let form = forms::lookup(&op.name).filter(|_| op.successors.is_empty())?.1.rule;
-        let strict =
-            ops::definition(&op.name).filter(|definition| definition.keeps_properties_apart());
-        let is_spelled = |name: &str| ["callee", "sym_name", "value"].contains(&name);
-        if strict.is_some_and(|strict| {
-            strict
-                .attributes
-                .iter()
-                .any(|field| !is_spelled(field.name) && op.attribute(field.name).is_some())
-        }) {
+        let definition = ops::definition(&op.name).filter(|_| op.successors.is_empty())?;
+        let is_unspelled = |field: &Field| {
+            !["callee", "sym_name", "value"].contains(&field.name)
+                && op.attribute(field.name).is_some()
+        };
+        if definition.keeps_properties_apart() && definition.attributes.iter().any(is_unspelled) {
             return None;
         }
         let is_bare = op.operands.is_empty() && op.results.is_empty();
-        match (form, &op.regions[..]) {
+        match (definition.syntax(), &op.regions[..]) {
             (Rule::module_form, &[body]) if is_bare => self.module_form(op, body),
             (Rule::function_form, &[body]) if is_bare => self.function_form(op, body),
             (Rule::constant_form, []) => self.constant_form(op),
@@ -197,9 +162,9 @@ impl Printer<'_> {
                 } else {
                     format!(" {}", self.names.operands(op))
                 };
-                let mut middle = Middle { op, text, shown: Vec::new() };
-                let types = middle.fill(form)?;
-                Some(self.plain_form(&middle, &types))
+                let mut arguments = Arguments { op, definition, text, shown: Vec::new() };
+                let ending = arguments.fill()?;
+                Some(self.plain_form(&arguments, &ending))
             }
             _ => None,
         }
@@ -211,17 +176,19 @@ impl Printer<'_> {
         self.out.push_str(short.unwrap_or(&op.name));
     }
 
-    fn plain_form(&mut self, middle: &Middle, types: &Types) -> fmt::Result {
-        self.op_name(middle.op);
-        self.out.push_str(&middle.text);
-        self.dictionary(" ", &middle.op.attributes, &middle.shown)?;
-        let signature = self.signature(middle.op);
+    fn plain_form(&mut self, arguments: &Arguments, ending: &Ending) -> fmt::Result {
+        self.op_name(arguments.op);
+        self.out.push_str(&arguments.text);
+        self.dictionary(" ", &arguments.op.attributes, &arguments.shown)?;
+        let signature = self.signature(arguments.op);
         let FunctionType { inputs, results } = &signature;
-        match types {
-            Types::Operands if inputs.is_empty() => Ok(()),
-            Types::Operands => write!(self.out, " : {}", list(inputs)),
-            Types::Arrow => write!(self.out, " : {} -> {}", list(inputs), list(results)),
-            Types::Shared | Types::Result if inputs.iter().all(|input| *input == results[0]) => {
+        match ending {
+            Ending::Operands if inputs.is_empty() => Ok(()),
+            Ending::Operands => write!(self.out, " : {}", list(inputs)),
+            Ending::Arrow => write!(self.out, " : {} -> {}", list(inputs), list(results)),
+            Ending::Types(Types::Shared | Types::Result)
+                if inputs.iter().all(|input| *input == results[0]) =>
+            {
                 write!(self.out, " : {}", results[0])
             }
             _ => write!(self.out, " : {signature}"),

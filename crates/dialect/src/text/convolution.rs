@@ -5,8 +5,8 @@ use scalar::Scalar;
 use spec::rule;
 use std::sync::Arc;
 
-use super::operation::Draft;
-use super::records::record_of;
+use super::operation::PartialOp;
+use super::records;
 use super::tree::Node;
 use super::{Parsed, Reader};
 use ir::diagnostic::counted;
@@ -23,7 +23,7 @@ impl<'s> Reader<'s, '_> {
         for (layout, letters) in node.children().zip(ir::display::CONV_LETTERS) {
             values.extend(self.conv_layout(layout, letters)?.map(|value| (value, layout.span())));
         }
-        Ok(record_of("stablehlo.conv", values))
+        Ok(records::named("stablehlo.conv")?.with(values.into_iter().map(Some)))
     }
 
     /// The positions of the two letters, and the list of those of the spatial dimensions.
@@ -77,13 +77,13 @@ impl<'s> Reader<'s, '_> {
     /// One of `stride = [...]`, `pad = [[...]]` and their kin.
     pub(super) fn window_field(
         &mut self,
-        draft: &mut Draft<'s>,
+        partial: &mut PartialOp<'s>,
         field: Node<'_, 's>,
     ) -> Parsed<()> {
         let (key, list) = (field.child(0), field.child(1));
         let name =
             WINDOW_ATTRIBUTES[self.choice(key, &WINDOW_KEYS, rule::syntax::convolution_window)?];
-        if draft.op.attribute(name).is_some() {
+        if partial.op.attribute(name).is_some() {
             return Err(self.error(
                 rule::syntax::convolution_window,
                 key.span(),
@@ -98,7 +98,7 @@ impl<'s> Reader<'s, '_> {
             ),
             _ => Attribute::i64_array(self.integers(list)?),
         };
-        draft.set(name, value, list.span());
+        partial.set(name, value, list.span());
         Ok(())
     }
 

@@ -3,9 +3,10 @@
 use grammar::Rule;
 use spec::rule;
 
-use super::forms;
 use super::recovery::token_end;
 use super::tree::Gap;
+use crate::definition::Form;
+use crate::ops;
 use ir::Span;
 use ir::diagnostic::Finding;
 
@@ -20,7 +21,8 @@ pub(super) fn diagnostic(text: &str, start: usize, gap: Gap, op: Option<(&str, &
         )
         .at(token);
     }
-    let wanted = describe(gap.rule);
+    let missing = op.filter(|_| gap.rule == Rule::no_keyword).and_then(|(name, _)| next_argument(name, &text[start..gap.at]));
+    let wanted = missing.unwrap_or_else(|| describe(gap.rule));
     let message = match found {
         "" => format!("expected {wanted}, found the end of the text"),
         _ => format!("expected {wanted}, found `{}`", shortened(found)),
@@ -39,6 +41,17 @@ pub(super) fn diagnostic(text: &str, start: usize, gap: Gap, op: Option<(&str, &
         }
         _ => diagnostic.at(token),
     }
+}
+
+/// What the form of the op `name` has after the operands and keywords in `given`.
+fn next_argument(name: &str, given: &str) -> Option<String> {
+    let definition = ops::definition(name)?;
+    let Form::Keywords(keywords, _) = definition.form else { return None };
+    let least = definition.operands.iter().filter(|slot| !slot.variadic).count();
+    if given.matches('%').count() < least {
+        return Some(describe(Rule::no_value));
+    }
+    Some(format!("`{}`", keywords.get(given.matches('=').count())?.0))
 }
 
 /// The start of a piece of the user's text, for a message.
@@ -73,8 +86,10 @@ fn help(rule: Rule, found: &str, op: Option<(&str, &str)>) -> Option<String> {
         Rule::no_attribute | Rule::no_type | Rule::no_location | Rule::no_x | Rule::no_rangle
     );
     let (name, written) = op.filter(|_| !about_a_value)?;
-    let usage =
-        if written.starts_with('"') { forms::GENERIC_USAGE } else { forms::lookup(name)?.1.usage };
+    let usage = match written.starts_with('"') {
+        true => Form::GENERIC_USAGE.to_owned(),
+        false => ops::definition(name)?.usage(),
+    };
     Some(format!("the op is written like `{}{usage}`", shortened(written)))
 }
 
@@ -97,6 +112,7 @@ fn describe(rule: Rule) -> String {
         Rule::no_field => "a field such as `name = value`",
         Rule::no_float_format => "exponent and mantissa bits such as `e5m10`",
         Rule::no_integer => "an integer",
+        Rule::no_keyword => "`:` in place of the last comma",
         Rule::no_langle => "`<`",
         Rule::no_lbrace => "`{`",
         Rule::no_lbracket => "`[`",
@@ -116,7 +132,7 @@ fn describe(rule: Rule) -> String {
         Rule::no_type => "a type",
         Rule::no_value => "a value such as `%0`",
         // Every other rule is named after the keyword that it stands for.
-        keyword => return format!("`{}`", format!("{keyword:?}").trim_start_matches("no_")),
+        other => return format!("`{}`", format!("{other:?}").trim_start_matches("no_")),
     };
     words.to_owned()
 }

@@ -6,11 +6,13 @@ use grammar::Rule;
 use scalar::Scalar;
 use spec::rule;
 
-use super::operation::Draft;
+use super::operation::PartialOp;
 use super::parts::used;
 use super::region::Argument;
 use super::tree::Node;
-use super::{Parsed, Reader, Reported, Spelt, forms};
+use super::{Parsed, Reader, Reported, Spelt};
+use crate::definition::Definition;
+use crate::ops;
 use ir::diagnostic::Finding;
 use ir::{
     Attribute, Block, FunctionType, Name, Operand, Operation, Region, Shape, Span, TensorType,
@@ -19,23 +21,23 @@ use ir::{
 
 impl<'s> Reader<'s, '_> {
     /// Reads the parts of the first piece of a form that `part` has passed over.
-    pub(super) fn header(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {
+    pub(super) fn header(&mut self, partial: &mut PartialOp<'s>, node: Node<'_, 's>) -> Parsed<()> {
         match node.rule() {
-            Rule::function_form => self.function_header(draft, node),
-            Rule::reduce_form => self.reduce_header(draft, node),
+            Rule::function_form => self.function_header(partial, node),
+            Rule::reduce_form => self.reduce_header(partial, node),
             Rule::while_form => {
-                let mut types = draft.operand_types.iter().copied();
+                let mut types = partial.operand_types.iter().copied();
                 for carried in node.children().filter(|part| part.rule() == Rule::carried) {
                     let name = carried.child(0);
                     let ty =
                         types.next().unwrap_or(Spelt { ty: self.invalid_type, span: name.span() });
-                    draft.arguments.push(Argument {
+                    partial.arguments.push(Argument {
                         name: name.text(),
                         span: name.span(),
                         ty,
                         location: None,
                     });
-                    draft.uses.push(used(carried.child(1)));
+                    partial.uses.push(used(carried.child(1)));
                 }
                 Ok(())
             }
@@ -43,7 +45,7 @@ impl<'s> Reader<'s, '_> {
         }
     }
 
-    fn function_header(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {
+    fn function_header(&mut self, partial: &mut PartialOp<'s>, node: Node<'_, 's>) -> Parsed<()> {
         let parameters = node.find(Rule::parameters).ok_or(Reported)?;
         let returns = node.find(Rule::returns);
         let returned = || returns.into_iter().flat_map(Node::children);
@@ -51,7 +53,7 @@ impl<'s> Reader<'s, '_> {
         for parameter in parameters.children() {
             let input = if parameter.child(0).rule() == Rule::value_name {
                 let argument = self.argument(parameter);
-                draft.arguments.push(argument);
+                partial.arguments.push(argument);
                 argument.ty
             } else {
                 self.spelt(parameter.child(0))
@@ -60,14 +62,14 @@ impl<'s> Reader<'s, '_> {
         }
         ty.results =
             returned().map(|result| self.ty(result.child(0)).unwrap_or(Type::Invalid)).collect();
-        let is_mixed = !draft.arguments.is_empty() && draft.arguments.len() < ty.inputs.len();
+        let is_mixed = !partial.arguments.is_empty() && partial.arguments.len() < ty.inputs.len();
 
         let span = Span::new(parameters.start()..returns.unwrap_or(parameters).end());
         let ty = Type::Function(Arc::new(ty));
         ty.check_limits().map_err(|limit| self.limit(limit, span))?;
-        draft.set("function_type", Attribute::Type(Arc::new(ty)), span);
-        self.value_attributes(draft, "arg_attrs", &Vec::from_iter(parameters.children()));
-        self.value_attributes(draft, "res_attrs", &Vec::from_iter(returned()));
+        partial.set("function_type", Attribute::Type(Arc::new(ty)), span);
+        self.value_attributes(partial, "arg_attrs", &Vec::from_iter(parameters.children()));
+        self.value_attributes(partial, "res_attrs", &Vec::from_iter(returned()));
 
         let is_implied =
             |name: &Name| ["sym_name", "sym_visibility", "function_type"].contains(&name.as_str());
@@ -94,7 +96,7 @@ impl<'s> Reader<'s, '_> {
     /// One dictionary for each argument or result, unless all would be empty.
     fn value_attributes(
         &mut self,
-        draft: &mut Draft<'s>,
+        partial: &mut PartialOp<'s>,
         name: &'static str,
         values: &[Node<'_, 's>],
     ) {
@@ -114,30 +116,29 @@ impl<'s> Reader<'s, '_> {
                         .into(),
                 )
             };
-            draft.set(name, Attribute::Array(values.iter().map(dictionary).collect()), span);
+            partial.set(name, Attribute::Array(values.iter().map(dictionary).collect()), span);
         }
     }
 
     /// The text pairs each input with its initial value, and the op has all inputs first. So do the arguments.
-    fn reduce_header(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {
+    fn reduce_header(&mut self, partial: &mut PartialOp<'s>, node: Node<'_, 's>) -> Parsed<()> {
         for side in 0..2 {
             for pair in node.children() {
                 match pair.rule() {
-                    Rule::reduced => draft.uses.push(used(pair.child(side))),
-                    Rule::reducer_pair => draft.arguments.push(self.argument(pair.child(side))),
+                    Rule::reduced => partial.uses.push(used(pair.child(side))),
+                    Rule::reducer_pair => partial.arguments.push(self.argument(pair.child(side))),
                     _ => {}
                 }
             }
         }
         node.find(Rule::applied_op)
-            .map_or(Ok(()), |applied| self.applied_body(draft, applied.child(0)))
+            .map_or(Ok(()), |applied| self.applied_body(partial, applied.child(0)))
     }
 
     /// The region that `applies stablehlo.add` stands for.
-    fn applied_body(&mut self, draft: &mut Draft<'s>, applied: Node<'_, 's>) -> Parsed<()> {
+    fn applied_body(&mut self, partial: &mut PartialOp<'s>, applied: Node<'_, 's>) -> Parsed<()> {
         let span = applied.span();
-        let Some((name, _)) =
-            forms::lookup(applied.text()).filter(|(name, _)| forms::is_commutative(name))
+        let Some(&Definition { name, commutative: true, .. }) = ops::definition(applied.text())
         else {
             let message = format!(
                 "expected a commutative op of two operands such as `stablehlo.add`, found `{}`",
@@ -148,7 +149,7 @@ impl<'s> Reader<'s, '_> {
                 "for any other body, write `reducer(%a: type, %b: type) {...}` after the types",
             )));
         };
-        let element = match draft
+        let element = match partial
             .operand_types
             .first()
             .map(|input| self.module[input.ty].element().cloned())
@@ -156,11 +157,13 @@ impl<'s> Reader<'s, '_> {
             Some(Some(element)) => element,
             _ if self.damaged => return Err(Reported),
             _ => {
-                return Err(self.misshapen(draft.signature, "a tensor as the first operand's type"));
+                return Err(
+                    self.misshapen(partial.signature, "a tensor as the first operand's type")
+                );
             }
         };
         let ty = self.intern(TensorType::new(Shape::default(), element).into(), span)?;
-        let location = draft.op.location;
+        let location = partial.op.location;
         let [lhs, rhs, result] = [location, location, None]
             .map(|location| self.module.add_value(Value { ty, span, type_span: span, location }));
         let mut add_op = |name, operands: &[_], results: &[_]| {
@@ -178,17 +181,20 @@ impl<'s> Reader<'s, '_> {
         let ops =
             vec![add_op(name, &[lhs, rhs], &[result]), add_op("stablehlo.return", &[result], &[])];
         let block = self.module.add_block(Block { arguments: vec![lhs, rhs], ops });
-        draft.op.regions.push(self.module.add_region(Region { blocks: [block][..].into(), span }));
+        partial
+            .op
+            .regions
+            .push(self.module.add_region(Region { blocks: [block][..].into(), span }));
         Ok(())
     }
 
     /// Adds what a form leaves implicit, once all of it has been read.
-    pub(super) fn complete(&mut self, form: Rule, draft: &mut Draft<'s>) -> Parsed<()> {
-        let span = draft.op.span;
-        match (form, draft.op.regions.first().copied()) {
+    pub(super) fn complete(&mut self, form: Rule, partial: &mut PartialOp<'s>) -> Parsed<()> {
+        let span = partial.op.span;
+        match (form, partial.op.regions.first().copied()) {
             (Rule::module_form, Some(body)) => drop(self.ensure_block(body)),
             (Rule::function_form, None) => {
-                draft.op.regions.push(self.module.add_region(Region::default()))
+                partial.op.regions.push(self.module.add_region(Region::default()))
             }
             (Rule::function_form, Some(body))
                 if self.module[body].blocks.is_empty() && !self.damaged =>
@@ -201,16 +207,16 @@ impl<'s> Reader<'s, '_> {
                 )));
             }
             (Rule::expect_const_form, _) => {
-                let named = draft.op.named_attribute("value").ok_or(Reported)?;
-                draft.operand_types.push(self.type_of(&named.value, named.span)?);
+                let named = partial.op.named_attribute("value").ok_or(Reported)?;
+                partial.operand_types.push(self.type_of(&named.value, named.span)?);
             }
             (Rule::assuming_all_form | Rule::const_witness_form, _) => {
                 let witness = self.witness(span)?;
-                draft.operand_types.resize(draft.uses.len(), witness);
-                draft.result_types.push(witness);
+                partial.operand_types.resize(partial.uses.len(), witness);
+                partial.result_types.push(witness);
             }
             (Rule::assuming_form, Some(body)) => {
-                draft.operand_types.push(self.witness(span)?);
+                partial.operand_types.push(self.witness(span)?);
                 let block = self.ensure_block(body);
                 if self.module[block]
                     .ops
@@ -226,18 +232,18 @@ impl<'s> Reader<'s, '_> {
                 }
             }
             (Rule::scan_form, _) => {
-                let carries = draft
+                let carries = partial
                     .op
                     .attribute("operandSegmentSizes")
                     .and_then(|sizes| sizes.as_integer_array()?.get(1).copied());
                 let carries = carries.unwrap_or(0);
-                let outputs = draft.result_types.len() as i64 - carries;
+                let outputs = partial.result_types.len() as i64 - carries;
                 if outputs < 0 && !self.damaged {
                     return Err(
-                        self.misshapen(draft.signature, "a result type for each of the `inits`")
+                        self.misshapen(partial.signature, "a result type for each of the `inits`")
                     );
                 }
-                draft.set(
+                partial.set(
                     "resultSegmentSizes",
                     Attribute::IntegerArray(Scalar::I32, [outputs, carries].into()),
                     Span::UNKNOWN,

@@ -1,9 +1,19 @@
 //! Spares pest the lines whose like it has parsed before.
 //!
-//! Most lines of a program differ from an earlier one only in their digits, and the grammar tells one digit from
-//! another only in `0x`. So pest parses a line's *pattern*, in which all digits are alike, and the tree serves every
-//! line of that pattern. Nor does the grammar count digits, so a new pattern takes its tree from the one with a single
-//! digit in each number. Anything else, such as an op of several lines or an error, is parsed where it stands.
+//! Most lines of a program differ from an earlier one only in their digits. So pest parses a line's *pattern*, in which
+//! all digits are alike, and the tree serves every line of that pattern. Anything else, such as an op of several lines
+//! or an error, is parsed where it stands.
+//!
+//! This is right only while the grammar keeps these invariants:
+//!
+//! 1. No rule tells one digit from another, except for the `0` of `0x`.
+//! 2. No rule counts digits, so a new pattern may take its tree from the one with a single digit in each number.
+//! 3. To learn that a piece is over, a rule looks at one more token at most. It reads that token's text only if it is
+//!    a word or a `}`; of a value, an alias or a string it sees just which of the three it is.
+//! 4. `statement` ends with the op's name, whatever follows.
+//! 5. `payload` skips a string whole, so the digits of a hex literal may be left out of the pattern.
+//!
+//! A debug build holds every tree that comes from a pattern to the direct parse.
 
 use grammar::Rule;
 use rustc_hash::FxHashMap;
@@ -30,7 +40,15 @@ pub(super) struct Lines {
 impl Lines {
     /// The same as `Tree::parse`.
     pub(super) fn parse(&mut self, rule: Rule, text: &str, start: usize) -> Result<Tree, Gap> {
-        self.by_pattern(rule, text, start).map_or_else(|| Tree::parse(rule, text, start), Ok)
+        let Some(tree) = self.by_pattern(rule, text, start) else {
+            return Tree::parse(rule, text, start);
+        };
+        debug_assert_eq!(
+            Ok(&tree),
+            Tree::parse(rule, text, start).as_ref(),
+            "the grammar breaks an invariant of patterns"
+        );
+        Ok(tree)
     }
 
     fn by_pattern(&mut self, rule: Rule, text: &str, start: usize) -> Option<Tree> {

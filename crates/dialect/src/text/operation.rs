@@ -10,9 +10,10 @@ use super::recovery::token_end;
 use super::region::{Argument, Opening};
 use super::tree::{Gap, Node};
 use super::values::Use;
-use super::{Parsed, Reader, Reported, Spelt, forms};
-use crate::suggest;
+use super::{Parsed, Reader, Reported, Spelt};
+use crate::definition::{Definition, Form};
 use crate::verify::{may_be_newer, newer_op};
+use crate::{ops, suggest};
 use ir::diagnostic::{Finding, counted};
 use ir::{Attribute, Name, NamedAttribute, OpId, Operation, Span, Value};
 
@@ -32,8 +33,9 @@ struct ResultGroup<'s> {
 
 /// What has been read of an op.
 #[derive(Default)]
-pub(super) struct Draft<'s> {
+pub(super) struct PartialOp<'s> {
     pub(super) op: Operation,
+    pub(super) definition: Option<&'static Definition>,
     pub(super) is_pretty: bool,
     pub(super) uses: SmallVec<[Use<'s>; 4]>,
     pub(super) operand_types: SmallVec<[Spelt; 4]>,
@@ -44,7 +46,7 @@ pub(super) struct Draft<'s> {
     pub(super) arguments: Vec<Argument<'s>>,
 }
 
-impl Draft<'_> {
+impl PartialOp<'_> {
     /// Adds an attribute that the form spells in its own way.
     pub(super) fn set(&mut self, name: &'static str, value: Attribute, span: Span) {
         self.op.attributes.push(NamedAttribute { name: Name::new_static(name), value, span });
@@ -85,12 +87,12 @@ impl<'s> Reader<'s, '_> {
 
     pub(super) fn operation(&mut self, head: &Head<'s>) -> OpId {
         let owner_damaged = std::mem::take(&mut self.damaged);
-        let mut draft = Draft::default();
-        draft.op.span = head.span;
-        let is_whole = match self.identify(head, &mut draft.op.name) {
+        let mut partial = PartialOp::default();
+        partial.op.span = head.span;
+        let is_whole = match self.identify(head, &mut partial) {
             Ok(form) => {
-                self.op = Some((draft.op.name.clone(), head.span));
-                self.form(form, &mut draft).is_ok()
+                self.op = Some((partial.op.name.clone(), head.span));
+                self.form(form, &mut partial).is_ok()
             }
             Err(_) => {
                 self.skip_statement(self.at);
@@ -98,18 +100,18 @@ impl<'s> Reader<'s, '_> {
             }
         };
         if !is_whole {
-            self.salvage_symbol(&mut draft);
+            self.salvage_symbol(&mut partial);
         } else if !self.ends_cleanly() {
             self.report_stray_punctuation();
         }
-        let id = self.finish(head, draft, is_whole);
+        let id = self.finish(head, partial, is_whole);
         self.module[id].damaged |= self.damaged || !is_whole;
         (self.op, self.damaged) = (None, owner_damaged);
         id
     }
 
     /// Finds the op's full name, and the rule that reads the rest of it.
-    fn identify(&mut self, head: &Head<'s>, name: &mut Name) -> Parsed<Rule> {
+    fn identify(&mut self, head: &Head<'s>, partial: &mut PartialOp<'s>) -> Parsed<Rule> {
         if head.name.starts_with('"') {
             let bytes =
                 unescape(head.name).ok().filter(|bytes| !bytes.is_empty() && !bytes.contains(&0));
@@ -117,49 +119,51 @@ impl<'s> Reader<'s, '_> {
                 self.error(rule::syntax::op_name, head.span, "this cannot be the name of an op")
             })?;
             let text = String::from_utf8_lossy(&bytes);
-            *name = forms::lookup(&text)
-                .map_or_else(|| text.into(), |(known, _)| Name::new_static(known));
+            partial.definition = ops::definition(&text);
+            partial.op.name =
+                partial.definition.map_or_else(|| text.into(), |op| Name::new_static(op.name));
             return Ok(Rule::generic_form);
         }
         let in_default_dialect = || {
             let dialect = self.regions.last().filter(|_| !head.name.contains('.'))?.default_dialect;
-            forms::lookup(&[dialect, head.name].join("."))
+            ops::definition(&[dialect, head.name].join("."))
         };
-        let diagnostic = match forms::lookup(head.name).or_else(in_default_dialect) {
+        let diagnostic = match ops::definition(head.name).or_else(in_default_dialect) {
             // Skipped text may have held the brace that would put this in a function.
             None if self.derailed && matches!(head.name, "return" | "call") => {
                 return Err(Reported);
             }
-            Some((known, form)) if form.rule != Rule::generic_form => {
-                *name = Name::new_static(known);
-                return Ok(form.rule);
-            }
-            Some((known, _)) => Finding::invalid(
+            Some(&Definition { name, form: Form::Generic, .. }) => Finding::invalid(
                 rule::syntax::op_name,
-                format!("`{known}` has only the generic form"),
+                format!("`{name}` has only the generic form"),
             )
-            .help(format!("write it like `\"{known}\"{}`", forms::GENERIC_USAGE)),
+            .help(format!("write it like `\"{name}\"{}`", Form::GENERIC_USAGE)),
+            Some(definition) => {
+                (partial.definition, partial.op.name) =
+                    (Some(definition), Name::new_static(definition.name));
+                return Ok(definition.syntax());
+            }
             None => unknown_op(head.name),
         };
         Err(self.report(diagnostic.at(head.span).in_unread_op(head.name, head.span)))
     }
 
     /// Reads from the op's name to its end.
-    fn form(&mut self, form: Rule, draft: &mut Draft<'s>) -> Parsed<()> {
+    fn form(&mut self, form: Rule, partial: &mut PartialOp<'s>) -> Parsed<()> {
         let mut rule = form;
-        draft.is_pretty = form != Rule::generic_form;
+        partial.is_pretty = form != Rule::generic_form;
         loop {
             let opened = self.piece(rule, |reader, node| {
                 let mut last = node;
                 for part in node.children() {
                     // A part that fails has marked the op as damaged; the others are still worth reading.
-                    reader.part(draft, part).unwrap_or(());
+                    reader.part(partial, part).unwrap_or(());
                     last = part;
                 }
-                reader.header(draft, node).unwrap_or(());
+                reader.header(partial, node).unwrap_or(());
                 after_region(last.rule()).map(|next| (next, last.span()))
             })?;
-            let Some((next, brace)) = opened.or_else(|| self.missing_brace(rule, draft)) else {
+            let Some((next, brace)) = opened.or_else(|| self.missing_brace(rule, partial)) else {
                 break;
             };
             let default_dialect = match form {
@@ -170,25 +174,25 @@ impl<'s> Reader<'s, '_> {
                 Rule::function_form => "func",
                 _ => "",
             };
-            let is_isolated = draft.op.name == "func.func";
+            let is_isolated = partial.op.name == "func.func";
             let region = self.region(&Opening {
                 brace,
-                arguments: &draft.arguments,
+                arguments: &partial.arguments,
                 default_dialect,
                 is_isolated,
             });
-            draft.op.regions.push(region);
+            partial.op.regions.push(region);
             if self.past_limit || self.damaged && self.at == self.text.len() {
                 return Err(Reported);
             }
             rule = next;
         }
-        self.complete(form, draft)
+        self.complete(form, partial)
     }
 
     /// A public function needs a body, so ops that follow its header are taken for one that lacks its `{`.
-    fn missing_brace(&mut self, rule: Rule, draft: &Draft<'s>) -> Option<(Rule, Span)> {
-        let visibility = || draft.op.attribute("sym_visibility").and_then(Attribute::as_str);
+    fn missing_brace(&mut self, rule: Rule, partial: &PartialOp<'s>) -> Option<(Rule, Span)> {
+        let visibility = || partial.op.attribute("sym_visibility").and_then(Attribute::as_str);
         if rule != Rule::function_form || visibility().is_some_and(|word| word != "public") {
             return None;
         }
@@ -196,7 +200,7 @@ impl<'s> Reader<'s, '_> {
         ["%", "return", "func.return"].iter().find(|start| self.text[at..].starts_with(**start))?;
         self.report_gap(Gap { rule: Rule::no_lbrace, at }, self.at);
         self.derailed = true;
-        Some((Rule::after_last_region, draft.op.span))
+        Some((Rule::after_last_region, partial.op.span))
     }
 
     /// Whether what follows an op could start a statement, or end the region.
@@ -215,21 +219,21 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// Keeps the name of a function whose header is broken, so that calls of it are not reported too.
-    fn salvage_symbol(&mut self, draft: &mut Draft<'s>) {
+    fn salvage_symbol(&mut self, partial: &mut PartialOp<'s>) {
         let text = &self.text[..self.at];
         let next = |&at: &usize| Some(skip_space(text, token_end(text, at)));
-        let symbol = std::iter::successors(Some(draft.op.span.start as usize), next)
+        let symbol = std::iter::successors(Some(partial.op.span.start as usize), next)
             .take(3)
             .find(|&at| text[at..].starts_with('@'));
         let defines_symbol =
-            draft.op.name == "sdy.mesh" || text[draft.op.span.range()].starts_with("fun");
+            partial.op.name == "sdy.mesh" || text[partial.op.span.range()].starts_with("fun");
         if let Some(at) = symbol.filter(|_| {
-            defines_symbol && draft.op.name != "func.call" && draft.op.symbol_name().is_none()
+            defines_symbol && partial.op.name != "func.call" && partial.op.symbol_name().is_none()
         }) {
-            if draft.op.name.is_empty() {
-                draft.op.name = "func.func".into();
+            if partial.op.name.is_empty() {
+                partial.op.name = "func.func".into();
             }
-            draft.set(
+            partial.set(
                 "sym_name",
                 Attribute::string(&text[at + 1..token_end(text, at)]),
                 Span::UNKNOWN,
@@ -238,8 +242,8 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// Adds the op to the module, resolves its operands and names its results.
-    fn finish(&mut self, head: &Head<'s>, draft: Draft<'s>, is_whole: bool) -> OpId {
-        let Draft { op, uses, operand_types, result_types, signature, .. } = draft;
+    fn finish(&mut self, head: &Head<'s>, partial: PartialOp<'s>, is_whole: bool) -> OpId {
+        let PartialOp { op, uses, operand_types, result_types, signature, .. } = partial;
         let id = self.module.add_op(op);
         if uses.len() == operand_types.len() {
             for (position, (&used, &ty)) in uses.iter().zip(&operand_types).enumerate() {
@@ -301,7 +305,7 @@ fn unknown_op(name: &str) -> Finding {
     if may_be_newer(name) {
         return newer_op(name);
     }
-    if forms::may_exist(name) {
+    if may_exist(name) {
         let message = format!("cannot judge `{name}`: its pretty form is not known here");
         return Finding::cannot_judge(rule::syntax::foreign_form, message).help(
             "the generic form of any op can be read; `mlir-opt --mlir-print-op-generic` prints it",
@@ -309,12 +313,23 @@ fn unknown_op(name: &str) -> Finding {
     }
     let own_part = name.rsplit('.').next().unwrap_or(name);
     let in_dialect =
-        |dialect| forms::lookup(&[dialect, own_part].join(".")).map(|(known, _)| known);
+        |dialect| ops::definition(&[dialect, own_part].join(".")).map(|known| known.name);
     let bare = || suggest::closest(name, ["return", "call", "module"]);
     let meant = ["stablehlo", "chlo", "func", "builtin"]
         .into_iter()
         .find_map(in_dialect)
-        .or_else(|| suggest::closest(name, forms::names()));
+        .or_else(|| suggest::closest(name, ops::definitions().map(|known| known.name)));
     Finding::invalid(rule::syntax::op_name, format!("there is no op `{}`", shortened(name)))
         .maybe_help(meant.or_else(bare).map(|meant| format!("did you mean `{meant}`?")))
+}
+
+/// Whether an op of this name could exist although it has no definition here.
+fn may_exist(name: &str) -> bool {
+    match name.split_once('.') {
+        Some(("func", op)) => matches!(op, "call_indirect" | "constant"),
+        Some(("stablehlo" | "chlo" | "sdy" | "builtin" | "check" | "interpreter", _)) | None => {
+            false
+        }
+        Some((dialect, _)) => strsim::damerau_levenshtein(dialect, "stablehlo") > 2,
+    }
 }

@@ -5,28 +5,27 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::convolution::integer_literal;
-use super::operation::Draft;
-use super::records::record_of;
+use super::operation::PartialOp;
+use super::records;
 use super::tree::Node;
 use super::values::Use;
 use super::{Parsed, Reader};
+use crate::definition::AttributeKind;
 use crate::ops::sharding::Reduction;
 use ir::{Attribute, Element, Span};
 
 /// How the value of an attribute is read when a pretty form gives it bare.
 #[derive(Clone, Copy)]
 enum Bare {
-    /// An attribute as it is written anywhere else.
-    Plain,
-    Integers,
+    /// As the kind of the attribute in the op's definition says.
+    ByKind,
     Number(Scalar),
-    Enum(&'static str),
     /// A word that stands for its position in the list.
     Numbered(Scalar, &'static [&'static str]),
+    /// A word or a string.
     Text,
     /// A symbol that stands for its name.
     SymbolName,
-    SymbolReference,
     /// The body of another dialect's attribute, and what goes before and after it.
     Opaque(&'static str, &'static str),
 }
@@ -45,30 +44,20 @@ fn attribute_of(rule: Rule) -> Option<(&'static str, Bare)> {
                 Rule::composite_name => ("name", Bare::Text),
                 Rule::sharded_axes => ("axes", AXIS_LISTS),
                 Rule::replicated_axes => ("axes", AXIS_LIST),
-                Rule::expected_value => ("value", Bare::Plain),
+                Rule::expected_value => ("value", Bare::ByKind),
                 _ => return None,
             }
         };
     }
     Some(named_as_their_rules! {
-        broadcast_dimensions broadcast_sizes dimensions fft_length permutation slice_sizes => Bare::Integers,
-        edge_padding_high edge_padding_low interior_padding => Bare::Integers,
-        dimension group_id iota_dimension k => Bare::Number(Scalar::I64),
-        index => Bare::Number(Scalar::I32),
+        algorithm callee compare_type comparison_direction dimension dimensions group_id index is_stable k => Bare::ByKind,
+        lower passing precision_config probe_id tolerance => Bare::ByKind,
         iteration => Bare::Number(Scalar::U32),
         max_ulp_difference min_ulp_difference => Bare::Number(Scalar::U64),
-        tolerance => Bare::Number(Scalar::F64),
-        is_stable lower passing => Bare::Plain,
-        comparison_direction => Bare::Enum("stablehlo.comparison_direction"),
-        compare_type => Bare::Enum("stablehlo.comparison_type"),
-        fft_type => Bare::Enum("stablehlo.fft_type"),
-        rng_algorithm => Bare::Enum("stablehlo.rng_algorithm"),
-        rng_distribution => Bare::Enum("stablehlo.rng_distribution"),
         predicate => Bare::Numbered(Scalar::I64, PREDICATES),
         allowed_direction => Bare::Numbered(Scalar::I32, DIRECTIONS),
-        einsum_config probe_id sym_visibility => Bare::Text,
+        sym_visibility => Bare::Text,
         call_target_name sym_name => Bare::SymbolName,
-        callee => Bare::SymbolReference,
         mesh => Bare::Opaque("#sdy.mesh", ""),
         sharding out_sharding => Bare::Opaque("#sdy.sharding", ""),
         in_shardings out_shardings => Bare::Opaque("#sdy.sharding_per_value<", ">"),
@@ -81,46 +70,37 @@ fn attribute_of(rule: Rule) -> Option<(&'static str, Bare)> {
 }
 
 impl<'s> Reader<'s, '_> {
-    pub(super) fn part(&mut self, draft: &mut Draft<'s>, part: Node<'_, 's>) -> Parsed<()> {
+    pub(super) fn part(&mut self, partial: &mut PartialOp<'s>, part: Node<'_, 's>) -> Parsed<()> {
         let span = part.span();
         match part.rule() {
-            Rule::value => draft.uses.push(used(part)),
+            Rule::value => partial.uses.push(used(part)),
             Rule::location_alias | Rule::location_attribute => {
-                draft.op.location = self.trailing_location(part)
+                partial.op.location = self.trailing_location(part)
             }
-            Rule::dictionary => self.attribute_dictionary(draft, part)?,
-            Rule::properties => self.properties(draft, part)?,
-            Rule::property_list => draft.merge(self.dictionary(part)),
-            Rule::overflow_flags | Rule::exact_flag | Rule::nneg_flag => self.flag(draft, part)?,
-            Rule::constant_value => self.constant_value(draft, part.child(0))?,
+            Rule::dictionary => self.attribute_dictionary(partial, part)?,
+            Rule::properties => self.properties(partial, part)?,
+            Rule::property_list => partial.merge(self.dictionary(part)),
+            Rule::overflow_flags | Rule::exact_flag | Rule::nneg_flag => {
+                self.flag(partial, part)?
+            }
+            Rule::constant_value => self.constant_value(partial, part.child(0))?,
             Rule::successors => {
-                draft.op.successors =
+                partial.op.successors =
                     part.children().map(|name| self.labelled_block(name, false)).collect()
             }
-            Rule::argument => draft.arguments.push(self.argument(part)),
-            Rule::slice_ranges => self.slice_ranges(draft, part)?,
+            Rule::argument => partial.arguments.push(self.argument(part)),
+            Rule::slice_ranges => self.slice_ranges(partial, part)?,
             Rule::dot_dimensions => {
-                draft.set("dot_dimension_numbers", self.dot_dimensions(part)?, span)
+                partial.set("dot_dimension_numbers", self.dot_dimensions(part)?, span)
             }
-            Rule::precisions => {
-                let precisions =
-                    part.children().map(|case| self.enum_case("stablehlo.precision", case));
-                draft.set(
-                    "precision_config",
-                    Attribute::Array(precisions.collect::<Parsed<_>>()?),
-                    span,
-                );
-            }
-            Rule::algorithm => {
-                draft.set("algorithm", self.record("stablehlo.dot_algorithm", part.child(0))?, span)
-            }
-            Rule::conv_layouts => draft.set("dimension_numbers", self.conv_layouts(part)?, span),
-            Rule::window_field => self.window_field(draft, part)?,
+            Rule::keywords => self.keywords(partial, part)?,
+            Rule::conv_layouts => partial.set("dimension_numbers", self.conv_layouts(part)?, span),
+            Rule::window_field => self.window_field(partial, part)?,
             Rule::float_format => {
                 for (name, bits) in
                     ["exponent_bits", "mantissa_bits"].into_iter().zip(part.children())
                 {
-                    draft.set(
+                    partial.set(
                         name,
                         Attribute::Integer(self.bounded::<i32>(bits)?.into(), Scalar::I32.into()),
                         bits.span(),
@@ -129,48 +109,47 @@ impl<'s> Reader<'s, '_> {
             }
             Rule::extents => {
                 let extents = self.integers(part.child(0))?;
-                draft.set(
+                partial.set(
                     "shape",
                     integer_literal(&[extents.len()], Element::Index, &extents),
                     span,
                 );
             }
             Rule::scan_inits => {
-                let sizes = [draft.uses.len() as i64, part.children().count() as i64];
-                draft.set(
+                let sizes = [partial.uses.len() as i64, part.children().count() as i64];
+                partial.set(
                     "operandSegmentSizes",
                     Attribute::IntegerArray(Scalar::I32, sizes.into()),
                     Span::UNKNOWN,
                 );
-                draft.uses.extend(part.children().map(used));
+                partial.uses.extend(part.children().map(used));
             }
             rule => match attribute_of(rule) {
                 Some((name, bare)) => {
-                    draft.set(name, self.bare(bare, part.child(0))?, part.child(0).span())
+                    let field = partial.definition.and_then(|definition| definition.field(name));
+                    let kind = field.map_or(AttributeKind::Any, |field| field.kind);
+                    partial.set(name, self.bare(bare, kind, part.child(0))?, part.child(0).span())
                 }
-                None => self.types(draft, part)?,
+                None => self.types(partial, part)?,
             },
         }
         Ok(())
     }
 
-    fn bare(&mut self, bare: Bare, node: Node<'_, 's>) -> Parsed<Attribute> {
+    fn bare(&mut self, bare: Bare, kind: AttributeKind, node: Node<'_, 's>) -> Parsed<Attribute> {
         Ok(match bare {
             _ if matches!(node.rule(), Rule::own_attribute | Rule::dialect_attribute) => {
                 self.attribute(node)?
             }
-            Bare::Plain => self.attribute(node)?,
-            Bare::Integers => Attribute::i64_array(self.integers(node)?),
+            Bare::ByKind => self.bare_value(kind, node)?,
             Bare::Number(scalar) => self.number(node, scalar.into())?,
-            Bare::Enum(name) => self.enum_case(name, node)?,
             Bare::Numbered(scalar, words) => Attribute::Integer(
                 self.choice(node, words, rule::syntax::enum_case)? as i128,
                 scalar.into(),
             ),
             Bare::Text if node.rule() == Rule::word => Attribute::string(node.text()),
             Bare::Text => Attribute::String(self.string(node)?.into()),
-            Bare::SymbolName => self.bare(Bare::Text, node.child(0))?,
-            Bare::SymbolReference => Attribute::Symbol([self.name(node.child(0))?].into()),
+            Bare::SymbolName => self.bare(Bare::Text, kind, node.child(0))?,
             Bare::Opaque(before, after) => {
                 let text = [before, &self.expanded(node)?, after].concat();
                 self.opaque(text.into(), node.span())?
@@ -178,14 +157,18 @@ impl<'s> Reader<'s, '_> {
         })
     }
 
-    fn slice_ranges(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {
+    fn slice_ranges(&mut self, partial: &mut PartialOp<'s>, node: Node<'_, 's>) -> Parsed<()> {
         for (position, name) in
             ["start_indices", "limit_indices", "strides"].into_iter().enumerate()
         {
             let values = node.children().map(|range| {
                 range.children().nth(position).map_or(Ok(1), |value| self.bounded(value))
             });
-            draft.set(name, Attribute::i64_array(values.collect::<Parsed<Vec<_>>>()?), node.span());
+            partial.set(
+                name,
+                Attribute::i64_array(values.collect::<Parsed<Vec<_>>>()?),
+                node.span(),
+            );
         }
         Ok(())
     }
@@ -198,7 +181,8 @@ impl<'s> Reader<'s, '_> {
         let given = node
             .children()
             .map(|list| Ok((Attribute::i64_array(self.integers(list)?), list.span())));
-        Ok(record_of("stablehlo.dot", no_batching.chain(given.collect::<Parsed<Vec<_>>>()?)))
+        let values = no_batching.chain(given.collect::<Parsed<Vec<_>>>()?);
+        Ok(records::named("stablehlo.dot")?.with(values.map(Some)))
     }
 }
 

@@ -4,14 +4,13 @@ use grammar::Rule;
 use rustc_hash::FxHashSet;
 use spec::rule;
 
-use super::operation::Draft;
+use super::operation::PartialOp;
 use super::tree::Node;
 use super::{Parsed, Reader};
-use crate::ops;
 use ir::diagnostic::Finding;
 use ir::{Attribute, NamedAttribute};
 
-impl Draft<'_> {
+impl PartialOp<'_> {
     /// A later attribute replaces one of the same name, as in MLIR.
     pub(super) fn merge(&mut self, entries: Vec<NamedAttribute>) {
         if !self.op.attributes.is_empty() {
@@ -25,28 +24,32 @@ impl Draft<'_> {
 impl<'s> Reader<'s, '_> {
     pub(super) fn attribute_dictionary(
         &mut self,
-        draft: &mut Draft<'s>,
+        partial: &mut PartialOp<'s>,
         node: Node<'_, 's>,
     ) -> Parsed<()> {
         let entries = self.dictionary(node);
-        let strict = ops::definition(&draft.op.name)
-            .filter(|op| draft.is_pretty && op.keeps_properties_apart());
+        let strict =
+            partial.definition.filter(|op| partial.is_pretty && op.keeps_properties_apart());
         let misplaced =
             strict.and_then(|op| entries.iter().find(|entry| op.field(&entry.name).is_some()));
         if let Some(NamedAttribute { name, span, .. }) = misplaced {
             let message = format!(
                 "the pretty form of `{}` cannot have `{name}` in its dictionary",
-                draft.op.name
+                partial.op.name
             );
             let finding = Finding::invalid(rule::syntax::properties, message).at(*span);
             return Err(self.report(finding.help("the generic form may have it there")));
         }
-        draft.merge(entries);
+        partial.merge(entries);
         Ok(())
     }
 
     /// `<{...}>`, or an alias in place of the dictionary.
-    pub(super) fn properties(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {
+    pub(super) fn properties(
+        &mut self,
+        partial: &mut PartialOp<'s>,
+        node: Node<'_, 's>,
+    ) -> Parsed<()> {
         let entries = match node.child(0) {
             dictionary if dictionary.rule() == Rule::dictionary => {
                 Some(self.dictionary(dictionary))
@@ -56,13 +59,13 @@ impl<'s> Reader<'s, '_> {
                 _ => None,
             },
         };
-        let message = match ops::definition(&draft.op.name) {
+        let message = match partial.definition {
             Some(op) if op.attributes.is_empty() => format!("`{}` has no properties", op.name),
             Some(op) if entries.is_none() => {
                 format!("the properties of `{}` are a dictionary", op.name)
             }
             _ => {
-                draft.merge(entries.unwrap_or_default());
+                partial.merge(entries.unwrap_or_default());
                 return Ok(());
             }
         };
@@ -70,7 +73,7 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// `overflow<nsw>`, `exact` or `nneg`.
-    pub(super) fn flag(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {
+    pub(super) fn flag(&mut self, partial: &mut PartialOp<'s>, node: Node<'_, 's>) -> Parsed<()> {
         let (name, value) = match node.rule() {
             Rule::exact_flag => ("isExact", Attribute::Unit),
             Rule::nneg_flag => ("nonNeg", Attribute::Unit),
@@ -83,11 +86,11 @@ impl<'s> Reader<'s, '_> {
                 ("overflowFlags", Attribute::Opaque(format!("#arith.overflow<{flags}>").into()))
             }
         };
-        if ops::definition(&draft.op.name).is_some_and(|op| op.field(name).is_none()) {
-            let message = format!("`{}` does not take `{}`", draft.op.name, node.text());
+        if partial.definition.is_some_and(|op| op.field(name).is_none()) {
+            let message = format!("`{}` does not take `{}`", partial.op.name, node.text());
             return Err(self.error(rule::syntax::properties, node.span(), message));
         }
-        draft.set(name, value, node.span());
+        partial.set(name, value, node.span());
         Ok(())
     }
 }

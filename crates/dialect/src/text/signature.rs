@@ -4,12 +4,12 @@ use grammar::Rule;
 use scalar::Scalar;
 use spec::rule;
 
-use super::operation::Draft;
+use super::operation::PartialOp;
 use super::tree::Node;
 use super::{Parsed, Reader, Reported, Spelt};
 use ir::{Attribute, Element, Span, TensorType, Type};
 
-impl Draft<'_> {
+impl PartialOp<'_> {
     fn give_all_operands(&mut self, ty: Spelt) {
         self.operand_types.resize(self.uses.len(), ty);
     }
@@ -17,73 +17,77 @@ impl Draft<'_> {
 
 impl<'s> Reader<'s, '_> {
     /// Reads `part` if it gives types. Any other part is one that `header` reads.
-    pub(super) fn types(&mut self, draft: &mut Draft<'s>, part: Node<'_, 's>) -> Parsed<()> {
+    pub(super) fn types(&mut self, partial: &mut PartialOp<'s>, part: Node<'_, 's>) -> Parsed<()> {
         let Some(first) = part.children().next() else { return Ok(()) };
         let span = Span::new(first.start()..part.end());
         match part.rule() {
-            Rule::signature => self.function_signature(draft, first)?,
+            Rule::signature => self.function_signature(partial, first)?,
             Rule::shared_type | Rule::complex_types | Rule::select_types => {
-                self.abbreviated(draft, part)?
+                self.abbreviated(partial, part)?
             }
             Rule::operand_types => {
-                draft.operand_types.extend(part.children().map(|ty| self.spelt(ty)))
+                partial.operand_types.extend(part.children().map(|ty| self.spelt(ty)))
             }
             Rule::result_types | Rule::result_type => {
-                draft.result_types.extend(part.children().map(|ty| self.spelt(ty)))
+                partial.result_types.extend(part.children().map(|ty| self.spelt(ty)))
             }
             Rule::pairwise_types | Rule::passed_type => {
-                draft.operand_types.extend(part.children().map(|ty| self.spelt(ty)));
-                draft.result_types.extend_from_slice(&draft.operand_types);
+                partial.operand_types.extend(part.children().map(|ty| self.spelt(ty)));
+                partial.result_types.extend_from_slice(&partial.operand_types);
             }
             Rule::tuple_types => {
                 let Type::Tuple(parts) = self.ty(first)? else {
                     return Err(self.misshapen(span, "a tuple type"));
                 };
-                draft.operand_types.extend(self.all_spelt(&parts, span)?);
-                draft.result_types.push(self.spelt(first));
+                partial.operand_types.extend(self.all_spelt(&parts, span)?);
+                partial.result_types.push(self.spelt(first));
             }
             Rule::extended_types | Rule::carrying_types => {
                 let ty = self.spelt(first);
-                draft.give_all_operands(ty);
-                draft
+                partial.give_all_operands(ty);
+                partial
                     .result_types
                     .extend([ty, part.children().nth(1).map_or(ty, |carry| self.spelt(carry))]);
             }
-            Rule::common_type => draft.give_all_operands(self.spelt(first)),
+            Rule::common_type => partial.give_all_operands(self.spelt(first)),
             Rule::constrained_types
             | Rule::measured_type
             | Rule::indexed_type
             | Rule::assembled_type
             | Rule::compared_type
-            | Rule::choice_types => self.interop_types(draft, part)?,
+            | Rule::choice_types => self.interop_types(partial, part)?,
             _ => return Ok(()),
         }
-        draft.signature = span;
+        partial.signature = span;
         Ok(())
     }
 
-    fn function_signature(&mut self, draft: &mut Draft<'s>, node: Node<'_, 's>) -> Parsed<()> {
+    fn function_signature(
+        &mut self,
+        partial: &mut PartialOp<'s>,
+        node: Node<'_, 's>,
+    ) -> Parsed<()> {
         if node.rule() == Rule::function_type {
             let (inputs, results) = (node.child(0), node.child(1));
-            draft.operand_types.extend(inputs.children().map(|ty| self.spelt(ty)));
+            partial.operand_types.extend(inputs.children().map(|ty| self.spelt(ty)));
             match results.rule() {
                 Rule::type_list => {
-                    draft.result_types.extend(results.children().map(|ty| self.spelt(ty)))
+                    partial.result_types.extend(results.children().map(|ty| self.spelt(ty)))
                 }
-                _ => draft.result_types.push(self.spelt(results)),
+                _ => partial.result_types.push(self.spelt(results)),
             }
             return Ok(());
         }
         let Type::Function(function) = self.ty(node)? else {
             return Err(self.misshapen(node.span(), "`(operand types) -> result types`"));
         };
-        draft.operand_types.extend(self.all_spelt(&function.inputs, node.span())?);
-        draft.result_types.extend(self.all_spelt(&function.results, node.span())?);
+        partial.operand_types.extend(self.all_spelt(&function.inputs, node.span())?);
+        partial.result_types.extend(self.all_spelt(&function.results, node.span())?);
         Ok(())
     }
 
     /// Types that may be given in full, as a function type with one result, or else in the op's short way.
-    fn abbreviated(&mut self, draft: &mut Draft<'s>, part: Node<'_, 's>) -> Parsed<()> {
+    fn abbreviated(&mut self, partial: &mut PartialOp<'s>, part: Node<'_, 's>) -> Parsed<()> {
         let (first, count) = (part.child(0), part.children().count());
         let is_alias_of_function =
             |reader: &mut Self| Ok(matches!(reader.ty(first)?, Type::Function(_)));
@@ -91,8 +95,8 @@ impl<'s> Reader<'s, '_> {
             && (first.rule() == Rule::function_type
                 || first.rule() == Rule::dialect_type && is_alias_of_function(self)?)
         {
-            self.function_signature(draft, first)?;
-            return match draft.result_types.len() {
+            self.function_signature(partial, first)?;
+            return match partial.result_types.len() {
                 1 => Ok(()),
                 _ => Err(self.misshapen(first.span(), "exactly one result type")),
             };
@@ -101,7 +105,7 @@ impl<'s> Reader<'s, '_> {
         match part.rule() {
             Rule::select_types if count == 2 => {
                 let values = self.spelt(part.child(1));
-                draft.operand_types.extend([
+                partial.operand_types.extend([
                     std::mem::replace(&mut result, values),
                     values,
                     values,
@@ -122,16 +126,16 @@ impl<'s> Reader<'s, '_> {
                 };
                 let real = real
                     .ok_or_else(|| self.misshapen(first.span(), "a tensor of complex numbers"))?;
-                draft.operand_types.extend([self.implied(real, first.span())?; 2]);
+                partial.operand_types.extend([self.implied(real, first.span())?; 2]);
             }
-            _ => draft.give_all_operands(result),
+            _ => partial.give_all_operands(result),
         }
-        draft.result_types.push(result);
+        partial.result_types.push(result);
         Ok(())
     }
 
     /// The types that ops of `shape`, `tensor` and `arith` leave unsaid.
-    fn interop_types(&mut self, draft: &mut Draft<'s>, part: Node<'_, 's>) -> Parsed<()> {
+    fn interop_types(&mut self, partial: &mut PartialOp<'s>, part: Node<'_, 's>) -> Parsed<()> {
         let first = part.child(0);
         let (ty, span) = (self.ty(first)?, first.span());
         let (given, index) =
@@ -143,20 +147,20 @@ impl<'s> Reader<'s, '_> {
         };
         let result = match part.rule() {
             Rule::constrained_types => {
-                draft.operand_types.extend(part.children().map(|ty| self.spelt(ty)));
+                partial.operand_types.extend(part.children().map(|ty| self.spelt(ty)));
                 self.witness(span)?
             }
             Rule::measured_type | Rule::indexed_type => {
-                draft.operand_types.push(given);
-                draft.give_all_operands(index);
+                partial.operand_types.push(given);
+                partial.give_all_operands(index);
                 if part.rule() == Rule::measured_type { index } else { element(self)? }
             }
             Rule::assembled_type => {
-                draft.give_all_operands(element(self)?);
+                partial.give_all_operands(element(self)?);
                 given
             }
             Rule::compared_type => {
-                draft.give_all_operands(given);
+                partial.give_all_operands(given);
                 let like = |tensor: &TensorType| {
                     TensorType { element: Scalar::I1.into(), ..tensor.clone() }.into()
                 };
@@ -167,18 +171,18 @@ impl<'s> Reader<'s, '_> {
                     Some(values) => (given, self.spelt(values)),
                     None => (self.implied(boolean, span)?, given),
                 };
-                draft.operand_types.extend([condition, values, values]);
+                partial.operand_types.extend([condition, values, values]);
                 values
             }
         };
-        draft.result_types.push(result);
+        partial.result_types.push(result);
         Ok(())
     }
 
     /// The attribute of a constant, whose type is the result's.
     pub(super) fn constant_value(
         &mut self,
-        draft: &mut Draft<'s>,
+        partial: &mut PartialOp<'s>,
         node: Node<'_, 's>,
     ) -> Parsed<()> {
         let value = self.attribute(node)?;
@@ -190,9 +194,9 @@ impl<'s> Reader<'s, '_> {
             true => self.spelt(node.child(1)),
             false => self.type_of(&value, node.span())?,
         };
-        draft.result_types.push(ty);
-        draft.op.attributes.retain(|earlier| earlier.name != "value");
-        draft.set("value", value, node.span());
+        partial.result_types.push(ty);
+        partial.op.attributes.retain(|earlier| earlier.name != "value");
+        partial.set("value", value, node.span());
         Ok(())
     }
 

@@ -203,7 +203,7 @@ impl<'s> Reader<'s, '_> {
         }
         match text[1..].split(['.', '<']).next() {
             _ if matches!(text, "!stablehlo.token" | "!stablehlo<token>") => Ok(Type::Token),
-            Some("stablehlo" | "chlo") => {
+            Some("stablehlo" | "chlo" | "sdy") => {
                 let name = node.child(0).text();
                 let help =
                     suggest::did_you_mean("", name, ["!stablehlo.token", "!stablehlo.future"]);

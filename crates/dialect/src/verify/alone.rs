@@ -1,10 +1,11 @@
 //! One op's own rules, applied while the program around it is still being made.
 
+use crate::definition::Definition;
 use ir::diagnostic::Finding;
 use ir::{Module, OpId, Shape, Span, Type};
 
 use super::raw_op::typed_operands;
-use super::{Definition, Facts, RawOp, Report, RunTimeOperand, Typed, signature};
+use super::{Facts, RawOp, Report, RunTimeOperand, Typed, signature};
 
 pub(crate) struct Alone<'a> {
     pub(crate) module: &'a Module,

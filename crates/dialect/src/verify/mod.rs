@@ -4,33 +4,25 @@
 //! verifier with a `RawOp` and a `Report`. Engines call the same verifier again on run-time shapes.
 
 mod alone;
-mod attribute_kind;
 mod axes;
 mod compatibility;
-mod definition;
-mod numeric_class;
 mod raw_op;
 mod report;
 mod signature;
 mod structure;
 mod symbols;
-mod type_class;
 mod unregistered;
 mod verified;
 
+pub use crate::definition::NumericClass;
 pub(crate) use alone::Alone;
-pub use attribute_kind::AttributeKind;
 pub use axes::{AxisFlaw, distinct_axes, permutation};
 pub use compatibility::{elements_compatible, shapes_compatible, types_compatible};
-pub use definition::{Definition, Field, Slot};
-pub use numeric_class::NumericClass;
 pub use raw_op::{Attr, Integers, RawOp, RawRegion, TensorValue, Typed};
 pub(crate) use raw_op::{typed_definition, typed_operands};
 pub use report::{Draft, Report, Reported};
 pub(crate) use structure::Facts;
 pub use symbols::Callee;
-pub(crate) use type_class::axis_flaw;
-pub use type_class::{TypeClass, elements};
 pub use unregistered::unregistered_op;
 pub(crate) use unregistered::{may_be_newer, newer_op};
 pub use verified::{Refined, RunTimeOperand, VerifiedModule};

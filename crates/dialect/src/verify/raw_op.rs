@@ -4,8 +4,9 @@ use std::ops::Deref;
 
 use scalar::Scalar;
 
+use super::RunTimeOperand;
 use super::structure::Facts;
-use super::{Definition, RunTimeOperand};
+use crate::definition::Definition;
 use crate::ops::sharding::Site;
 use ir::{Attribute, Module, OpId, Operation, RegionId, Span, TensorType, Type, ValueId};
 

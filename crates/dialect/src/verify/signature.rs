@@ -2,9 +2,8 @@
 
 use spec::{Rule, rule};
 
-use super::attribute_kind::describe;
-use super::type_class::hidden_flaw;
-use super::{AttributeKind, Field, RawOp, Report, Reported, Slot, Typed};
+use super::{RawOp, Report, Reported, Typed};
+use crate::definition::{AttributeKind, Field, Slot, describe, hidden_flaw};
 use crate::{ops, suggest};
 use ir::diagnostic::counted;
 use ir::{Attribute, Encoding, RegionId, Type};

@@ -6,7 +6,8 @@ use spec::rule;
 
 use super::raw_op::{typed_definition, typed_operands};
 use super::symbols::{SymbolTable, symbol_table};
-use super::{Definition, Options, RawOp, Report, Typed, signature, unregistered_op};
+use super::{Options, RawOp, Report, Typed, signature, unregistered_op};
+use crate::definition::Definition;
 use crate::ops::{self, Op, sharding};
 use ir::diagnostic::Finding;
 use ir::limits::with_stack;

@@ -65,7 +65,7 @@ impl VerifiedModule {
     }
 
     pub fn numeric_class(&self, id: OpId) -> NumericClass {
-        NumericClass::of(self.op(id))
+        ops::definition(&self[id].name).map_or(NumericClass::Open, |definition| definition.class)
     }
 
     pub fn parent(&self, id: OpId) -> Option<OpId> {

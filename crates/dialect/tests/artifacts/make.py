@@ -30,16 +30,29 @@ TARGETS = {
     "recent": ["1.17.0", "plain6"],
     "sharded": ["1.17.0"],
     "weights": ["plain5", "plain6"],
+    "every_op": ["0.9.0", "1.8.0", "1.27.0", "plain6"],
 }
 
 
-def serialize(text: str, target: str) -> bytes:
+def keep_expressible(module: ir.Module, version: str) -> None:
+    """Erases each function that this version of VHLO cannot express, even with the first, which the others may call."""
+    callee, *functions = module.body.operations
+    for function in functions:
+        try:
+            stablehlo.serialize_portable_artifact(ir.Module.parse(f"{callee}\n{function}"), version)
+        except ValueError:
+            function.erase()
+
+
+def serialize(name: str, text: str, target: str) -> bytes:
     with make_ir_context() as context:
         # Reading an artifact loads the dialect of quantized types, which the context lacks.
         empty = stablehlo.serialize_portable_artifact(ir.Module.parse(""), "1.0.0")
         stablehlo.deserialize_portable_artifact(context, empty)
         module = ir.Module.parse(text)
         if not target.startswith("plain"):
+            if name == "every_op":
+                keep_expressible(module, target)
             return bytes(stablehlo.serialize_portable_artifact(module, target, True))
         file = io.BytesIO()
         module.operation.write_bytecode(file, desired_version=int(target.removeprefix("plain")))
@@ -62,7 +75,7 @@ def main() -> None:
         for target in targets:
             path = FOLDER / f"{name}.{target}.mlirbc"
             if not path.exists():
-                path.write_bytes(serialize(text, target))
+                path.write_bytes(serialize(name, text, target))
 
 
 if __name__ == "__main__":

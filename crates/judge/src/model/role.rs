@@ -132,7 +132,7 @@ impl Role {
 
 /// Whether a profile may state the accuracy of the op with this full name.
 pub(crate) fn is_function(name: &str) -> bool {
-    dialect::ops::definition(name).is_some()
+    dialect::ops::definition(name).is_some_and(|op| matches!(op.class, NumericClass::Function { .. } | NumericClass::RoundedOnce))
 }
 
 fn approximation(ulps: f64, least_scale: f64, scalar: Scalar) -> Role {

@@ -6,9 +6,10 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::CheckOp;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TensorValue, TypeClass, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
 };
+use crate::verify::{RawOp, Report, TensorValue, Verdict};
 use ir::{Attribute, Elements, Name};
 
 /// A comparison of the op's first operand with something else.
@@ -56,36 +57,64 @@ const MOST_ULPS: Field = optional("max_ulp_difference", COUNT);
 const PROBE_ID: Field = Field { required: true, ..optional("probe_id", AttributeKind::String) };
 const ITERATION: Field = optional("iteration", COUNT);
 
-pub(super) const EQ: Definition =
-    Definition::new("check.expect_eq", |op, report| verify_pair(Closeness::Equal, op, report))
-        .operands(TWO);
+pub(super) const EQ: Definition = Definition::new(
+    "check.expect_eq",
+    Form::Own(Syntax::expect_form, " %x, %y : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |op, report| verify_pair(Closeness::Equal, op, report),
+)
+.operands(TWO);
 
-pub(super) const EQ_CONST: Definition = Definition::new("check.expect_eq_const", |op, report| {
-    verify_literal(Closeness::Equal, op, report)
-})
+pub(super) const EQ_CONST: Definition = Definition::new(
+    "check.expect_eq_const",
+    Form::Own(Syntax::expect_const_form, " %x, dense<...> : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |op, report| verify_literal(Closeness::Equal, op, report),
+)
 .operands(ONE)
 .attributes(&[VALUE]);
 
-pub(super) const ALMOST_EQ: Definition =
-    Definition::new("check.expect_almost_eq", |op, report| verify_pair(tolerance(op), op, report))
-        .operands(TWO)
-        .attributes(&[TOLERANCE]);
+pub(super) const ALMOST_EQ: Definition = Definition::new(
+    "check.expect_almost_eq",
+    Form::Own(Syntax::expect_form, " %x, %y : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |op, report| verify_pair(tolerance(op), op, report),
+)
+.operands(TWO)
+.attributes(&[TOLERANCE]);
 
-pub(super) const ALMOST_EQ_CONST: Definition =
-    Definition::new("check.expect_almost_eq_const", |op, report| {
-        verify_literal(tolerance(op), op, report)
-    })
-    .operands(ONE)
-    .attributes(&[VALUE, TOLERANCE]);
+pub(super) const ALMOST_EQ_CONST: Definition = Definition::new(
+    "check.expect_almost_eq_const",
+    Form::Own(Syntax::expect_const_form, " %x, dense<...> : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |op, report| verify_literal(tolerance(op), op, report),
+)
+.operands(ONE)
+.attributes(&[VALUE, TOLERANCE]);
 
-pub(super) const CLOSE: Definition = Definition::new("check.expect_close", verify_close)
-    .operands(TWO)
-    .attributes(&[LEAST_ULPS, MOST_ULPS]);
+pub(super) const CLOSE: Definition = Definition::new(
+    "check.expect_close",
+    Form::Own(Syntax::expect_close_form, " %x, %y, max_ulp_difference = 1 : type, type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_close,
+)
+.operands(TWO)
+.attributes(&[LEAST_ULPS, MOST_ULPS]);
 
-pub(super) const SERIALIZED_EQ: Definition =
-    Definition::new("check.expect_serialized_eq", verify_serialized)
-        .operands(ONE)
-        .attributes(&[PROBE_ID, ITERATION]);
+pub(super) const SERIALIZED_EQ: Definition = Definition::new(
+    "check.expect_serialized_eq",
+    Form::Own(Syntax::expect_serialized_form, " %x, probe_id = \"name\" : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_serialized,
+)
+.operands(ONE)
+.attributes(&[PROBE_ID, ITERATION]);
 
 fn count(attribute: &Attribute) -> Option<u64> {
     if let Attribute::Integer(value, _) = attribute { u64::try_from(*value).ok() } else { None }

@@ -3,11 +3,11 @@
 use spec::rule;
 
 use super::CheckOp;
-use crate::ops::control::{Agreement, Models};
-use crate::verify::{
-    Attr, AttributeKind, Callee, Definition, Field, RawOp, Report, Reported, Slot, TypeClass,
-    Typed, Verdict, types_compatible,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
 };
+use crate::ops::control::{Agreement, Models};
+use crate::verify::{Attr, Callee, RawOp, Report, Reported, Typed, Verdict, types_compatible};
 use ir::diagnostic::counted;
 use ir::{Attribute, OpId, Type};
 
@@ -29,24 +29,36 @@ const PROGRAMS: Field = Field::required("programs", AttributeKind::ArrayOf(&SYMB
 const OPERAND: &[Slot] =
     &[Slot::one("operand", TypeClass::TENSOR).rule(rule::interpreter::operands)];
 
-pub(super) const PRINT: Definition =
-    Definition::new("interpreter.print", |_, report| report.finish(CheckOp::Print))
-        .operands(OPERAND);
+pub(super) const PRINT: Definition = Definition::new(
+    "interpreter.print",
+    Form::Own(Syntax::consume_form, " %x : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |_, report| report.finish(CheckOp::Print),
+)
+.operands(OPERAND);
 
-pub(super) const PROBE: Definition = Definition::new("interpreter.probe", verify_probe)
-    .operands(OPERAND)
-    .results(&[Slot::one("result", TypeClass::TENSOR).rule(rule::interpreter::operands)])
-    .attributes(&[PROBE_ID]);
+pub(super) const PROBE: Definition = Definition::new(
+    "interpreter.probe",
+    Form::Own(Syntax::probe_form, " %x, probe_id = \"name\" : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_probe,
+)
+.operands(OPERAND)
+.results(&[Slot::one("result", TypeClass::TENSOR).rule(rule::interpreter::operands)])
+.attributes(&[PROBE_ID]);
 
-pub(super) const RUN_PARALLEL: Definition =
-    Definition::new("interpreter.run_parallel", verify_run_parallel)
-        .operands(&[
-            Slot::many("inputs", TypeClass::TENSOR.or_token()).rule(rule::interpreter::operands)
-        ])
-        .results(&[
-            Slot::many("results", TypeClass::TENSOR.or_token()).rule(rule::interpreter::operands)
-        ])
-        .attributes(&[INFEED, PROGRAMS]);
+pub(super) const RUN_PARALLEL: Definition = Definition::new(
+    "interpreter.run_parallel",
+    Form::Generic,
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_run_parallel,
+)
+.operands(&[Slot::many("inputs", TypeClass::TENSOR.or_token()).rule(rule::interpreter::operands)])
+.results(&[Slot::many("results", TypeClass::TENSOR.or_token()).rule(rule::interpreter::operands)])
+.attributes(&[INFEED, PROGRAMS]);
 
 fn verify_probe(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

@@ -6,7 +6,7 @@ mod interpreter;
 pub use expect::{Closeness, Expect, Expected};
 pub use interpreter::RunParallel;
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 use ir::Name;
 
 #[derive(Clone, Debug)]

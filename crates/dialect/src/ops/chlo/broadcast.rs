@@ -5,14 +5,17 @@ use spec::rule;
 
 use super::shapes::verify_shapes;
 use super::{ANY, ANY_BOOLEANS, ANY_COMPLEX, ANY_FLOATS, Broadcast, ChloOp, operand};
+use crate::definition::{
+    AttributeKind, Definition, Enumeration, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
+};
 use crate::ops::elementwise::agreement::{
     Port, all_ports, derived_element, one_baseline, one_element,
 };
-use crate::ops::elementwise::compare::{BOOLEANS, COMPARE_TYPE, DIRECTION, comparison};
-use crate::ops::elementwise::{Binary, ElementwiseOp};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict, elements_compatible,
+use crate::ops::elementwise::compare::{
+    BOOLEANS, COMPARE_TYPE, COMPARISON_TYPES, DIRECTION, DIRECTIONS, comparison,
 };
+use crate::ops::elementwise::{Binary, ElementwiseOp};
+use crate::verify::{RawOp, Report, Verdict, elements_compatible};
 use ir::Element;
 
 /// How closely the quantized types of one op must agree.
@@ -26,27 +29,60 @@ pub(super) const DIMENSIONS: Field =
     Field::optional("broadcast_dimensions", AttributeKind::I64_ARRAY)
         .rule(rule::chlo::attribute_kind);
 
-const fn chlo_enum(field: Field, name: &'static str) -> Field {
-    Field { kind: AttributeKind::Enum(name), ..field }.rule(rule::chlo::attribute_kind)
+const CHLO_DIRECTIONS: Enumeration = Enumeration {
+    name: "chlo.comparison_direction",
+    code: Some(0),
+    vhlo_code: None,
+    first: 0,
+    cases: DIRECTIONS.cases,
+};
+const CHLO_TYPES: Enumeration = Enumeration {
+    name: "chlo.comparison_type",
+    code: Some(1),
+    vhlo_code: None,
+    first: 0,
+    cases: COMPARISON_TYPES.cases,
+};
+
+const fn chlo_enum(field: Field, cases: &'static Enumeration) -> Field {
+    Field { kind: AttributeKind::Enum(cases), ..field }.rule(rule::chlo::attribute_kind)
 }
 
-pub(super) const COMPARE: Definition = Definition::new("chlo.broadcast_compare", verify_compare)
-    .operands(&[operand("lhs", ANY), operand("rhs", ANY)])
-    .results(&[Slot::one("result", ANY_BOOLEANS)])
-    .attributes(&[
-        DIMENSIONS,
-        chlo_enum(DIRECTION, "chlo.comparison_direction"),
-        chlo_enum(COMPARE_TYPE, "chlo.comparison_type"),
-    ]);
+pub(super) const COMPARE: Definition = Definition::new(
+    "chlo.broadcast_compare",
+    Form::Plain(Types::Functional),
+    Vhlo::Absent,
+    NumericClass::Decision,
+    verify_compare,
+)
+.operands(&[operand("lhs", ANY), operand("rhs", ANY)])
+.results(&[Slot::one("result", ANY_BOOLEANS)])
+.attributes(&[
+    DIMENSIONS,
+    chlo_enum(DIRECTION, &CHLO_DIRECTIONS),
+    chlo_enum(COMPARE_TYPE, &CHLO_TYPES),
+]);
 
-pub(super) const COMPLEX: Definition = Definition::new("chlo.broadcast_complex", verify_complex)
-    .operands(&[operand("lhs", ANY_FLOATS), operand("rhs", ANY_FLOATS)])
-    .results(&[Slot::one("result", ANY_COMPLEX)])
-    .attributes(&[DIMENSIONS]);
+pub(super) const COMPLEX: Definition = Definition::new(
+    "chlo.broadcast_complex",
+    Form::Plain(Types::Functional),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_complex,
+)
+.operands(&[operand("lhs", ANY_FLOATS), operand("rhs", ANY_FLOATS)])
+.results(&[Slot::one("result", ANY_COMPLEX)])
+.attributes(&[DIMENSIONS]);
 
-pub(super) const SELECT: Definition = Definition::new("chlo.broadcast_select", verify_select)
-    .operands(&[operand("pred", BOOLEANS), operand("on_true", ANY), operand("on_false", ANY)])
-    .results(&[Slot::one("result", ANY)]);
+pub(super) const SELECT: Definition = Definition::new(
+    "chlo.broadcast_select",
+    Form::Plain(Types::Functional),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_select,
+)
+.operands(&[operand("pred", BOOLEANS), operand("on_true", ANY), operand("on_false", ANY)])
+.results(&[Slot::one("result", ANY)]);
 
 pub(super) fn verify_binary(
     op: &RawOp,

@@ -4,11 +4,12 @@ use scalar::{Number, Scalar};
 use spec::rule;
 
 use super::{ANY, ChloOp, operand};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Vhlo,
+};
 use crate::ops::elementwise::agreement::{Bounds, Port, all_ports, one_shape};
 use crate::ops::elementwise::constant::{VALUE, verify_value};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict, elements_compatible,
-};
+use crate::verify::{RawOp, Report, Verdict, elements_compatible};
 use ir::{Attribute, Element};
 
 const FILL: Field = Field::required(
@@ -18,15 +19,26 @@ const FILL: Field = Field::required(
     }),
 );
 
-pub(super) const CONSTANT: Definition = Definition::new("chlo.constant", verify_constant)
-    .results(&[Slot::one("output", TypeClass::TENSOR.static_shape())])
-    .attributes(&[VALUE.rule(rule::chlo::attribute_kind)]);
+pub(super) const CONSTANT: Definition = Definition::new(
+    "chlo.constant",
+    Form::CONSTANT,
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_constant,
+)
+.results(&[Slot::one("output", TypeClass::TENSOR.static_shape())])
+.attributes(&[VALUE.rule(rule::chlo::attribute_kind)]);
 
-pub(super) const CONSTANT_LIKE: Definition =
-    Definition::new("chlo.constant_like", verify_constant_like)
-        .operands(&[operand("operand", ANY)])
-        .results(&[Slot::one("result", ANY)])
-        .attributes(&[FILL.rule(rule::chlo::attribute_kind)]);
+pub(super) const CONSTANT_LIKE: Definition = Definition::new(
+    "chlo.constant_like",
+    Form::Generic,
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_constant_like,
+)
+.operands(&[operand("operand", ANY)])
+.results(&[Slot::one("result", ANY)])
+.attributes(&[FILL.rule(rule::chlo::attribute_kind)]);
 
 fn verify_constant(op: &RawOp, report: &mut Report) -> Verdict {
     verify_value(

@@ -10,8 +10,8 @@ use spec::rule;
 
 use super::elementwise::maps::{BITS, INEXACT, INTEGERS, NUMBERS};
 use super::elementwise::{Binary, ElementwiseOp, Predicate, Unary};
-use crate::verify::elements::{BOOLEAN, COMPLEX, FLOAT};
-use crate::verify::{Definition, Slot, TypeClass};
+use crate::definition::elements::{BOOLEAN, COMPLEX, FLOAT};
+use crate::definition::{Definition, Form, NumericClass, Slot, TypeClass, Types, Vhlo};
 use broadcast::Elements::{Baseline, Exact};
 
 #[derive(Clone, Debug)]
@@ -41,16 +41,16 @@ const fn operand(name: &'static str, class: TypeClass) -> Slot {
 }
 
 macro_rules! define {
-    ($name:literal, [$($operand:literal),*]: $class:expr => $result:expr, $verify:expr) => {
-        Definition::new(concat!("chlo.", $name), $verify)
+    ($name:literal, [$($operand:literal),*]: $class:expr => $result:expr, $form:expr, $numeric:ident, $verify:expr) => {
+        Definition::new(concat!("chlo.", $name), $form, Vhlo::Absent, NumericClass::$numeric, $verify)
             .operands(&[$(operand($operand, $class)),*])
             .results(&[Slot::one("result", $result)])
     };
 }
 
 macro_rules! unary {
-    ($name:literal, $class:expr, $function:ident) => {
-        define!($name, ["operand"]: $class => $class, |op, report| {
+    ($name:literal, $class:expr, $numeric:ident, $function:ident) => {
+        define!($name, ["operand"]: $class => $class, Form::Arrow, $numeric, |op, report| {
             maps::verify_unary(op, report, Unary::$function)
         })
     };
@@ -58,15 +58,15 @@ macro_rules! unary {
 
 macro_rules! predicate {
     ($name:literal, $predicate:ident) => {
-        define!($name, ["operand"]: ANY_FLOATS => ANY_BOOLEANS, |op, report| {
+        define!($name, ["operand"]: ANY_FLOATS => ANY_BOOLEANS, Form::Arrow, Decision, |op, report| {
             maps::verify_test(op, report, Predicate::$predicate)
         })
     };
 }
 
 macro_rules! binary {
-    ($name:literal, $first:literal, $second:literal, $class:expr, $function:ident) => {
-        define!($name, [$first, $second]: $class => $class, |op, report| {
+    ($name:literal, $first:literal, $second:literal, $class:expr, $numeric:ident, $function:ident) => {
+        define!($name, [$first, $second]: $class => $class, Form::Arrow, $numeric, |op, report| {
             maps::verify_binary(op, report, Binary::$function)
         })
     };
@@ -74,8 +74,8 @@ macro_rules! binary {
 
 /// The op takes `$class`, but has a meaning only for `$defined`.
 macro_rules! broadcast {
-    ($name:literal, $class:expr, $defined:expr, $elements:expr, $function:ident) => {
-        define!($name, ["lhs", "rhs"]: $class => $class, |op, report| {
+    ($name:literal, $class:expr, $defined:expr, $elements:expr, $numeric:ident, $function:ident) => {
+        define!($name, ["lhs", "rhs"]: $class => $class, Form::Plain(Types::Functional), $numeric, |op, report| {
             broadcast::verify_binary(op, report, Binary::$function, $elements, &$defined)
         })
         .attributes(&[broadcast::DIMENSIONS])
@@ -83,49 +83,56 @@ macro_rules! broadcast {
 }
 
 pub(crate) static DEFINITIONS: &[Definition] = &[
-    unary!("_asin_acos_kernel", ANY_COMPLEX, AsinAcosKernel),
-    unary!("acos", ANY_INEXACT, Acos),
-    unary!("acosh", ANY_INEXACT, Acosh),
-    unary!("asin", ANY_INEXACT, Asin),
-    unary!("asinh", ANY_INEXACT, Asinh),
-    unary!("atan", ANY_INEXACT, Atan),
-    unary!("atanh", ANY_INEXACT, Atanh),
-    unary!("bessel_i1e", ANY_INEXACT, BesselI1e),
-    unary!("conj", ANY_INEXACT, Conj),
-    unary!("cosh", ANY_INEXACT, Cosh),
-    unary!("digamma", ANY_FLOATS, Digamma),
-    unary!("erf", ANY_FLOATS, Erf),
-    unary!("erf_inv", ANY_FLOATS, ErfInv),
-    unary!("erfc", ANY_FLOATS, Erfc),
-    unary!("lgamma", ANY_FLOATS, Lgamma),
-    unary!("sinh", ANY_INEXACT, Sinh),
-    unary!("square", ANY_INEXACT, Square),
-    unary!("tan", ANY_INEXACT, Tan),
+    unary!("_asin_acos_kernel", ANY_COMPLEX, ELEMENTARY, AsinAcosKernel),
+    unary!("acos", ANY_INEXACT, ELEMENTARY, Acos),
+    unary!("acosh", ANY_INEXACT, ELEMENTARY, Acosh),
+    unary!("asin", ANY_INEXACT, ELEMENTARY, Asin),
+    unary!("asinh", ANY_INEXACT, ELEMENTARY, Asinh),
+    unary!("atan", ANY_INEXACT, ELEMENTARY, Atan),
+    unary!("atanh", ANY_INEXACT, ELEMENTARY, Atanh),
+    unary!("bessel_i1e", ANY_INEXACT, SPECIAL, BesselI1e),
+    unary!("conj", ANY_INEXACT, Exact, Conj),
+    unary!("cosh", ANY_INEXACT, ELEMENTARY, Cosh),
+    unary!("digamma", ANY_FLOATS, SPECIAL, Digamma),
+    unary!("erf", ANY_FLOATS, ELEMENTARY, Erf),
+    unary!("erf_inv", ANY_FLOATS, SPECIAL, ErfInv),
+    unary!("erfc", ANY_FLOATS, SPECIAL, Erfc),
+    unary!("lgamma", ANY_FLOATS, SPECIAL, Lgamma),
+    unary!("sinh", ANY_INEXACT, ELEMENTARY, Sinh),
+    unary!("square", ANY_INEXACT, RoundedOnce, Square),
+    unary!("tan", ANY_INEXACT, ELEMENTARY, Tan),
     predicate!("is_inf", IsInf),
     predicate!("is_neg_inf", IsNegInf),
     predicate!("is_pos_inf", IsPosInf),
-    binary!("mulhi", "lhs", "rhs", INTEGERS, Mulhi),
-    binary!("next_after", "x", "y", ANY_FLOATS, NextAfter),
-    binary!("polygamma", "n", "x", ANY_FLOATS, Polygamma),
-    binary!("zeta", "x", "q", ANY_FLOATS, Zeta),
-    broadcast!("broadcast_add", ANY, ANY, Baseline, Add),
-    broadcast!("broadcast_and", ANY_BITS, BITS, Exact, And),
-    broadcast!("broadcast_atan2", ANY, INEXACT, Exact, Atan2),
-    broadcast!("broadcast_divide", ANY, NUMBERS, Exact, Divide),
-    broadcast!("broadcast_maximum", ANY, ANY, Baseline, Maximum),
-    broadcast!("broadcast_minimum", ANY, ANY, Baseline, Minimum),
-    broadcast!("broadcast_multiply", ANY, ANY, Exact, Multiply),
-    broadcast!("broadcast_next_after", ANY, ANY_FLOATS, Exact, NextAfter),
-    broadcast!("broadcast_or", ANY_BITS, BITS, Exact, Or),
-    broadcast!("broadcast_polygamma", ANY, ANY_FLOATS, Exact, Polygamma),
-    broadcast!("broadcast_power", ANY, NUMBERS, Exact, Power),
-    broadcast!("broadcast_remainder", ANY, NUMBERS, Exact, Remainder),
-    broadcast!("broadcast_shift_left", ANY, INTEGERS, Exact, ShiftLeft),
-    broadcast!("broadcast_shift_right_arithmetic", ANY, INTEGERS, Exact, ShiftRightArithmetic),
-    broadcast!("broadcast_shift_right_logical", ANY, INTEGERS, Exact, ShiftRightLogical),
-    broadcast!("broadcast_subtract", ANY, NUMBERS, Exact, Subtract),
-    broadcast!("broadcast_xor", ANY_BITS, BITS, Exact, Xor),
-    broadcast!("broadcast_zeta", ANY_FLOATS, ANY_FLOATS, Exact, Zeta),
+    binary!("mulhi", "lhs", "rhs", INTEGERS, Exact, Mulhi),
+    binary!("next_after", "x", "y", ANY_FLOATS, Decision, NextAfter),
+    binary!("polygamma", "n", "x", ANY_FLOATS, SPECIAL, Polygamma),
+    binary!("zeta", "x", "q", ANY_FLOATS, SPECIAL, Zeta),
+    broadcast!("broadcast_add", ANY, ANY, Baseline, RoundedOnce, Add),
+    broadcast!("broadcast_and", ANY_BITS, BITS, Exact, Exact, And),
+    broadcast!("broadcast_atan2", ANY, INEXACT, Exact, ELEMENTARY, Atan2),
+    broadcast!("broadcast_divide", ANY, NUMBERS, Exact, RoundedOnce, Divide),
+    broadcast!("broadcast_maximum", ANY, ANY, Baseline, Exact, Maximum),
+    broadcast!("broadcast_minimum", ANY, ANY, Baseline, Exact, Minimum),
+    broadcast!("broadcast_multiply", ANY, ANY, Exact, RoundedOnce, Multiply),
+    broadcast!("broadcast_next_after", ANY, ANY_FLOATS, Exact, Decision, NextAfter),
+    broadcast!("broadcast_or", ANY_BITS, BITS, Exact, Exact, Or),
+    broadcast!("broadcast_polygamma", ANY, ANY_FLOATS, Exact, SPECIAL, Polygamma),
+    broadcast!("broadcast_power", ANY, NUMBERS, Exact, ELEMENTARY, Power),
+    broadcast!("broadcast_remainder", ANY, NUMBERS, Exact, Decision, Remainder),
+    broadcast!("broadcast_shift_left", ANY, INTEGERS, Exact, Exact, ShiftLeft),
+    broadcast!(
+        "broadcast_shift_right_arithmetic",
+        ANY,
+        INTEGERS,
+        Exact,
+        Exact,
+        ShiftRightArithmetic
+    ),
+    broadcast!("broadcast_shift_right_logical", ANY, INTEGERS, Exact, Exact, ShiftRightLogical),
+    broadcast!("broadcast_subtract", ANY, NUMBERS, Exact, RoundedOnce, Subtract),
+    broadcast!("broadcast_xor", ANY_BITS, BITS, Exact, Exact, Xor),
+    broadcast!("broadcast_zeta", ANY_FLOATS, ANY_FLOATS, Exact, SPECIAL, Zeta),
     broadcast::COMPARE,
     broadcast::COMPLEX,
     broadcast::SELECT,

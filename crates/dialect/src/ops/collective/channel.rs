@@ -5,10 +5,11 @@ use spec::{Rule, rule};
 
 use super::groups::{CHANNEL, ID_TABLE, IdTable, channel_id};
 use super::{CollectiveOp, OPERAND, RESULT};
-use crate::ops::control::{PAYLOAD_THEN_TOKEN, verify_payload_then_token};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TypeClass, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Vhlo,
 };
+use crate::ops::control::{PAYLOAD_THEN_TOKEN, verify_payload_then_token};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 use ir::diagnostic::Kind;
 
 #[derive(Clone, Debug)]
@@ -27,24 +28,38 @@ const DEVICE_TO_DEVICE: (i64, &str) = (1, "device to device");
 const DEVICE_TO_HOST: (i64, &str) = (2, "device to host");
 const HOST_TO_DEVICE: (i64, &str) = (3, "host to device");
 
-pub(super) const SEND: Definition = Definition::new("stablehlo.send", verify_send)
-    .operands(&[Slot::many("inputs", TypeClass::ANY_TENSOR), TOKEN])
-    .results(&[Slot::one("result", TypeClass::TOKEN)])
-    .attributes(&[Field { required: true, ..CHANNEL.rule(rule::send::I3) }, HOST, PAIRS]);
+pub(super) const SEND: Definition = Definition::new(
+    "stablehlo.send",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Exact,
+    verify_send,
+)
+.operands(&[Slot::many("inputs", TypeClass::ANY_TENSOR), TOKEN])
+.results(&[Slot::one("result", TypeClass::TOKEN)])
+.attributes(&[Field { required: true, ..CHANNEL.rule(rule::send::I3) }, HOST, PAIRS.since(2)]);
 
-pub(super) const RECV: Definition = Definition::new("stablehlo.recv", verify_recv)
-    .operands(&[TOKEN])
-    .results(PAYLOAD_THEN_TOKEN)
-    .attributes(&[Field { required: true, ..CHANNEL.rule(rule::recv::I2) }, HOST, PAIRS]);
+pub(super) const RECV: Definition = Definition::new(
+    "stablehlo.recv",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Exact,
+    verify_recv,
+)
+.operands(&[TOKEN])
+.results(PAYLOAD_THEN_TOKEN)
+.attributes(&[Field { required: true, ..CHANNEL.rule(rule::recv::I2) }, HOST, PAIRS.since(2)]);
 
-pub(super) const PERMUTE: Definition =
-    Definition::new("stablehlo.collective_permute", verify_permute)
-        .operands(OPERAND)
-        .results(RESULT)
-        .attributes(&[
-            Field { required: true, ..PAIRS },
-            CHANNEL.rule(rule::collective_permute::I3),
-        ]);
+pub(super) const PERMUTE: Definition = Definition::new(
+    "stablehlo.collective_permute",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_permute,
+)
+.operands(OPERAND)
+.results(RESULT)
+.attributes(&[Field { required: true, ..PAIRS }, CHANNEL.rule(rule::collective_permute::I3)]);
 
 fn verify_send(op: &RawOp, report: &mut Report) -> Verdict {
     verify_channel_type(rule::send::C5, DEVICE_TO_HOST, op, report);

@@ -6,10 +6,9 @@ use super::groups::{
     CHANNEL, GLOBAL_IDS, GroupRules, Numbering, REPLICA_GROUPS, verify_global_channel,
 };
 use super::{CollectiveOp, Groups, OPERANDS, Pattern, RESULTS, Rows};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Vhlo};
 use crate::ops::control::{Agreement, Models};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, TensorValue, Verdict, distinct_axes,
-};
+use crate::verify::{RawOp, Report, Reported, TensorValue, Verdict, distinct_axes};
 use ir::diagnostic::Kind;
 use ir::{Dim, TensorType};
 
@@ -18,28 +17,33 @@ const SPLIT_DIMENSION: Field = Field::required("split_dimension", AttributeKind:
 const CONCAT_DIMENSION: Field = Field::required("concat_dimension", AttributeKind::I64);
 const SPLIT_COUNT: Field = Field::required("split_count", AttributeKind::I64);
 
-pub(super) const ALL_GATHER: Definition =
-    Definition::new("stablehlo.all_gather", verify_all_gather)
-        .operands(OPERANDS)
-        .results(RESULTS)
-        .attributes(&[
-            GATHER_DIMENSION,
-            REPLICA_GROUPS,
-            CHANNEL.rule(rule::all_gather::I4),
-            GLOBAL_IDS,
-        ]);
+pub(super) const ALL_GATHER: Definition = Definition::new(
+    "stablehlo.all_gather",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Exact,
+    verify_all_gather,
+)
+.operands(OPERANDS)
+.results(RESULTS)
+.attributes(&[GATHER_DIMENSION, REPLICA_GROUPS, CHANNEL.rule(rule::all_gather::I4), GLOBAL_IDS]);
 
-pub(super) const ALL_TO_ALL: Definition =
-    Definition::new("stablehlo.all_to_all", verify_all_to_all)
-        .operands(OPERANDS)
-        .results(RESULTS)
-        .attributes(&[
-            SPLIT_DIMENSION,
-            CONCAT_DIMENSION,
-            SPLIT_COUNT,
-            REPLICA_GROUPS,
-            CHANNEL.rule(rule::all_to_all::I6),
-        ]);
+pub(super) const ALL_TO_ALL: Definition = Definition::new(
+    "stablehlo.all_to_all",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Exact,
+    verify_all_to_all,
+)
+.operands(OPERANDS)
+.results(RESULTS)
+.attributes(&[
+    SPLIT_DIMENSION,
+    CONCAT_DIMENSION,
+    SPLIT_COUNT,
+    REPLICA_GROUPS,
+    CHANNEL.rule(rule::all_to_all::I6),
+]);
 
 /// The attribute `field` as a dimension that each of `tensors` has.
 pub(super) fn dimension_of(

@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 use scalar::Scalar;
 use spec::{Rule, rule};
 
+use super::records::{AXIS_REF, CHANNEL_HANDLE, MESH, MESH_AXES};
+use crate::definition::{AttributeKind, Field};
 use crate::ops::sharding::{AxisPart, Mesh};
-use crate::verify::{Attr, AttributeKind, Field, RawOp, Report, Reported};
+use crate::verify::{Attr, RawOp, Report, Reported};
 use ir::diagnostic::{Kind, counted};
 use ir::{Attribute, Span};
 
@@ -69,20 +71,13 @@ impl Groups {
     }
 }
 
-const MESH_AXES: &str = "stablehlo.replica_group_mesh_axes";
-
 pub(super) const ID_TABLE: AttributeKind = AttributeKind::ElementsOf(Scalar::I64);
 pub(super) const REPLICA_GROUPS: Field = Field::required(
     "replica_groups",
-    AttributeKind::Custom(
-        "a `dense<...>` literal of `i64`, or `#stablehlo.replica_group_mesh_axes<...>`",
-        |attribute| {
-            ID_TABLE.accepts(attribute) || AttributeKind::Record(MESH_AXES).accepts(attribute)
-        },
-    ),
+    AttributeKind::Either(&ID_TABLE, &AttributeKind::Record(&MESH_AXES)),
 );
 pub(super) const CHANNEL: Field =
-    Field::optional("channel_handle", AttributeKind::Record("stablehlo.channel_handle"));
+    Field::optional("channel_handle", AttributeKind::Record(&CHANNEL_HANDLE));
 pub(super) const GLOBAL_IDS: Field = Field::optional("use_global_device_ids", AttributeKind::Unit);
 
 pub(super) fn channel_id(op: &RawOp) -> i64 {
@@ -236,12 +231,12 @@ fn mesh_rows(op: &RawOp, attribute: Attr, report: &mut Report) -> Result<Rows, R
                 return invalid(source.span, format!("there is no mesh `@{name}` in this module"));
             }
         },
-        (Some(inline), _) if AttributeKind::Record("stablehlo.mesh").accepts(inline) => {
+        (Some(inline), _) if AttributeKind::Record(&MESH).accepts(inline) => {
             let declared = inline.field("axes").and_then(Attribute::as_array).unwrap_or(&[]);
             let names: FxHashSet<_> = declared.iter().filter_map(axis_name).collect();
             for reference in references {
                 match axis_name(reference)
-                    .filter(|_| AttributeKind::Record("stablehlo.axis_ref").accepts(reference))
+                    .filter(|_| AttributeKind::Record(&AXIS_REF).accepts(reference))
                 {
                     Some(name) if names.contains(name) => {}
                     Some(name) => {

@@ -3,6 +3,7 @@
 mod channel;
 mod exchange;
 mod groups;
+mod records;
 mod reducing;
 mod rooted;
 
@@ -11,7 +12,8 @@ pub use groups::{Groups, IdSpace, Rows};
 
 use spec::{Rule, rule};
 
-use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{Definition, Form, NumericClass, Slot, TypeClass, Types, Vhlo};
+use crate::verify::{RawOp, Report, Verdict};
 
 #[derive(Clone, Debug)]
 pub enum CollectiveOp {
@@ -60,13 +62,25 @@ const ID: &[Slot] = &[Slot::one(
 )];
 
 pub(crate) static DEFINITIONS: &[Definition] = &[
-    Definition::new("stablehlo.replica_id", |op, report| {
-        verify_id(rule::replica_id::scalar_result, CollectiveOp::ReplicaId, op, report)
-    })
+    Definition::new(
+        "stablehlo.replica_id",
+        Form::Plain(Types::Result),
+        Vhlo::Versions(1),
+        NumericClass::Exact,
+        |op, report| {
+            verify_id(rule::replica_id::scalar_result, CollectiveOp::ReplicaId, op, report)
+        },
+    )
     .results(ID),
-    Definition::new("stablehlo.partition_id", |op, report| {
-        verify_id(rule::partition_id::scalar_result, CollectiveOp::PartitionId, op, report)
-    })
+    Definition::new(
+        "stablehlo.partition_id",
+        Form::Plain(Types::Result),
+        Vhlo::Versions(1),
+        NumericClass::Exact,
+        |op, report| {
+            verify_id(rule::partition_id::scalar_result, CollectiveOp::PartitionId, op, report)
+        },
+    )
     .results(ID),
     channel::SEND,
     channel::RECV,

@@ -7,41 +7,55 @@ use super::groups::{
     CHANNEL, GLOBAL_IDS, GroupRules, ID_TABLE, Numbering, REPLICA_GROUPS, verify_global_channel,
 };
 use super::{CollectiveOp, Groups, OPERAND, OPERANDS, Pattern, RESULT, RESULTS};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Vhlo};
 use crate::ops::control::{Agreement, Models, RETURN};
 use crate::ops::reduction::verify_reducer;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, TensorValue, Typed, Verdict,
-};
+use crate::verify::{RawOp, Report, Reported, TensorValue, Typed, Verdict};
 use ir::diagnostic::Kind;
 
 const SCATTER_DIMENSION: Field = Field::required("scatter_dimension", AttributeKind::I64);
 pub(super) const COMPUTATION: &[&str] = &["computation"];
 
-pub(super) const ALL_REDUCE: Definition =
-    Definition::new("stablehlo.all_reduce", verify_all_reduce)
-        .operands(OPERANDS)
-        .results(RESULTS)
-        .attributes(&[REPLICA_GROUPS, CHANNEL.rule(rule::all_reduce::I3), GLOBAL_IDS])
-        .regions(COMPUTATION)
-        .terminated_by(RETURN);
+pub(super) const ALL_REDUCE: Definition = Definition::new(
+    "stablehlo.all_reduce",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Sum,
+    verify_all_reduce,
+)
+.operands(OPERANDS)
+.results(RESULTS)
+.attributes(&[REPLICA_GROUPS, CHANNEL.rule(rule::all_reduce::I3), GLOBAL_IDS])
+.regions(COMPUTATION)
+.terminated_by(RETURN);
 
-pub(super) const REDUCE_SCATTER: Definition =
-    Definition::new("stablehlo.reduce_scatter", verify_reduce_scatter)
-        .operands(OPERAND)
-        .results(RESULT)
-        .attributes(&[
-            SCATTER_DIMENSION,
-            REPLICA_GROUPS,
-            CHANNEL.rule(rule::reduce_scatter::I4),
-            GLOBAL_IDS,
-        ])
-        .regions(COMPUTATION);
+pub(super) const REDUCE_SCATTER: Definition = Definition::new(
+    "stablehlo.reduce_scatter",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_reduce_scatter,
+)
+.operands(OPERAND)
+.results(RESULT)
+.attributes(&[
+    SCATTER_DIMENSION,
+    REPLICA_GROUPS,
+    CHANNEL.rule(rule::reduce_scatter::I4),
+    GLOBAL_IDS,
+])
+.regions(COMPUTATION);
 
-pub(super) const CROSS_REPLICA_SUM: Definition =
-    Definition::new("stablehlo.cross-replica-sum", verify_sum)
-        .operands(OPERAND)
-        .results(RESULT)
-        .attributes(&[Field::required(REPLICA_GROUPS.name, ID_TABLE)]);
+pub(super) const CROSS_REPLICA_SUM: Definition = Definition::new(
+    "stablehlo.cross-replica-sum",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_sum,
+)
+.operands(OPERAND)
+.results(RESULT)
+.attributes(&[Field::required(REPLICA_GROUPS.name, ID_TABLE)]);
 
 /// Checks that the op's region can combine two elements of `operand`, and gives what the region returns.
 fn verify_computation<'a>(

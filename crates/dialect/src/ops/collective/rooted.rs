@@ -8,29 +8,36 @@ use super::groups::{
 };
 use super::reducing::{COMPUTATION, verify_reduced};
 use super::{CollectiveOp, OPERANDS, Pattern, RESULTS};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Vhlo};
 use crate::ops::control::{Agreement, Models, RETURN};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Reported, Typed, Verdict};
+use crate::verify::{RawOp, Report, Reported, Typed, Verdict};
 use ir::diagnostic::Kind;
 
 const DYNAMIC_ROOT: Field = Field::optional("has_dynamic_root", AttributeKind::Unit);
 
-pub(super) const BROADCAST: Definition =
-    Definition::new("stablehlo.collective_broadcast", verify_broadcast)
-        .operands(OPERANDS)
-        .results(RESULTS)
-        .attributes(&[REPLICA_GROUPS, CHANNEL.rule(rule::collective_broadcast::I3), DYNAMIC_ROOT]);
+pub(super) const BROADCAST: Definition = Definition::new(
+    "stablehlo.collective_broadcast",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Exact,
+    verify_broadcast,
+)
+.operands(OPERANDS)
+.results(RESULTS)
+.attributes(&[REPLICA_GROUPS, CHANNEL.rule(rule::collective_broadcast::I3), DYNAMIC_ROOT.since(2)]);
 
-pub(super) const REDUCE: Definition = Definition::new("stablehlo.collective_reduce", verify_reduce)
-    .operands(OPERANDS)
-    .results(RESULTS)
-    .attributes(&[
-        REPLICA_GROUPS,
-        CHANNEL.rule(rule::collective_reduce::I3),
-        GLOBAL_IDS,
-        DYNAMIC_ROOT,
-    ])
-    .regions(COMPUTATION)
-    .terminated_by(RETURN);
+pub(super) const REDUCE: Definition = Definition::new(
+    "stablehlo.collective_reduce",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_reduce,
+)
+.operands(OPERANDS)
+.results(RESULTS)
+.attributes(&[REPLICA_GROUPS, CHANNEL.rule(rule::collective_reduce::I3), GLOBAL_IDS, DYNAMIC_ROOT])
+.regions(COMPUTATION)
+.terminated_by(RETURN);
 
 fn verify_broadcast(op: &RawOp, report: &mut Report) -> Verdict {
     let rules = GroupRules {

@@ -3,7 +3,8 @@
 use spec::rule;
 
 use super::{Agreement, ControlOp, Models, RETURN};
-use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Typed, Verdict};
+use crate::definition::{Definition, Form, NumericClass, Slot, TypeClass, Vhlo};
+use crate::verify::{RawOp, Report, Typed, Verdict};
 use ir::Type;
 use ir::diagnostic::alternatives;
 
@@ -21,16 +22,28 @@ const BODIES: [&str; 10] = [
     "dynamic_update_slice",
 ];
 
-pub(super) const START: Definition = Definition::new("stablehlo.async_start", verify_start)
-    .operands(&[Slot::many("operands", TypeClass::TENSOR)])
-    .results(&[Slot::one("result", FUTURE)])
-    .regions(&["body"])
-    .terminated_by(RETURN)
-    .isolated();
+pub(super) const START: Definition = Definition::new(
+    "stablehlo.async_start",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_start,
+)
+.operands(&[Slot::many("operands", TypeClass::TENSOR)])
+.results(&[Slot::one("result", FUTURE)])
+.regions(&["body"])
+.terminated_by(RETURN)
+.isolated();
 
-pub(super) const DONE: Definition = Definition::new("stablehlo.async_done", verify_done)
-    .operands(&[Slot::one("operand", FUTURE)])
-    .results(&[Slot::one("result", TypeClass::TENSOR)]);
+pub(super) const DONE: Definition = Definition::new(
+    "stablehlo.async_done",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_done,
+)
+.operands(&[Slot::one("operand", FUTURE)])
+.results(&[Slot::one("result", TypeClass::TENSOR)]);
 
 fn verify_start(op: &RawOp, report: &mut Report) -> Verdict {
     let (module, body) = (op.module(), op.region(0));

@@ -3,10 +3,8 @@
 use spec::{Rule, rule};
 
 use super::{Agreement, ControlOp, Models, RETURN};
-use crate::verify::{
-    Definition, RawOp, RawRegion, Report, Reported, Slot, TypeClass, Typed, Verdict, elements,
-    types_compatible,
-};
+use crate::definition::{Definition, Form, NumericClass, Slot, TypeClass, Vhlo, elements};
+use crate::verify::{RawOp, RawRegion, Report, Reported, Typed, Verdict, types_compatible};
 use ir::{Dim, Element, TensorType, Type};
 
 const RESULTS: &[Slot] = &[Slot::many("results", TypeClass::ANY_TENSOR.or_token())];
@@ -15,17 +13,29 @@ const INDEX: TypeClass = TypeClass::custom("a `tensor<i32>`", |ty| {
         .is_some_and(|ty| ty.rank() == 0 && ty.element == Element::from(scalar::Scalar::I32))
 });
 
-pub(super) const IF: Definition = Definition::new("stablehlo.if", verify_if)
-    .operands(&[Slot::one("pred", TypeClass::tensor(elements::BOOLEAN).rank(0))])
-    .results(RESULTS)
-    .regions(&["true_branch", "false_branch"])
-    .terminated_by(RETURN);
+pub(super) const IF: Definition = Definition::new(
+    "stablehlo.if",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_if,
+)
+.operands(&[Slot::one("pred", TypeClass::tensor(elements::BOOLEAN).rank(0))])
+.results(RESULTS)
+.regions(&["true_branch", "false_branch"])
+.terminated_by(RETURN);
 
-pub(super) const CASE: Definition = Definition::new("stablehlo.case", verify_case)
-    .operands(&[Slot::one("index", INDEX)])
-    .results(RESULTS)
-    .variadic_regions(&["branches"])
-    .terminated_by(RETURN);
+pub(super) const CASE: Definition = Definition::new(
+    "stablehlo.case",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_case,
+)
+.operands(&[Slot::one("index", INDEX)])
+.results(RESULTS)
+.variadic_regions(&["branches"])
+.terminated_by(RETURN);
 
 fn verify_if(op: &RawOp, report: &mut Report) -> Verdict {
     verify_branches([rule::r#if::C1, rule::r#if::C2, rule::r#if::C3], op, report)?;

@@ -1,9 +1,10 @@
 use spec::rule;
 
 use super::{Agreement, ControlOp, Models};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Typed, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Unset, Vhlo,
 };
+use crate::verify::{RawOp, Report, Typed, Verdict};
 use ir::Type;
 
 const VALUE: TypeClass = TypeClass::ANY_TENSOR.or_token().or_tuple();
@@ -13,16 +14,25 @@ const DECOMPOSITION: Field = Field::required("decomposition", AttributeKind::Sym
 pub(super) const DEFINITION: Definition = Definition {
     // Any number of regions, with any number of blocks.
     variadic_regions: true,
-    ..Definition::new("stablehlo.composite", verify)
-        .operands(&[Slot::many("inputs", VALUE)])
-        .results(&[Slot::many("results", VALUE)])
-        .attributes(&[
-            NAME,
-            Field::optional("composite_attributes", AttributeKind::Dictionary),
-            DECOMPOSITION,
-            Field::optional("version", AttributeKind::I32),
-        ])
-        .free_regions(&["regions"])
+    ..Definition::new(
+        "stablehlo.composite",
+        Form::Own(
+            Syntax::composite_form,
+            " \"name\" %operands {decomposition = @f} : (types) -> types",
+        ),
+        Vhlo::Versions(2),
+        NumericClass::Exact,
+        verify,
+    )
+    .operands(&[Slot::many("inputs", VALUE)])
+    .results(&[Slot::many("results", VALUE)])
+    .attributes(&[
+        NAME,
+        Field::optional("composite_attributes", AttributeKind::Dictionary),
+        DECOMPOSITION,
+        Field::optional("version", AttributeKind::I32).unset(Unset::Integer(0)),
+    ])
+    .free_regions(&["regions"])
 };
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {

@@ -3,10 +3,11 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::ControlOp;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TypeClass, Typed, Verdict,
-    permutation,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, Holds, InVhlo, Member, NumericClass, Order, Record,
+    Slot, Syntax, TypeClass, Unset, Vhlo,
 };
+use crate::verify::{RawOp, Report, Reported, Typed, Verdict, permutation};
 use ir::diagnostic::{Kind, counted};
 use ir::{Attribute, Element, Name, NamedAttribute, Shape, Type};
 
@@ -67,33 +68,55 @@ const API_VERSION: Field = Field::optional(
     AttributeKind::Custom("an `i32` from 0 to 4", |attribute| {
         matches!(attribute, Attribute::Integer(0..=4, Element::Scalar(Scalar::I32)))
     }),
-);
+)
+.unset(Unset::Integer(1));
 const COMPUTATIONS: Field =
     Field::optional("called_computations", AttributeKind::ArrayOf(&AttributeKind::Symbol));
-const OPERAND_LAYOUTS: Field =
-    Field::optional("operand_layouts", INDEX_VECTORS).rule(rule::custom_call::layouts);
-const RESULT_LAYOUTS: Field =
-    Field::optional("result_layouts", INDEX_VECTORS).rule(rule::custom_call::layouts);
+const OPERAND_LAYOUTS: Field = Field::optional("operand_layouts", INDEX_VECTORS)
+    .unset(Unset::EmptyLike("result_layouts"))
+    .rule(rule::custom_call::layouts);
+const RESULT_LAYOUTS: Field = Field::optional("result_layouts", INDEX_VECTORS)
+    .unset(Unset::EmptyLike("operand_layouts"))
+    .rule(rule::custom_call::layouts);
+const ALIAS: Record = Record {
+    name: "stablehlo.output_operand_alias",
+    order: Order::Fixed,
+    code: Some(14),
+    vhlo: InVhlo::Code(10),
+    members: &[
+        Member::new("output_tuple_indices", Holds::Integers),
+        Member::new("operand_index", Holds::Integer),
+        Member::new("operand_tuple_indices", Holds::Integers),
+    ],
+};
+
 const ALIASES: Field = Field::optional(
     "output_operand_aliases",
-    AttributeKind::ArrayOf(&AttributeKind::Record("stablehlo.output_operand_alias")),
+    AttributeKind::ArrayOf(&AttributeKind::Record(&ALIAS)),
 );
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.custom_call", verify)
-    .operands(&[Slot::many("inputs", VALUE)])
-    .results(&[Slot::many("results", VALUE)])
-    .attributes(&[
-        TARGET,
-        Field::optional("has_side_effect", AttributeKind::Bool),
-        CONFIG,
-        API_VERSION,
-        COMPUTATIONS,
-        OPERAND_LAYOUTS,
-        RESULT_LAYOUTS,
-        ALIASES,
-        Field::optional("result_tilings", AttributeKind::ArrayOf(&INDEX_VECTORS))
-            .rule(rule::custom_call::tilings),
-    ]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.custom_call",
+    Form::Own(Syntax::custom_call_form, " @target(%operands) : (types) -> types"),
+    Vhlo::Versions(2),
+    NumericClass::Open,
+    verify,
+)
+.operands(&[Slot::many("inputs", VALUE)])
+.results(&[Slot::many("results", VALUE)])
+.attributes(&[
+    TARGET,
+    Field::optional("has_side_effect", AttributeKind::Bool),
+    CONFIG,
+    API_VERSION,
+    COMPUTATIONS,
+    OPERAND_LAYOUTS,
+    RESULT_LAYOUTS,
+    ALIASES,
+    Field::optional("result_tilings", AttributeKind::ArrayOf(&INDEX_VECTORS))
+        .since(2)
+        .rule(rule::custom_call::tilings),
+]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let target = match op.attribute(TARGET.name).value {

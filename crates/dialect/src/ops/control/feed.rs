@@ -3,7 +3,10 @@
 use spec::{Rule, rule};
 
 use super::ControlOp;
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::Attribute;
 use ir::diagnostic::counted;
 
@@ -16,23 +19,46 @@ const LAYOUT: Field = Field::optional("layout", AttributeKind::ArrayOf(&Attribut
 pub(crate) const PAYLOAD_THEN_TOKEN: &[Slot] =
     &[Slot::many("results", TypeClass::ANY_TENSOR.static_shape().or_token())];
 
-pub(super) const AFTER_ALL: Definition = Definition::new("stablehlo.after_all", verify_token)
-    .operands(&[Slot::many("inputs", TypeClass::TOKEN)])
-    .results(TOKEN_RESULT);
+pub(super) const AFTER_ALL: Definition = Definition::new(
+    "stablehlo.after_all",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_token,
+)
+.operands(&[Slot::many("inputs", TypeClass::TOKEN)])
+.results(TOKEN_RESULT);
 
-pub(super) const CREATE_TOKEN: Definition = Definition::new("stablehlo.create_token", verify_token)
-    .results(&[Slot::one("output", TypeClass::TOKEN)]);
+pub(super) const CREATE_TOKEN: Definition = Definition::new(
+    "stablehlo.create_token",
+    Form::Plain(Types::Result),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_token,
+)
+.results(&[Slot::one("output", TypeClass::TOKEN)]);
 
-pub(super) const INFEED: Definition = Definition::new("stablehlo.infeed", verify_infeed)
-    .operands(&[TOKEN])
-    .results(PAYLOAD_THEN_TOKEN)
-    .attributes(&[Field::optional("infeed_config", AttributeKind::String), LAYOUT]);
+pub(super) const INFEED: Definition = Definition::new(
+    "stablehlo.infeed",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_infeed,
+)
+.operands(&[TOKEN])
+.results(PAYLOAD_THEN_TOKEN)
+.attributes(&[Field::optional("infeed_config", AttributeKind::String), LAYOUT]);
 
-pub(super) const OUTFEED: Definition =
-    Definition::new("stablehlo.outfeed", |_, report| report.finish(ControlOp::Outfeed))
-        .operands(&[Slot::many("inputs", TypeClass::ANY_TENSOR), TOKEN])
-        .results(TOKEN_RESULT)
-        .attributes(&[Field::optional("outfeed_config", AttributeKind::String)]);
+pub(super) const OUTFEED: Definition = Definition::new(
+    "stablehlo.outfeed",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    |_, report| report.finish(ControlOp::Outfeed),
+)
+.operands(&[Slot::many("inputs", TypeClass::ANY_TENSOR), TOKEN])
+.results(TOKEN_RESULT)
+.attributes(&[Field::optional("outfeed_config", AttributeKind::String)]);
 
 fn verify_token(_: &RawOp, report: &mut Report) -> Verdict {
     report.finish(ControlOp::Token)

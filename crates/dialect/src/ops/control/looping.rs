@@ -4,23 +4,35 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::{Agreement, ControlOp, Models, RETURN};
-use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict, elements};
+use crate::definition::{Definition, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo, elements};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::Type;
 use ir::diagnostic::Kind;
 
 const STATE: TypeClass = TypeClass::ANY_TENSOR.or_token().or_buffer();
 const PREDICATE: TypeClass = TypeClass::tensor(elements::BOOLEAN).rank(0);
 
-pub(super) const WHILE: Definition = Definition::new("stablehlo.while", verify)
-    .operands(&[Slot::many("operand", STATE)])
-    .results(&[Slot::many("results", STATE)])
-    .regions(&["cond", "body"])
-    .terminated_by(RETURN);
+pub(super) const WHILE: Definition = Definition::new(
+    "stablehlo.while",
+    Form::Own(Syntax::while_form, "(%i = %start) : types cond {...} do {...}"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify,
+)
+.operands(&[Slot::many("operand", STATE)])
+.results(&[Slot::many("results", STATE)])
+.regions(&["cond", "body"])
+.terminated_by(RETURN);
 
-pub(super) const RETURN_DEFINITION: Definition =
-    Definition::new(RETURN, |_, report| report.finish(ControlOp::Return))
-        .operands(&[Slot::many("results", STATE)])
-        .terminator();
+pub(super) const RETURN_DEFINITION: Definition = Definition::new(
+    RETURN,
+    Form::Own(Syntax::yield_form, " %values : types"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    |_, report| report.finish(ControlOp::Return),
+)
+.operands(&[Slot::many("results", STATE)])
+.terminator();
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (cond, body) = (op.region(0), op.region(1));

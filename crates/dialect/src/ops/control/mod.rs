@@ -14,7 +14,7 @@ pub use custom_call::{BufferTarget, CustomCall};
 pub(crate) use agreement::{Agreement, Models};
 pub(crate) use feed::{PAYLOAD_THEN_TOKEN, verify_payload_then_token};
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 use ir::OpId;
 
 /// A run does not verify these again. It holds each value that crosses into a declared type to that type.

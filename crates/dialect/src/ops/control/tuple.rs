@@ -3,9 +3,10 @@
 use spec::rule;
 
 use super::{Agreement, ControlOp, Models};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Typed, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
 };
+use crate::verify::{RawOp, Report, Typed, Verdict};
 use ir::Type;
 use ir::diagnostic::counted;
 
@@ -13,20 +14,36 @@ const ANY_VALUE: TypeClass = TypeClass::ANY_TENSOR.or_token().or_tuple().or_buff
 const ONLY_TUPLE: TypeClass = TypeClass::tensor(0).or_tuple();
 const INDEX: Field = Field::required("index", AttributeKind::I32);
 
-pub(super) const TUPLE: Definition = Definition::new("stablehlo.tuple", verify_tuple)
-    .operands(&[Slot::many("val", ANY_VALUE)])
-    .results(&[Slot::one("result", ONLY_TUPLE)]);
+pub(super) const TUPLE: Definition = Definition::new(
+    "stablehlo.tuple",
+    Form::Own(Syntax::tuple_form, " %operands : tuple<types>"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_tuple,
+)
+.operands(&[Slot::many("val", ANY_VALUE)])
+.results(&[Slot::one("result", ONLY_TUPLE)]);
 
-pub(super) const GET_TUPLE_ELEMENT: Definition =
-    Definition::new("stablehlo.get_tuple_element", verify_get_tuple_element)
-        .operands(&[Slot::one("operand", ONLY_TUPLE)])
-        .results(&[Slot::one("result", ANY_VALUE)])
-        .attributes(&[INDEX]);
+pub(super) const GET_TUPLE_ELEMENT: Definition = Definition::new(
+    "stablehlo.get_tuple_element",
+    Form::Own(Syntax::get_tuple_element_form, " %tuple[0] : (type) -> type"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_get_tuple_element,
+)
+.operands(&[Slot::one("operand", ONLY_TUPLE)])
+.results(&[Slot::one("result", ANY_VALUE)])
+.attributes(&[INDEX]);
 
-pub(super) const OPTIMIZATION_BARRIER: Definition =
-    Definition::new("stablehlo.optimization_barrier", verify_barrier)
-        .operands(&[Slot::many("operand", TypeClass::TENSOR.or_token())])
-        .results(&[Slot::many("result", TypeClass::TENSOR.or_token())]);
+pub(super) const OPTIMIZATION_BARRIER: Definition = Definition::new(
+    "stablehlo.optimization_barrier",
+    Form::Own(Syntax::barrier_form, " %operands : types"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_barrier,
+)
+.operands(&[Slot::many("operand", TypeClass::TENSOR.or_token())])
+.results(&[Slot::many("result", TypeClass::TENSOR.or_token())]);
 
 fn elements_of(tuple: Typed) -> Vec<Typed> {
     let parts: &[Type] = if let Type::Tuple(parts) = tuple.ty { parts } else { &[] };

@@ -2,10 +2,35 @@
 
 use spec::rule;
 
-use crate::verify::{AttributeKind, Field, RawOp, Report};
+use crate::definition::{
+    AttributeKind, Enumeration, Field, Holds, InVhlo, Member, Order, Record, Unset,
+};
+use crate::verify::{RawOp, Report};
+
+const MODES: Enumeration = Enumeration {
+    name: "stablehlo.result_accuracy_mode",
+    code: Some(16),
+    vhlo_code: Some(19),
+    first: 0,
+    cases: &["DEFAULT", "HIGHEST", "TOLERANCE"],
+};
+
+const ACCURACY: Record = Record {
+    name: "stablehlo.result_accuracy",
+    order: Order::Fixed,
+    code: Some(17),
+    vhlo: InVhlo::Code(20),
+    members: &[
+        Member::new("atol", Holds::Float).defaulted(),
+        Member::new("rtol", Holds::Float).defaulted(),
+        Member::new("ulps", Holds::Integer).defaulted(),
+        Member::new("mode", Holds::Case(&MODES)),
+    ],
+};
 
 pub(super) const RESULT_ACCURACY: Field =
-    Field::optional("result_accuracy", AttributeKind::Record("stablehlo.result_accuracy"))
+    Field::optional("result_accuracy", AttributeKind::Record(&ACCURACY))
+        .unset(Unset::Case("DEFAULT"))
         .rule(rule::result_accuracy::kind);
 
 pub(super) fn verify_accuracy(op: &RawOp, report: &mut Report) {

@@ -3,13 +3,21 @@ use spec::{Rule, rule};
 use super::agreement::{Bounds, Port, all_ports, one_baseline, one_shape};
 use super::casts::storage_as_written;
 use super::{Binary, ElementwiseOp};
-use crate::verify::{Definition, RawOp, Report, Reported, Slot, TypeClass, Verdict};
+use crate::definition::{Definition, Form, NumericClass, Slot, TypeClass, Types, Vhlo};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 use ir::Quantized;
 use ir::diagnostic::Kind;
 
-pub(super) const ADD: Definition = Definition::new("stablehlo.add", verify)
-    .operands(&[Slot::one("lhs", TypeClass::ANY_TENSOR), Slot::one("rhs", TypeClass::ANY_TENSOR)])
-    .results(&[Slot::one("result", TypeClass::ANY_TENSOR)]);
+pub(super) const ADD: Definition = Definition::new(
+    "stablehlo.add",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::RoundedOnce,
+    verify,
+)
+.operands(&[Slot::one("lhs", TypeClass::ANY_TENSOR), Slot::one("rhs", TypeClass::ANY_TENSOR)])
+.results(&[Slot::one("result", TypeClass::ANY_TENSOR)])
+.commutative();
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let ports = all_ports(op);

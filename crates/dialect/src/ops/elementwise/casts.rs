@@ -5,28 +5,50 @@ use spec::rule;
 
 use super::ElementwiseOp;
 use super::agreement::{Bounds, Port, all_ports, derived_element, one_shape};
-use crate::verify::elements::{FLOAT, QUANTIZED, UNQUANTIZED};
-use crate::verify::{Definition, RawOp, Report, Reported, Slot, TensorValue, TypeClass, Verdict};
+use crate::definition::elements::{FLOAT, QUANTIZED, UNQUANTIZED};
+use crate::definition::{Definition, Form, NumericClass, Slot, TypeClass, Types, Vhlo};
+use crate::verify::{RawOp, Report, Reported, TensorValue, Verdict};
 use ir::{Element, Quantized, Shape, TensorType, dims_compatible};
 
-pub(super) const CONVERT: Definition = Definition::new("stablehlo.convert", verify_convert)
-    .operands(&[Slot::one("operand", TypeClass::tensor(UNQUANTIZED))])
-    .results(&[Slot::one("result", TypeClass::tensor(UNQUANTIZED))]);
+pub(super) const CONVERT: Definition = Definition::new(
+    "stablehlo.convert",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::RoundedOnce,
+    verify_convert,
+)
+.operands(&[Slot::one("operand", TypeClass::tensor(UNQUANTIZED))])
+.results(&[Slot::one("result", TypeClass::tensor(UNQUANTIZED))]);
 
-pub(super) const UNIFORM_QUANTIZE: Definition =
-    Definition::new("stablehlo.uniform_quantize", verify_quantize)
-        .operands(&[Slot::one("operand", TypeClass::tensor(FLOAT | QUANTIZED))])
-        .results(&[Slot::one("result", TypeClass::tensor(QUANTIZED))]);
+pub(super) const UNIFORM_QUANTIZE: Definition = Definition::new(
+    "stablehlo.uniform_quantize",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::RoundedOnce,
+    verify_quantize,
+)
+.operands(&[Slot::one("operand", TypeClass::tensor(FLOAT | QUANTIZED))])
+.results(&[Slot::one("result", TypeClass::tensor(QUANTIZED))]);
 
-pub(super) const UNIFORM_DEQUANTIZE: Definition =
-    Definition::new("stablehlo.uniform_dequantize", verify_dequantize)
-        .operands(&[Slot::one("operand", TypeClass::tensor(QUANTIZED))])
-        .results(&[Slot::one("result", TypeClass::tensor(FLOAT))]);
+pub(super) const UNIFORM_DEQUANTIZE: Definition = Definition::new(
+    "stablehlo.uniform_dequantize",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::RoundedOnce,
+    verify_dequantize,
+)
+.operands(&[Slot::one("operand", TypeClass::tensor(QUANTIZED))])
+.results(&[Slot::one("result", TypeClass::tensor(FLOAT))]);
 
-pub(super) const BITCAST_CONVERT: Definition =
-    Definition::new("stablehlo.bitcast_convert", verify_bitcast)
-        .operands(&[Slot::one("operand", TypeClass::ANY_TENSOR)])
-        .results(&[Slot::one("result", TypeClass::ANY_TENSOR)]);
+pub(super) const BITCAST_CONVERT: Definition = Definition::new(
+    "stablehlo.bitcast_convert",
+    Form::Plain(Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_bitcast,
+)
+.operands(&[Slot::one("operand", TypeClass::ANY_TENSOR)])
+.results(&[Slot::one("result", TypeClass::ANY_TENSOR)]);
 
 /// The storage type as MLIR compares it: `u8` is `i8` with a flag, and only `ui8` is a type of its own.
 pub(crate) fn storage_as_written(quantized: &Quantized) -> Scalar {

@@ -6,25 +6,58 @@ use spec::{Rule, rule};
 use super::agreement::{Bounds, Port, all_ports, one_baseline, one_shape};
 use super::maps::FLOATS;
 use super::{Comparison, Direction, ElementwiseOp, Predicate};
-use crate::verify::elements::BOOLEAN;
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::elements::BOOLEAN;
+use crate::definition::{
+    AttributeKind, Definition, Enumeration, Field, Form, NumericClass, Slot, Syntax, TypeClass,
+    Types, Unset, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::diagnostic::alternatives;
 
 pub(crate) const BOOLEANS: TypeClass = TypeClass::tensor(BOOLEAN);
 
+pub(crate) const DIRECTIONS: Enumeration = Enumeration {
+    name: "stablehlo.comparison_direction",
+    code: Some(2),
+    vhlo_code: Some(3),
+    first: 0,
+    cases: &["EQ", "NE", "GE", "GT", "LE", "LT"],
+};
+
+pub(crate) const COMPARISON_TYPES: Enumeration = Enumeration {
+    name: "stablehlo.comparison_type",
+    code: Some(3),
+    vhlo_code: Some(4),
+    first: 0,
+    cases: &["NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED"],
+};
+
 pub(crate) const DIRECTION: Field =
-    Field::required("comparison_direction", AttributeKind::Enum("stablehlo.comparison_direction"));
+    Field::required("comparison_direction", AttributeKind::Enum(&DIRECTIONS));
 pub(crate) const COMPARE_TYPE: Field =
-    Field::optional("compare_type", AttributeKind::Enum("stablehlo.comparison_type"));
+    Field::optional("compare_type", AttributeKind::Enum(&COMPARISON_TYPES))
+        .unset(Unset::Case("NOTYPE"));
 
-pub(super) const COMPARE: Definition = Definition::new("stablehlo.compare", verify_compare)
-    .operands(&[Slot::one("lhs", TypeClass::TENSOR), Slot::one("rhs", TypeClass::TENSOR)])
-    .results(&[Slot::one("result", BOOLEANS)])
-    .attributes(&[DIRECTION, COMPARE_TYPE]);
+pub(super) const COMPARE: Definition = Definition::new(
+    "stablehlo.compare",
+    Form::Own(Syntax::compare_form, " LT, %x, %y : (types) -> type"),
+    Vhlo::Versions(1),
+    NumericClass::Decision,
+    verify_compare,
+)
+.operands(&[Slot::one("lhs", TypeClass::TENSOR), Slot::one("rhs", TypeClass::TENSOR)])
+.results(&[Slot::one("result", BOOLEANS)])
+.attributes(&[DIRECTION, COMPARE_TYPE]);
 
-pub(super) const IS_FINITE: Definition = Definition::new("stablehlo.is_finite", verify_is_finite)
-    .operands(&[Slot::one("x", FLOATS)])
-    .results(&[Slot::one("y", BOOLEANS)]);
+pub(super) const IS_FINITE: Definition = Definition::new(
+    "stablehlo.is_finite",
+    Form::Plain(Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Decision,
+    verify_is_finite,
+)
+.operands(&[Slot::one("x", FLOATS)])
+.results(&[Slot::one("y", BOOLEANS)]);
 
 fn verify_is_finite(op: &RawOp, report: &mut Report) -> Verdict {
     one_shape(rule::is_finite::C1, &all_ports(op), Bounds::OfResultAndFirst, report);

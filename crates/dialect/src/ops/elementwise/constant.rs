@@ -4,14 +4,23 @@ use spec::{Rule, rule};
 
 use super::ElementwiseOp;
 use super::casts::storage_as_written;
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::{Attribute, Elements, TensorType};
 
 pub(crate) const VALUE: Field = Field::required("value", AttributeKind::Elements);
 
-pub(super) const CONSTANT: Definition = Definition::new("stablehlo.constant", verify)
-    .results(&[Slot::one("output", TypeClass::ANY_TENSOR.static_shape())])
-    .attributes(&[VALUE]);
+pub(super) const CONSTANT: Definition = Definition::new(
+    "stablehlo.constant",
+    Form::CONSTANT,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify,
+)
+.results(&[Slot::one("output", TypeClass::ANY_TENSOR.static_shape())])
+.attributes(&[VALUE]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     verify_stored(rule::constant::C1, op, report)

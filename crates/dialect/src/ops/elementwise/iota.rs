@@ -2,15 +2,20 @@ use spec::rule;
 
 use super::ElementwiseOp;
 use super::maps::NUMBERS;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, Verdict, distinct_axes,
-};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Slot, Types, Vhlo};
+use crate::verify::{RawOp, Report, Verdict, distinct_axes};
 
 const DIMENSION: Field = Field::required("iota_dimension", AttributeKind::I64);
 
-pub(super) const IOTA: Definition = Definition::new("stablehlo.iota", verify)
-    .results(&[Slot::one("output", NUMBERS.static_shape())])
-    .attributes(&[DIMENSION]);
+pub(super) const IOTA: Definition = Definition::new(
+    "stablehlo.iota",
+    Form::Keywords(&[("dim", DIMENSION)], Types::Result),
+    Vhlo::Versions(1),
+    NumericClass::RoundedOnce,
+    verify,
+)
+.results(&[Slot::one("output", NUMBERS.static_shape())])
+.attributes(&[DIMENSION]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (dimension, output) = (op.attribute(DIMENSION.name), op.tensor_result(0));

@@ -19,7 +19,7 @@ pub use scalar::{Binary, Comparison, Direction, Predicate, Unary};
 
 pub(crate) use casts::storage_as_written;
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 use ir::Elements;
 
 /// The CHLO ops that do not broadcast, and the casts of the `quant` dialect, take this form too.

@@ -8,37 +8,58 @@ use super::agreement::{
 };
 use super::maps::SIGNED_NUMBERS;
 use super::{ElementwiseOp, Unary};
-use crate::verify::elements::{self, FLOAT, HALF_FLOAT, PER_TENSOR, SIGNED, WIDE_FLOAT};
-use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::elements::{self, FLOAT, HALF_FLOAT, PER_TENSOR, SIGNED, WIDE_FLOAT};
+use crate::definition::{Definition, Form, NumericClass, Slot, Syntax, TypeClass, Types, Vhlo};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::Element;
 
 const WHOLE: &[Slot] = &[Slot::one("operand", TypeClass::tensor(FLOAT | elements::COMPLEX))];
 const PART: &[Slot] = &[Slot::one("result", TypeClass::tensor(FLOAT))];
 
-pub(super) const ABS: Definition = Definition::new("stablehlo.abs", |op, report| {
-    verify_part(op, report, (rule::abs::C1, rule::abs::C2), ElementwiseOp::Unary(Unary::Abs))
-})
+pub(super) const ABS: Definition = Definition::new(
+    "stablehlo.abs",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    |op, report| {
+        verify_part(op, report, (rule::abs::C1, rule::abs::C2), ElementwiseOp::Unary(Unary::Abs))
+    },
+)
 .operands(&[Slot::one("operand", SIGNED_NUMBERS)])
 .results(&[Slot::one("result", TypeClass::tensor(SIGNED | FLOAT | PER_TENSOR))]);
 
-pub(super) const REAL: Definition = Definition::new("stablehlo.real", |op, report| {
-    verify_part(op, report, (rule::real::C1, rule::real::C2), ElementwiseOp::Real)
-})
+pub(super) const REAL: Definition = Definition::new(
+    "stablehlo.real",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    |op, report| verify_part(op, report, (rule::real::C1, rule::real::C2), ElementwiseOp::Real),
+)
 .operands(WHOLE)
 .results(PART);
 
-pub(super) const IMAG: Definition = Definition::new("stablehlo.imag", |op, report| {
-    verify_part(op, report, (rule::imag::C1, rule::imag::C2), ElementwiseOp::Imag)
-})
+pub(super) const IMAG: Definition = Definition::new(
+    "stablehlo.imag",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    |op, report| verify_part(op, report, (rule::imag::C1, rule::imag::C2), ElementwiseOp::Imag),
+)
 .operands(WHOLE)
 .results(PART);
 
-pub(super) const COMPLEX: Definition = Definition::new("stablehlo.complex", verify_complex)
-    .operands(&[
-        Slot::one("lhs", TypeClass::tensor(HALF_FLOAT | WIDE_FLOAT)),
-        Slot::one("rhs", TypeClass::tensor(HALF_FLOAT | WIDE_FLOAT)),
-    ])
-    .results(&[Slot::one("result", TypeClass::tensor(elements::COMPLEX))]);
+pub(super) const COMPLEX: Definition = Definition::new(
+    "stablehlo.complex",
+    Form::Own(Syntax::complex_form, " %real, %imaginary : type"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_complex,
+)
+.operands(&[
+    Slot::one("lhs", TypeClass::tensor(HALF_FLOAT | WIDE_FLOAT)),
+    Slot::one("rhs", TypeClass::tensor(HALF_FLOAT | WIDE_FLOAT)),
+])
+.results(&[Slot::one("result", TypeClass::tensor(elements::COMPLEX))]);
 
 fn verify_part(
     op: &RawOp,

@@ -7,7 +7,8 @@ use spec::rule;
 use super::ElementwiseOp;
 use super::agreement::{Port, derived_element};
 use super::casts::storage_as_written;
-use crate::verify::{Definition, RawOp, Report, Reported, Slot, TypeClass, Verdict, axis_flaw};
+use crate::definition::{Definition, Form, NumericClass, Slot, TypeClass, Vhlo, axis_flaw};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 use ir::diagnostic::Finding;
 use ir::{Element, Quantized, Type};
 
@@ -27,16 +28,19 @@ const EITHER: TypeClass =
     });
 
 macro_rules! cast {
-    ($name:literal, $input:expr, $result:expr, $verify:expr) => {
-        Definition::new($name, $verify)
+    ($name:literal, $input:expr, $result:expr, $class:ident, $verify:expr) => {
+        Definition::new($name, Form::CAST, Vhlo::Absent, NumericClass::$class, $verify)
             .operands(&[Slot::one("input", $input).rule(rule::quant::types)])
             .results(&[Slot::one("result", $result).rule(rule::quant::types)])
     };
 }
 
-pub(super) const QCAST: Definition = cast!("quant.qcast", FLOATS, QUANTIZED, verify_value_cast);
-pub(super) const DCAST: Definition = cast!("quant.dcast", QUANTIZED, FLOATS, verify_value_cast);
-pub(super) const SCAST: Definition = cast!("quant.scast", EITHER, EITHER, verify_storage_cast);
+pub(super) const QCAST: Definition =
+    cast!("quant.qcast", FLOATS, QUANTIZED, RoundedOnce, verify_value_cast);
+pub(super) const DCAST: Definition =
+    cast!("quant.dcast", QUANTIZED, FLOATS, RoundedOnce, verify_value_cast);
+pub(super) const SCAST: Definition =
+    cast!("quant.scast", EITHER, EITHER, Exact, verify_storage_cast);
 
 fn element(ty: &Type) -> Option<&Element> {
     ty.element().filter(|_| !matches!(ty, Type::Buffer(_)))

@@ -3,16 +3,22 @@ use spec::{Rule, rule};
 use super::ElementwiseOp;
 use super::agreement::one_type;
 use super::maps::FLOATS;
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, Verdict};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, Vhlo};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 
 const EXPONENT_BITS: Field = Field::required("exponent_bits", AttributeKind::I32);
 const MANTISSA_BITS: Field = Field::required("mantissa_bits", AttributeKind::I32);
 
-pub(super) const REDUCE_PRECISION: Definition =
-    Definition::new("stablehlo.reduce_precision", verify)
-        .operands(&[Slot::one("operand", FLOATS)])
-        .results(&[Slot::one("output", FLOATS)])
-        .attributes(&[EXPONENT_BITS, MANTISSA_BITS]);
+pub(super) const REDUCE_PRECISION: Definition = Definition::new(
+    "stablehlo.reduce_precision",
+    Form::Own(Syntax::reduce_precision_form, " %x, format = e5m10 : type"),
+    Vhlo::Versions(1),
+    NumericClass::Decision,
+    verify,
+)
+.operands(&[Slot::one("operand", FLOATS)])
+.results(&[Slot::one("output", FLOATS)])
+.attributes(&[EXPONENT_BITS, MANTISSA_BITS]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     one_type(rule::reduce_precision::C1, op, report);

@@ -5,20 +5,33 @@ use spec::{Rule, rule};
 use super::ElementwiseOp;
 use super::agreement::{Bounds, Port, one_baseline, one_element, one_shape};
 use super::compare::BOOLEANS;
-use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{Definition, Form, NumericClass, Slot, Syntax, TypeClass, Types, Vhlo};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::TensorType;
 
 const fn tensor(name: &'static str) -> Slot {
     Slot::one(name, TypeClass::TENSOR)
 }
 
-pub(super) const SELECT: Definition = Definition::new("stablehlo.select", verify_select)
-    .operands(&[Slot::one("pred", BOOLEANS), tensor("on_true"), tensor("on_false")])
-    .results(&[tensor("result")]);
+pub(super) const SELECT: Definition = Definition::new(
+    "stablehlo.select",
+    Form::Own(Syntax::select_form, " %pred, %on_true, %on_false : pred_type, type"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_select,
+)
+.operands(&[Slot::one("pred", BOOLEANS), tensor("on_true"), tensor("on_false")])
+.results(&[tensor("result")]);
 
-pub(super) const CLAMP: Definition = Definition::new("stablehlo.clamp", verify_clamp)
-    .operands(&[tensor("min"), tensor("operand"), tensor("max")])
-    .results(&[tensor("result")]);
+pub(super) const CLAMP: Definition = Definition::new(
+    "stablehlo.clamp",
+    Form::Plain(Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_clamp,
+)
+.operands(&[tensor("min"), tensor("operand"), tensor("max")])
+.results(&[tensor("result")]);
 
 fn verify_select(op: &RawOp, report: &mut Report) -> Verdict {
     let [pred, on_true, on_false] = [0, 1, 2].map(|index| Port::operand(op, index));
@@ -66,10 +79,17 @@ fn limit_fits(rule: &'static Rule, model: Port, limit: Port, report: &mut Report
         let bound = tensor.bounds().and_then(|bounds| *bounds.get(axis)?);
         Some((tensor.shape[axis], bound)).filter(|&stated| stated != (None, None))
     };
-    let differs = |&axis: &usize| stated(wanted, axis).zip(stated(found, axis)).is_some_and(|(a, b)| a != b);
+    let differs =
+        |&axis: &usize| stated(wanted, axis).zip(stated(found, axis)).is_some_and(|(a, b)| a != b);
     if let Some(axis) = (0..found.rank()).find(differs) {
-        let message = format!("expected dimension {axis} of `{}` to have the size or the bound of that of `{}`", limit.name, model.name);
-        report.error(rule, limit.span, message).label(model.span, format!("`{}` has this type", model.name)).emit();
+        let message = format!(
+            "expected dimension {axis} of `{}` to have the size or the bound of that of `{}`",
+            limit.name, model.name
+        );
+        report
+            .error(rule, limit.span, message)
+            .label(model.span, format!("`{}` has this type", model.name))
+            .emit();
     }
 }
 

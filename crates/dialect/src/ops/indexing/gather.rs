@@ -4,13 +4,17 @@ use spec::{Rule, rule};
 
 use super::windows::{List, Numbers, Vocabulary};
 use super::{IndexingOp, Windows};
+use crate::definition::elements::INTEGER;
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, Holds, InVhlo, Member, NumericClass, Order, Record,
+    Slot, TypeClass, Vhlo,
+};
 use crate::ops::layout::shape_operand::{known_values, length};
 use crate::ops::layout::shared::{
     OPERAND, RESULT, box_fits, expect_result, one_for_each_dimension,
 };
 use crate::ops::reduction::same_element_or_requantized;
-use crate::verify::elements::INTEGER;
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::{Span, TensorType};
 
 #[derive(Clone, Debug)]
@@ -21,26 +25,51 @@ pub struct Gather {
 }
 
 const INDICES: Slot = Slot::one("start_indices", TypeClass::tensor(INTEGER));
-const NUMBERS: Field =
-    Field::required("dimension_numbers", AttributeKind::Record("stablehlo.gather"));
+const GATHER_NUMBERS: Record = Record {
+    name: "stablehlo.gather",
+    order: Order::Free,
+    code: Some(7),
+    vhlo: InVhlo::Spread,
+    members: &[
+        Member::new("offset_dims", Holds::Integers),
+        Member::new("collapsed_slice_dims", Holds::Integers),
+        Member::new("operand_batching_dims", Holds::Integers).since(2),
+        Member::new("start_indices_batching_dims", Holds::Integers).since(2),
+        Member::new("start_index_map", Holds::Integers),
+        Member::new("index_vector_dim", Holds::Integer),
+    ],
+};
+
+const NUMBERS: Field = Field::required("dimension_numbers", AttributeKind::Record(&GATHER_NUMBERS));
 const SIZES: Field = Field::required("slice_sizes", AttributeKind::I64_ARRAY);
 const SORTED: Field = Field::optional("indices_are_sorted", AttributeKind::Bool);
 
-pub(super) const GATHER: Definition = Definition::new("stablehlo.gather", verify_gather)
-    .operands(&[OPERAND, INDICES])
-    .results(&[RESULT])
-    .attributes(&[NUMBERS.rule(rule::gather::I3), SIZES, SORTED]);
+pub(super) const GATHER: Definition = Definition::new(
+    "stablehlo.gather",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Exact,
+    verify_gather,
+)
+.operands(&[OPERAND, INDICES])
+.results(&[RESULT])
+.attributes(&[NUMBERS.rule(rule::gather::I3), SIZES, SORTED]);
 
-pub(super) const DYNAMIC_GATHER: Definition =
-    Definition::new("stablehlo.dynamic_gather", verify_dynamic_gather)
-        .operands(&[
-            OPERAND,
-            INDICES,
-            Slot::one(SIZES.name, TypeClass::tensor(INTEGER).rank(1).static_shape()),
-        ])
-        .results(&[RESULT])
-        .attributes(&[NUMBERS.rule(rule::dynamic_gather::I4), SORTED])
-        .reads_operand_values();
+pub(super) const DYNAMIC_GATHER: Definition = Definition::new(
+    "stablehlo.dynamic_gather",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Exact,
+    verify_dynamic_gather,
+)
+.operands(&[
+    OPERAND,
+    INDICES,
+    Slot::one(SIZES.name, TypeClass::tensor(INTEGER).rank(1).static_shape()),
+])
+.results(&[RESULT])
+.attributes(&[NUMBERS.rule(rule::dynamic_gather::I4), SORTED])
+.reads_operand_values();
 
 struct Rules {
     numbers: Vocabulary,

@@ -9,7 +9,7 @@ pub use gather::Gather;
 pub use scatter::Scatter;
 pub use windows::Windows;
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 
 #[derive(Clone, Debug)]
 pub enum IndexingOp {

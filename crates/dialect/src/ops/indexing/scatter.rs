@@ -2,13 +2,14 @@ use spec::{Rule, rule};
 
 use super::windows::{List, Numbers, Vocabulary};
 use super::{IndexingOp, Windows};
+use crate::definition::elements::{BOOLEAN, INDEX, INTEGER};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, Holds, InVhlo, Member, NumericClass, Order, Record,
+    Slot, TypeClass, Vhlo,
+};
 use crate::ops::layout::shared::element_fault;
 use crate::ops::reduction::{promotion_flaw, same_element_or_requantized, verify_reducer};
-use crate::verify::elements::{BOOLEAN, INDEX, INTEGER};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass, Typed,
-    Verdict,
-};
+use crate::verify::{RawOp, Report, Reported, TensorValue, Typed, Verdict};
 use ir::diagnostic::{Kind, counted};
 use ir::{Element, TensorType, Type};
 
@@ -20,17 +21,38 @@ pub struct Scatter {
     pub unique_indices: bool,
 }
 
+const SCATTER_NUMBERS: Record = Record {
+    name: "stablehlo.scatter",
+    order: Order::Free,
+    code: Some(11),
+    vhlo: InVhlo::Spread,
+    members: &[
+        Member::new("update_window_dims", Holds::Integers),
+        Member::new("inserted_window_dims", Holds::Integers),
+        Member::new("input_batching_dims", Holds::Integers).since(2),
+        Member::new("scatter_indices_batching_dims", Holds::Integers).since(2),
+        Member::new("scatter_dims_to_operand_dims", Holds::Integers),
+        Member::new("index_vector_dim", Holds::Integer),
+    ],
+};
+
 const NUMBERS: Field =
-    Field::required("scatter_dimension_numbers", AttributeKind::Record("stablehlo.scatter"));
+    Field::required("scatter_dimension_numbers", AttributeKind::Record(&SCATTER_NUMBERS));
 const SORTED: Field = Field::optional("indices_are_sorted", AttributeKind::Bool);
 const UNIQUE: Field = Field::optional("unique_indices", AttributeKind::Bool);
 
 /// `split_operands` sorts the operands out, because the official verifier lets one be left over.
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.scatter", verify)
-    .operands(&[Slot::many("operands", TypeClass::ANY)])
-    .results(&[Slot::many("results", TypeClass::TENSOR)])
-    .attributes(&[NUMBERS.rule(rule::scatter::I4), SORTED, UNIQUE])
-    .regions(&["update_computation"]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.scatter",
+    Form::Generic,
+    Vhlo::Versions(2),
+    NumericClass::Sum,
+    verify,
+)
+.operands(&[Slot::many("operands", TypeClass::ANY)])
+.results(&[Slot::many("results", TypeClass::TENSOR)])
+.attributes(&[NUMBERS.rule(rule::scatter::I4), SORTED, UNIQUE])
+.regions(&["update_computation"]);
 
 /// Unlike `gather`, this op takes MLIR's integers of any width and sign.
 const INDICES: TypeClass = TypeClass::custom("a tensor of integers or `index`", |ty| {

@@ -1,20 +1,27 @@
 use spec::rule;
 
 use super::{Gather, IndexingOp, Windows};
-use crate::ops::layout::shared::{OPERAND, RESULT, element_fault};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TypeClass, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Vhlo,
 };
+use crate::ops::layout::shared::{OPERAND, RESULT, element_fault};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 use ir::diagnostic::Kind;
 use ir::{Shape, TensorType};
 
 const DIM: Field = Field::required("dim", AttributeKind::I64);
 const BATCH_DIMS: Field = Field::required("batch_dims", AttributeKind::I64);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.torch_index_select", verify)
-    .operands(&[OPERAND, Slot::one("index", TypeClass::TENSOR)])
-    .results(&[RESULT])
-    .attributes(&[DIM, BATCH_DIMS]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.torch_index_select",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify,
+)
+.operands(&[OPERAND, Slot::one("index", TypeClass::TENSOR)])
+.results(&[RESULT])
+.attributes(&[DIM, BATCH_DIMS]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, index, result) =

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use scalar::{Direction, Number, Scalar};
 
 use super::{InteropOp, declared, same_types, with_element};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Typed, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
 };
+use crate::verify::{RawOp, Report, Typed, Verdict};
 use ir::{Attribute, Bytes, Element, Elements, Payload, Shape, TensorType, Type};
 
 pub(super) const INTEGER: TypeClass =
@@ -39,22 +40,40 @@ const PREDICATE: Field = Field::required(
 );
 pub(super) const INTEGER_PAIR: &[Slot] = &[Slot::one("lhs", INTEGER), Slot::one("rhs", INTEGER)];
 
-pub(super) const CONSTANT: Definition = Definition::new("arith.constant", verify_constant)
-    .results(&[Slot::one("result", CONSTANT_TYPE)])
-    .attributes(&[VALUE]);
+pub(super) const CONSTANT: Definition = Definition::new(
+    "arith.constant",
+    Form::Own(Syntax::constant_form, " 0 : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_constant,
+)
+.results(&[Slot::one("result", CONSTANT_TYPE)])
+.attributes(&[VALUE]);
 
-pub(super) const CMPI: Definition = Definition::new("arith.cmpi", verify_cmpi)
-    .operands(INTEGER_PAIR)
-    .results(&[Slot::one("result", BOOLEAN)])
-    .attributes(&[PREDICATE]);
+pub(super) const CMPI: Definition = Definition::new(
+    "arith.cmpi",
+    Form::Own(Syntax::cmpi_form, " slt, %x, %y : type"),
+    Vhlo::Absent,
+    NumericClass::Decision,
+    verify_cmpi,
+)
+.operands(INTEGER_PAIR)
+.results(&[Slot::one("result", BOOLEAN)])
+.attributes(&[PREDICATE]);
 
-pub(super) const SELECT: Definition = Definition::new("arith.select", verify_select)
-    .operands(&[
-        Slot::one("condition", BOOLEAN),
-        Slot::one("true_value", TypeClass::ANY),
-        Slot::one("false_value", TypeClass::ANY),
-    ])
-    .results(&[Slot::one("result", TypeClass::ANY)]);
+pub(super) const SELECT: Definition = Definition::new(
+    "arith.select",
+    Form::Own(Syntax::choice_form, " %condition, %x, %y : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_select,
+)
+.operands(&[
+    Slot::one("condition", BOOLEAN),
+    Slot::one("true_value", TypeClass::ANY),
+    Slot::one("false_value", TypeClass::ANY),
+])
+.results(&[Slot::one("result", TypeClass::ANY)]);
 
 fn is_signless(element: &Element) -> bool {
     match element {

@@ -4,7 +4,8 @@ use spec::rule;
 
 use super::arith::{BOOLEAN, INTEGER, INTEGER_PAIR, booleans_for};
 use super::{InteropOp, declared, same_types};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, Typed, Verdict};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, Vhlo};
+use crate::verify::{RawOp, Report, Typed, Verdict};
 use ir::{Attribute, Element, Type};
 
 /// The first result has the low bits of the exact value. A second one has the bits above those.
@@ -46,27 +47,38 @@ const OVERFLOW: Field = Field::optional(
         "`#arith.overflow<...>`",
         |value| matches!(value, Attribute::Opaque(text) if text.starts_with("#arith.overflow")),
     ),
-);
-const EXACT: Field = Field::optional("isExact", AttributeKind::Unit);
-const NOT_NEGATIVE: Field = Field::optional("nonNeg", AttributeKind::Unit);
+)
+.late();
+const EXACT: Field = Field::optional("isExact", AttributeKind::Unit).late();
+const NOT_NEGATIVE: Field = Field::optional("nonNeg", AttributeKind::Unit).late();
 
+const CARRYING: Form = Form::Own(Syntax::carrying_form, " %x, %y : type, carry_type");
+const EXTENDED: Form = Form::Own(Syntax::extended_form, " %x, %y : type");
 const RESULT: Slot = Slot::one("result", INTEGER);
 
 macro_rules! binary {
     ($name:literal, $function:ident, $signed:expr) => {
-        Definition::new(concat!("arith.", $name), |op, report| {
-            verify_binary(op, report, IntegerFunction::$function, $signed)
-        })
+        Definition::new(
+            concat!("arith.", $name),
+            Form::Own(Syntax::integer_form, " %x, %y : type"),
+            Vhlo::Absent,
+            NumericClass::Exact,
+            |op, report| verify_binary(op, report, IntegerFunction::$function, $signed),
+        )
         .operands(INTEGER_PAIR)
         .results(&[RESULT])
     };
 }
 
 macro_rules! extended {
-    ($name:literal, $function:ident, $signed:expr, $second:literal, $class:expr) => {
-        Definition::new(concat!("arith.", $name), |op, report| {
-            verify_extended(op, report, IntegerFunction::$function, $signed)
-        })
+    ($name:literal, $function:ident, $signed:expr, $form:expr, $second:literal, $class:expr) => {
+        Definition::new(
+            concat!("arith.", $name),
+            $form,
+            Vhlo::Absent,
+            NumericClass::Exact,
+            |op, report| verify_extended(op, report, IntegerFunction::$function, $signed),
+        )
         .operands(INTEGER_PAIR)
         .results(&[RESULT, Slot::one($second, $class)])
     };
@@ -74,9 +86,13 @@ macro_rules! extended {
 
 macro_rules! resize {
     ($name:literal, $target:ident, $signed:expr) => {
-        Definition::new(concat!("arith.", $name), |op, report| {
-            verify_resize(op, report, Target::$target, $signed)
-        })
+        Definition::new(
+            concat!("arith.", $name),
+            Form::CAST,
+            Vhlo::Absent,
+            NumericClass::Exact,
+            |op, report| verify_resize(op, report, Target::$target, $signed),
+        )
         .operands(&[Slot::one("in", INTEGER)])
         .results(&[RESULT])
     };
@@ -103,10 +119,10 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
     binary!("shli", ShiftLeft, UNSIGNED).attributes(&[OVERFLOW]),
     binary!("shrsi", ShiftRight, SIGNED).attributes(&[EXACT]),
     binary!("shrui", ShiftRight, UNSIGNED).attributes(&[EXACT]),
-    extended!("addui_extended", Add, UNSIGNED, "overflow", BOOLEAN),
-    extended!("subui_extended", Subtract, UNSIGNED, "borrow", BOOLEAN),
-    extended!("mulsi_extended", Multiply, SIGNED, "high", INTEGER),
-    extended!("mului_extended", Multiply, UNSIGNED, "high", INTEGER),
+    extended!("addui_extended", Add, UNSIGNED, CARRYING, "overflow", BOOLEAN),
+    extended!("subui_extended", Subtract, UNSIGNED, CARRYING, "borrow", BOOLEAN),
+    extended!("mulsi_extended", Multiply, SIGNED, EXTENDED, "high", INTEGER),
+    extended!("mului_extended", Multiply, UNSIGNED, EXTENDED, "high", INTEGER),
     resize!("extsi", Wider, SIGNED),
     resize!("extui", Wider, UNSIGNED).attributes(&[NOT_NEGATIVE]),
     resize!("trunci", Narrower, UNSIGNED).attributes(&[OVERFLOW]),
@@ -144,7 +160,11 @@ fn verify_extended(
     match function {
         IntegerFunction::Multiply => same_types(report, lhs, [second], origin),
         // MLIR asks only that the shapes can be the same.
-        _ if lhs.ty.as_tensor().zip(second.ty.as_tensor()).is_some_and(|(a, b)| a.shape.is_compatible_with(&b.shape)) => {}
+        _ if lhs
+            .ty
+            .as_tensor()
+            .zip(second.ty.as_tensor())
+            .is_some_and(|(a, b)| a.shape.is_compatible_with(&b.shape)) => {}
         _ => booleans_for(report, lhs, second),
     }
     report.finish(InteropOp::Arithmetic { function, signed })

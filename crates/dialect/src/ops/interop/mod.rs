@@ -14,7 +14,8 @@ use spec::rule;
 
 pub use integers::IntegerFunction;
 
-use crate::verify::{Definition, RawOp, Report, Slot, TypeClass, Typed};
+use crate::definition::{Definition, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo};
+use crate::verify::{RawOp, Report, Typed};
 use ir::{Element, Elements, Type};
 
 /// A bare number is a tensor of rank 0 to these ops, and a `!shape.shape` a vector of `index`.
@@ -71,9 +72,13 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
     tensor::DIM,
     tensor::EXTRACT,
     tensor::FROM_ELEMENTS,
-    Definition::new("builtin.unrealized_conversion_cast", |_, report| {
-        report.finish(InteropOp::Cast)
-    })
+    Definition::new(
+        "builtin.unrealized_conversion_cast",
+        Form::Own(Syntax::conversion_cast_form, " %operands : types to types"),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        |_, report| report.finish(InteropOp::Cast),
+    )
     .operands(&[Slot::many("inputs", TypeClass::ANY)])
     .results(&[Slot::many("outputs", TypeClass::ANY)]),
 ];

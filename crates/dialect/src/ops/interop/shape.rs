@@ -5,7 +5,10 @@ use std::sync::Arc;
 use spec::rule;
 
 use super::{InteropOp, declared, is_any_tensor, is_index, same_types};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::diagnostic::counted;
 use ir::{Element, Shape, Type};
 
@@ -37,69 +40,120 @@ const SHAPES: &[Slot] = &[Slot::many("shapes", EXTENTS)];
 const EXTENTS_RESULT: &[Slot] = &[Slot::one("result", EXTENTS)];
 const WITNESS_RESULT: &[Slot] = &[Slot::one("result", WITNESS)];
 
-pub(super) const CONST_SHAPE: Definition = Definition::new("shape.const_shape", verify_const_shape)
-    .results(EXTENTS_RESULT)
-    .attributes(&[SHAPE]);
+pub(super) const CONST_SHAPE: Definition = Definition::new(
+    "shape.const_shape",
+    Form::Own(Syntax::const_shape_form, " [...] : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_const_shape,
+)
+.results(EXTENTS_RESULT)
+.attributes(&[SHAPE]);
 
-pub(super) const SHAPE_OF: Definition = Definition::new("shape.shape_of", verify_shape_of)
-    .operands(&[Slot::one("arg", SHAPED)])
-    .results(EXTENTS_RESULT);
+pub(super) const SHAPE_OF: Definition = Definition::new(
+    "shape.shape_of",
+    Form::Arrow,
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_shape_of,
+)
+.operands(&[Slot::one("arg", SHAPED)])
+.results(EXTENTS_RESULT);
 
-pub(super) const NUM_ELEMENTS: Definition = Definition::new("shape.num_elements", |op, report| {
-    stays_opaque(op, report, SIZE_TYPE);
-    report.finish(InteropOp::NumElements)
-})
+pub(super) const NUM_ELEMENTS: Definition = Definition::new(
+    "shape.num_elements",
+    Form::Arrow,
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |op, report| {
+        stays_opaque(op, report, SIZE_TYPE);
+        report.finish(InteropOp::NumElements)
+    },
+)
 .operands(&[Slot::one("shape", EXTENTS)])
 .results(&[Slot::one("result", SIZE)]);
 
 /// Only a run compares the length of the result with its type.
-pub(super) const BROADCAST: Definition = Definition::new("shape.broadcast", |op, report| {
-    stays_opaque(op, report, SHAPE_TYPE);
-    report.finish(InteropOp::Broadcast)
-})
+pub(super) const BROADCAST: Definition = Definition::new(
+    "shape.broadcast",
+    Form::Arrow,
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |op, report| {
+        stays_opaque(op, report, SHAPE_TYPE);
+        report.finish(InteropOp::Broadcast)
+    },
+)
 .operands(SHAPES)
 .results(EXTENTS_RESULT)
 .reads_operand_values()
 .attributes(&[Field::optional("error", AttributeKind::String)]);
 
-pub(super) const CSTR_BROADCASTABLE: Definition =
-    Definition::new("shape.cstr_broadcastable", |_, report| {
-        report.finish(InteropOp::RequireBroadcastable)
-    })
-    .operands(&[
-        Slot::one("first", EXTENTS),
-        Slot::one("second", EXTENTS),
-        Slot::many("others", EXTENTS),
-    ])
-    .results(WITNESS_RESULT);
+pub(super) const CSTR_BROADCASTABLE: Definition = Definition::new(
+    "shape.cstr_broadcastable",
+    Form::Own(Syntax::constraint_form, " %shapes : types"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |_, report| report.finish(InteropOp::RequireBroadcastable),
+)
+.operands(&[
+    Slot::one("first", EXTENTS),
+    Slot::one("second", EXTENTS),
+    Slot::many("others", EXTENTS),
+])
+.results(WITNESS_RESULT);
 
-pub(super) const CSTR_EQ: Definition =
-    Definition::new("shape.cstr_eq", |_, report| report.finish(InteropOp::RequireEqual))
-        .operands(SHAPES)
-        .results(WITNESS_RESULT);
+pub(super) const CSTR_EQ: Definition = Definition::new(
+    "shape.cstr_eq",
+    Form::Own(Syntax::constraint_form, " %shapes : types"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |_, report| report.finish(InteropOp::RequireEqual),
+)
+.operands(SHAPES)
+.results(WITNESS_RESULT);
 
-pub(super) const CONST_WITNESS: Definition =
-    Definition::new("shape.const_witness", |op, report| {
-        report.finish(InteropOp::Witness { holds: op.attribute(PASSING.name).is_set() })
-    })
-    .results(WITNESS_RESULT)
-    .attributes(&[PASSING]);
+pub(super) const CONST_WITNESS: Definition = Definition::new(
+    "shape.const_witness",
+    Form::Own(Syntax::const_witness_form, " true"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |op, report| report.finish(InteropOp::Witness { holds: op.attribute(PASSING.name).is_set() }),
+)
+.results(WITNESS_RESULT)
+.attributes(&[PASSING]);
 
-pub(super) const ASSUMING_ALL: Definition = Definition::new("shape.assuming_all", |_, report| {
-    report.finish(InteropOp::Witness { holds: true })
-})
+pub(super) const ASSUMING_ALL: Definition = Definition::new(
+    "shape.assuming_all",
+    Form::Own(Syntax::assuming_all_form, " %witnesses"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |_, report| report.finish(InteropOp::Witness { holds: true }),
+)
 .operands(&[Slot::one("first", WITNESS), Slot::many("others", WITNESS)])
 .results(WITNESS_RESULT);
 
-pub(super) const ASSUMING: Definition = Definition::new("shape.assuming", verify_assuming)
-    .operands(&[Slot::one("witness", WITNESS)])
-    .results(&[Slot::many("results", TypeClass::ANY)])
-    .regions(&["body"])
-    .terminated_by(ASSUMING_YIELD.name);
+pub(super) const ASSUMING: Definition = Definition::new(
+    "shape.assuming",
+    Form::Own(Syntax::assuming_form, " %witness -> (types) {...}"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_assuming,
+)
+.operands(&[Slot::one("witness", WITNESS)])
+.results(&[Slot::many("results", TypeClass::ANY)])
+.regions(&["body"])
+.terminated_by(ASSUMING_YIELD.name);
 
-pub(super) const ASSUMING_YIELD: Definition = Definition::new("shape.assuming_yield", verify_yield)
-    .operands(&[Slot::many("values", TypeClass::ANY)])
-    .terminator();
+pub(super) const ASSUMING_YIELD: Definition = Definition::new(
+    "shape.assuming_yield",
+    Form::RETURN,
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_yield,
+)
+.operands(&[Slot::many("values", TypeClass::ANY)])
+.terminator();
 
 fn is_named(ty: &Type, name: &str) -> bool {
     matches!(ty, Type::Opaque(text) if &**text == name)

@@ -3,9 +3,8 @@
 use spec::rule;
 
 use super::{INDEX, InteropOp, declared, is_any_tensor, same_types};
-use crate::verify::{
-    Definition, RawOp, Report, Slot, TensorValue, TypeClass, Typed, Verdict, shapes_compatible,
-};
+use crate::definition::{Definition, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo};
+use crate::verify::{RawOp, Report, TensorValue, Typed, Verdict, shapes_compatible};
 use ir::diagnostic::counted;
 use ir::{Element, TensorType, Type};
 
@@ -17,23 +16,40 @@ const WITH_DIMENSIONS: TypeClass = TypeClass::custom("a tensor that is not of ra
     is_any_tensor(ty) && ty.as_tensor().is_none_or(|tensor| tensor.rank() > 0)
 });
 
-pub(super) const CAST: Definition = Definition::new("tensor.cast", verify_cast)
-    .operands(&[Slot::one("source", TENSOR)])
-    .results(&[Slot::one("result", TENSOR)]);
+pub(super) const CAST: Definition =
+    Definition::new("tensor.cast", Form::CAST, Vhlo::Absent, NumericClass::Exact, verify_cast)
+        .operands(&[Slot::one("source", TENSOR)])
+        .results(&[Slot::one("result", TENSOR)]);
 
-pub(super) const DIM: Definition =
-    Definition::new("tensor.dim", |_, report| report.finish(InteropOp::Dim))
-        .operands(&[Slot::one("source", WITH_DIMENSIONS), Slot::one("index", INDEX)])
-        .results(&[Slot::one("result", INDEX)]);
+pub(super) const DIM: Definition = Definition::new(
+    "tensor.dim",
+    Form::Own(Syntax::dim_form, " %x, %axis : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    |_, report| report.finish(InteropOp::Dim),
+)
+.operands(&[Slot::one("source", WITH_DIMENSIONS), Slot::one("index", INDEX)])
+.results(&[Slot::one("result", INDEX)]);
 
-pub(super) const EXTRACT: Definition = Definition::new("tensor.extract", verify_extract)
-    .operands(&[Slot::one("tensor", RANKED), Slot::many("indices", INDEX)])
-    .results(&[Slot::one("result", TypeClass::ANY)]);
+pub(super) const EXTRACT: Definition = Definition::new(
+    "tensor.extract",
+    Form::Own(Syntax::extract_form, " %x[%indices] : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_extract,
+)
+.operands(&[Slot::one("tensor", RANKED), Slot::many("indices", INDEX)])
+.results(&[Slot::one("result", TypeClass::ANY)]);
 
-pub(super) const FROM_ELEMENTS: Definition =
-    Definition::new("tensor.from_elements", verify_from_elements)
-        .operands(&[Slot::many("elements", TypeClass::ANY)])
-        .results(&[Slot::one("result", STATIC)]);
+pub(super) const FROM_ELEMENTS: Definition = Definition::new(
+    "tensor.from_elements",
+    Form::Own(Syntax::from_elements_form, " %elements : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_from_elements,
+)
+.operands(&[Slot::many("elements", TypeClass::ANY)])
+.results(&[Slot::one("result", STATIC)]);
 
 fn verify_cast(op: &RawOp, report: &mut Report) -> Verdict {
     let (source, result) = (op.operands()[0], op.results()[0]);

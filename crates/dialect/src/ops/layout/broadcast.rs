@@ -11,10 +11,8 @@ use super::shared::{
     ANY_OPERAND, ANY_RESULT, OPERAND, declared_operand, dimensions_of, element_fault,
     expect_result, per_dimension, static_or_bounded,
 };
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, Verdict,
-    elements_compatible,
-};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Slot, Types, Vhlo};
+use crate::verify::{RawOp, Report, Reported, TensorValue, Verdict, elements_compatible};
 use ir::diagnostic::Kind;
 use ir::{Shape, Span, TensorType, dims_compatible};
 
@@ -30,23 +28,39 @@ const EXPANDING: Field = Field::optional("known_expanding_dimensions", Attribute
 const NONEXPANDING: Field =
     Field::optional("known_nonexpanding_dimensions", AttributeKind::I64_ARRAY);
 
-pub(super) const BROADCAST: Definition = Definition::new("stablehlo.broadcast", verify_broadcast)
-    .operands(&[OPERAND])
-    .results(&[ANY_RESULT])
-    .attributes(&[SIZES]);
+pub(super) const BROADCAST: Definition = Definition::new(
+    "stablehlo.broadcast",
+    Form::Keywords(&[("sizes", SIZES)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_broadcast,
+)
+.operands(&[OPERAND])
+.results(&[ANY_RESULT])
+.attributes(&[SIZES]);
 
-pub(super) const BROADCAST_IN_DIM: Definition =
-    Definition::new("stablehlo.broadcast_in_dim", verify_broadcast_in_dim)
-        .operands(&[ANY_OPERAND])
-        .results(&[ANY_RESULT])
-        .attributes(&[DIMENSIONS]);
+pub(super) const BROADCAST_IN_DIM: Definition = Definition::new(
+    "stablehlo.broadcast_in_dim",
+    Form::Keywords(&[("dims", DIMENSIONS)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_broadcast_in_dim,
+)
+.operands(&[ANY_OPERAND])
+.results(&[ANY_RESULT])
+.attributes(&[DIMENSIONS]);
 
-pub(super) const DYNAMIC_BROADCAST_IN_DIM: Definition =
-    Definition::new("stablehlo.dynamic_broadcast_in_dim", verify_dynamic_broadcast_in_dim)
-        .operands(&[ANY_OPERAND, Slot::one("output_dimensions", STATIC_VECTOR)])
-        .results(&[ANY_RESULT])
-        .attributes(&[DIMENSIONS, EXPANDING, NONEXPANDING])
-        .reads_operand_values();
+pub(super) const DYNAMIC_BROADCAST_IN_DIM: Definition = Definition::new(
+    "stablehlo.dynamic_broadcast_in_dim",
+    Form::Keywords(&[("dims", DIMENSIONS)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_dynamic_broadcast_in_dim,
+)
+.operands(&[ANY_OPERAND, Slot::one("output_dimensions", STATIC_VECTOR)])
+.results(&[ANY_RESULT])
+.attributes(&[DIMENSIONS, EXPANDING, NONEXPANDING])
+.reads_operand_values();
 
 fn verify_broadcast(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

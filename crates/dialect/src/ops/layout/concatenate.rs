@@ -2,10 +2,10 @@ use spec::rule;
 
 use super::LayoutOp;
 use super::shared::{RESULT, capacity, dimension_of, expect_result};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass,
-    Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
 };
+use crate::verify::{RawOp, Report, Reported, TensorValue, Verdict};
 use ir::diagnostic::Kind;
 use ir::{Dim, Shape, TensorType, dims_compatible};
 
@@ -16,10 +16,16 @@ pub struct Concatenate {
 
 const DIMENSION: Field = Field::required("dimension", AttributeKind::I64);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.concatenate", verify)
-    .operands(&[Slot::many("inputs", TypeClass::TENSOR)])
-    .results(&[RESULT])
-    .attributes(&[DIMENSION]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.concatenate",
+    Form::Keywords(&[("dim", DIMENSION)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify,
+)
+.operands(&[Slot::many("inputs", TypeClass::TENSOR)])
+.results(&[RESULT])
+.attributes(&[DIMENSION]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (inputs, result) = (op.tensor_operands(), op.tensor_result(0));

@@ -8,7 +8,10 @@ use super::shape_operand::known_values;
 use super::shared::{
     ANY_OPERAND, OPERAND, RESULT, capacity, declared_operand, dimension_of, expect_result,
 };
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::{Shape, TensorType};
 
 const DIMENSION: Field = Field::required("dimension", AttributeKind::I64);
@@ -16,18 +19,28 @@ const SIZE: TypeClass = TypeClass::custom("`tensor<i32>`", |ty| {
     ty.as_tensor().is_some_and(|ty| ty.rank() == 0 && ty.element.as_scalar() == Some(Scalar::I32))
 });
 
-pub(super) const GET_DIMENSION_SIZE: Definition =
-    Definition::new("stablehlo.get_dimension_size", verify_get)
-        .operands(&[ANY_OPERAND])
-        .results(&[Slot::one("result", SIZE).rule(rule::get_dimension_size::scalar_result)])
-        .attributes(&[DIMENSION]);
+pub(super) const GET_DIMENSION_SIZE: Definition = Definition::new(
+    "stablehlo.get_dimension_size",
+    Form::Keywords(&[("dim", DIMENSION)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_get,
+)
+.operands(&[ANY_OPERAND])
+.results(&[Slot::one("result", SIZE).rule(rule::get_dimension_size::scalar_result)])
+.attributes(&[DIMENSION]);
 
-pub(super) const SET_DIMENSION_SIZE: Definition =
-    Definition::new("stablehlo.set_dimension_size", verify_set)
-        .operands(&[OPERAND, Slot::one("size", SIZE)])
-        .results(&[RESULT])
-        .attributes(&[DIMENSION])
-        .reads_operand_values();
+pub(super) const SET_DIMENSION_SIZE: Definition = Definition::new(
+    "stablehlo.set_dimension_size",
+    Form::Keywords(&[("dim", DIMENSION)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_set,
+)
+.operands(&[OPERAND, Slot::one("size", SIZE)])
+.results(&[RESULT])
+.attributes(&[DIMENSION])
+.reads_operand_values();
 
 fn verify_get(op: &RawOp, report: &mut Report) -> Verdict {
     let operand = op.tensor_operand(0);

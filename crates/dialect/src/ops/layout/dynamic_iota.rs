@@ -4,15 +4,22 @@ use spec::rule;
 use super::LayoutOp;
 use super::shape_operand::{OutputShape, STATIC_VECTOR};
 use super::shared::{RESULT, dimension_of};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, Verdict};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Slot, Types, Vhlo};
+use crate::verify::{RawOp, Report, Verdict};
 
 const DIMENSION: Field = Field::required("iota_dimension", AttributeKind::I64);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.dynamic_iota", verify)
-    .operands(&[Slot::one("output_shape", STATIC_VECTOR)])
-    .results(&[RESULT])
-    .attributes(&[DIMENSION])
-    .reads_operand_values();
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.dynamic_iota",
+    Form::Keywords(&[("dim", DIMENSION)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::RoundedOnce,
+    verify,
+)
+.operands(&[Slot::one("output_shape", STATIC_VECTOR)])
+.results(&[RESULT])
+.attributes(&[DIMENSION])
+.reads_operand_values();
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let result = op.tensor_result(0);

@@ -6,23 +6,36 @@ use super::LayoutOp;
 use super::shared::{
     OPERAND, RESULT, box_fits, expect_result, one_for_each_dimension, per_dimension,
 };
-use crate::verify::elements::INTEGER;
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::elements::INTEGER;
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::TensorType;
 
 const START_INDICES: Slot = Slot::many("start_indices", TypeClass::tensor(INTEGER).rank(0));
 const SLICE_SIZES: Field = Field::required("slice_sizes", AttributeKind::I64_ARRAY);
 
-pub(super) const DYNAMIC_SLICE: Definition =
-    Definition::new("stablehlo.dynamic_slice", verify_dynamic_slice)
-        .operands(&[OPERAND, START_INDICES])
-        .results(&[RESULT])
-        .attributes(&[SLICE_SIZES]);
+pub(super) const DYNAMIC_SLICE: Definition = Definition::new(
+    "stablehlo.dynamic_slice",
+    Form::Keywords(&[("sizes", SLICE_SIZES)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_dynamic_slice,
+)
+.operands(&[OPERAND, START_INDICES])
+.results(&[RESULT])
+.attributes(&[SLICE_SIZES]);
 
-pub(super) const DYNAMIC_UPDATE_SLICE: Definition =
-    Definition::new("stablehlo.dynamic_update_slice", verify_dynamic_update_slice)
-        .operands(&[OPERAND, Slot::one("update", TypeClass::TENSOR), START_INDICES])
-        .results(&[RESULT]);
+pub(super) const DYNAMIC_UPDATE_SLICE: Definition = Definition::new(
+    "stablehlo.dynamic_update_slice",
+    Form::Plain(Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_dynamic_update_slice,
+)
+.operands(&[OPERAND, Slot::one("update", TypeClass::TENSOR), START_INDICES])
+.results(&[RESULT]);
 
 fn verify_dynamic_slice(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

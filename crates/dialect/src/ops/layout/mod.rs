@@ -21,7 +21,7 @@ pub use reverse::Reverse;
 pub use slice::Slice;
 pub use transpose::Transpose;
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 
 /// Sizes that the result's type gives are not repeated here. Operands that only describe a shape have been read.
 #[derive(Clone, Debug)]

@@ -7,10 +7,10 @@ use super::shape_operand::{STATIC_VECTOR, known_values, length, same_vector_type
 use super::shared::{
     OPERAND, RESULT, capacity, expect_result, one_for_each_dimension, per_dimension,
 };
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass,
-    Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
 };
+use crate::verify::{RawOp, Report, Reported, TensorValue, Verdict};
 use ir::diagnostic::Kind;
 use ir::limits::Limit;
 use ir::{Shape, Span, TensorType};
@@ -60,22 +60,33 @@ const LOW: Field = Field::required("edge_padding_low", AttributeKind::I64_ARRAY)
 const HIGH: Field = Field::required("edge_padding_high", AttributeKind::I64_ARRAY);
 const INTERIOR: Field = Field::required("interior_padding", AttributeKind::I64_ARRAY);
 
-pub(super) const PAD: Definition = Definition::new("stablehlo.pad", verify_pad)
-    .operands(&[OPERAND, VALUE])
-    .results(&[RESULT])
-    .attributes(&[LOW, HIGH, INTERIOR]);
+pub(super) const PAD: Definition = Definition::new(
+    "stablehlo.pad",
+    Form::Keywords(&[("low", LOW), ("high", HIGH), ("interior", INTERIOR)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_pad,
+)
+.operands(&[OPERAND, VALUE])
+.results(&[RESULT])
+.attributes(&[LOW, HIGH, INTERIOR]);
 
-pub(super) const DYNAMIC_PAD: Definition =
-    Definition::new("stablehlo.dynamic_pad", verify_dynamic_pad)
-        .operands(&[
-            OPERAND,
-            VALUE,
-            Slot::one(LOW.name, STATIC_VECTOR),
-            Slot::one(HIGH.name, STATIC_VECTOR),
-            Slot::one(INTERIOR.name, STATIC_VECTOR),
-        ])
-        .results(&[RESULT])
-        .reads_operand_values();
+pub(super) const DYNAMIC_PAD: Definition = Definition::new(
+    "stablehlo.dynamic_pad",
+    Form::Plain(Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_dynamic_pad,
+)
+.operands(&[
+    OPERAND,
+    VALUE,
+    Slot::one(LOW.name, STATIC_VECTOR),
+    Slot::one(HIGH.name, STATIC_VECTOR),
+    Slot::one(INTERIOR.name, STATIC_VECTOR),
+])
+.results(&[RESULT])
+.reads_operand_values();
 
 fn verify_pad(op: &RawOp, report: &mut Report) -> Verdict {
     let operand = op.tensor_operand(0);

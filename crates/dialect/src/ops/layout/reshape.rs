@@ -6,22 +6,32 @@ use super::LayoutOp;
 use super::quantization::{quantization_dimensions, quantized_alike, same_parameters};
 use super::shape_operand::{OutputShape, STATIC_VECTOR};
 use super::shared::{ANY_OPERAND, ANY_RESULT, element_fault, static_or_bounded};
-use crate::verify::{
-    Definition, RawOp, Report, Reported, Slot, TensorValue, Verdict, elements_compatible,
-};
+use crate::definition::{Definition, Form, NumericClass, Slot, Types, Vhlo};
+use crate::verify::{RawOp, Report, Reported, TensorValue, Verdict, elements_compatible};
 use ir::diagnostic::Kind;
 use ir::limits::Limit;
 use ir::{Dim, Shape, Span, TensorType, dims_compatible};
 
-pub(super) const RESHAPE: Definition = Definition::new("stablehlo.reshape", verify_reshape)
-    .operands(&[ANY_OPERAND])
-    .results(&[ANY_RESULT]);
+pub(super) const RESHAPE: Definition = Definition::new(
+    "stablehlo.reshape",
+    Form::Plain(Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_reshape,
+)
+.operands(&[ANY_OPERAND])
+.results(&[ANY_RESULT]);
 
-pub(super) const DYNAMIC_RESHAPE: Definition =
-    Definition::new("stablehlo.dynamic_reshape", verify_dynamic_reshape)
-        .operands(&[ANY_OPERAND, Slot::one("output_shape", STATIC_VECTOR)])
-        .results(&[ANY_RESULT])
-        .reads_operand_values();
+pub(super) const DYNAMIC_RESHAPE: Definition = Definition::new(
+    "stablehlo.dynamic_reshape",
+    Form::Plain(Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_dynamic_reshape,
+)
+.operands(&[ANY_OPERAND, Slot::one("output_shape", STATIC_VECTOR)])
+.results(&[ANY_RESULT])
+.reads_operand_values();
 
 fn verify_reshape(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

@@ -2,7 +2,8 @@ use spec::rule;
 
 use super::LayoutOp;
 use super::shared::{OPERAND, RESULT, dimensions_of, expect_result};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Verdict};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Types, Vhlo};
+use crate::verify::{RawOp, Report, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Reverse {
@@ -11,10 +12,16 @@ pub struct Reverse {
 
 const DIMENSIONS: Field = Field::required("dimensions", AttributeKind::I64_ARRAY);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.reverse", verify)
-    .operands(&[OPERAND])
-    .results(&[RESULT])
-    .attributes(&[DIMENSIONS]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.reverse",
+    Form::Keywords(&[("dims", DIMENSIONS)], Types::Shared),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify,
+)
+.operands(&[OPERAND])
+.results(&[RESULT])
+.attributes(&[DIMENSIONS]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

@@ -3,8 +3,9 @@
 use scalar::Scalar;
 use spec::Rule;
 
-use crate::verify::elements::{INDEX, INTEGER};
-use crate::verify::{RawOp, Report, Reported, TypeClass};
+use crate::definition::TypeClass;
+use crate::definition::elements::{INDEX, INTEGER};
+use crate::verify::{RawOp, Report, Reported};
 use ir::diagnostic::Kind;
 use ir::{Payload, Shape, TensorType};
 

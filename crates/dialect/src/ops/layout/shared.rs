@@ -2,9 +2,8 @@
 
 use spec::Rule;
 
-use crate::verify::{
-    AxisFlaw, Field, Integers, RawOp, Report, Reported, Slot, TensorValue, TypeClass, distinct_axes,
-};
+use crate::definition::{Field, Slot, TypeClass};
+use crate::verify::{AxisFlaw, Integers, RawOp, Report, Reported, TensorValue, distinct_axes};
 use ir::diagnostic::Kind;
 use ir::{Dim, Span, TensorType};
 

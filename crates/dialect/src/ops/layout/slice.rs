@@ -7,9 +7,10 @@ use super::shape_operand::{VECTOR, length, same_vector_types};
 use super::shared::{
     OPERAND, RESULT, capacity, expect_result, one_for_each_dimension, per_dimension,
 };
-use crate::verify::{
-    AttributeKind, Definition, Field, Integers, RawOp, Report, Reported, Slot, TensorValue, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, Types, Vhlo,
 };
+use crate::verify::{Integers, RawOp, Report, Reported, TensorValue, Verdict};
 use ir::diagnostic::Kind;
 use ir::{Shape, TensorType};
 
@@ -25,21 +26,32 @@ const STARTS: Field = Field::required("start_indices", AttributeKind::I64_ARRAY)
 const LIMITS: Field = Field::required("limit_indices", AttributeKind::I64_ARRAY);
 const STRIDES: Field = Field::required("strides", AttributeKind::I64_ARRAY);
 
-pub(super) const SLICE: Definition = Definition::new("stablehlo.slice", verify_slice)
-    .operands(&[OPERAND])
-    .results(&[RESULT])
-    .attributes(&[STARTS, LIMITS, STRIDES]);
+pub(super) const SLICE: Definition = Definition::new(
+    "stablehlo.slice",
+    Form::Own(Syntax::slice_form, " %x [start:limit:stride, ...] : (type) -> type"),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_slice,
+)
+.operands(&[OPERAND])
+.results(&[RESULT])
+.attributes(&[STARTS, LIMITS, STRIDES]);
 
-pub(super) const REAL_DYNAMIC_SLICE: Definition =
-    Definition::new("stablehlo.real_dynamic_slice", verify_real_dynamic_slice)
-        .operands(&[
-            OPERAND,
-            Slot::one(STARTS.name, VECTOR),
-            Slot::one(LIMITS.name, VECTOR),
-            Slot::one(STRIDES.name, VECTOR),
-        ])
-        .results(&[RESULT])
-        .reads_operand_values();
+pub(super) const REAL_DYNAMIC_SLICE: Definition = Definition::new(
+    "stablehlo.real_dynamic_slice",
+    Form::Plain(Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify_real_dynamic_slice,
+)
+.operands(&[
+    OPERAND,
+    Slot::one(STARTS.name, VECTOR),
+    Slot::one(LIMITS.name, VECTOR),
+    Slot::one(STRIDES.name, VECTOR),
+])
+.results(&[RESULT])
+.reads_operand_values();
 
 fn verify_slice(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

@@ -5,7 +5,8 @@ use super::quantization::{
     expect_quantization_dimension, quantization_dimensions, same_parameters,
 };
 use super::shared::{ANY_OPERAND, ANY_RESULT, expect_result};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Verdict, permutation};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Types, Vhlo};
+use crate::verify::{RawOp, Report, Verdict, permutation};
 use ir::diagnostic::Kind;
 use ir::{Shape, TensorType};
 
@@ -16,10 +17,16 @@ pub struct Transpose {
 
 const PERMUTATION: Field = Field::required("permutation", AttributeKind::I64_ARRAY);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.transpose", verify)
-    .operands(&[ANY_OPERAND])
-    .results(&[ANY_RESULT])
-    .attributes(&[PERMUTATION]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.transpose",
+    Form::Keywords(&[("dims", PERMUTATION)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify,
+)
+.operands(&[ANY_OPERAND])
+.results(&[ANY_RESULT])
+.attributes(&[PERMUTATION]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

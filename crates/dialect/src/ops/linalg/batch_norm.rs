@@ -4,11 +4,11 @@ use scalar::Scalar;
 use spec::{Rule, rule};
 
 use super::LinalgOp;
-use crate::verify::elements::{FLOAT, PER_TENSOR};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TensorValue, TypeClass, Verdict,
-    distinct_axes, elements_compatible,
+use crate::definition::elements::{FLOAT, PER_TENSOR};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Vhlo,
 };
+use crate::verify::{RawOp, Report, TensorValue, Verdict, distinct_axes, elements_compatible};
 use ir::diagnostic::{Kind, counted};
 use ir::{TensorType, dims_compatible};
 
@@ -37,34 +37,50 @@ const fn vector(name: &'static str) -> Slot {
 const EPSILON: Field = Field::required("epsilon", AttributeKind::Float(Scalar::F32));
 const FEATURE_INDEX: Field = Field::required("feature_index", AttributeKind::I64);
 
-pub(super) const INFERENCE: Definition =
-    Definition::new("stablehlo.batch_norm_inference", verify_inference)
-        .operands(&[
-            tensor("operand"),
-            vector("scale"),
-            vector("offset"),
-            vector("mean"),
-            vector("variance"),
-        ])
-        .results(&[tensor("result")])
-        .attributes(&[EPSILON, FEATURE_INDEX]);
+pub(super) const INFERENCE: Definition = Definition::new(
+    "stablehlo.batch_norm_inference",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_inference,
+)
+.operands(&[
+    tensor("operand"),
+    vector("scale"),
+    vector("offset"),
+    vector("mean"),
+    vector("variance"),
+])
+.results(&[tensor("result")])
+.attributes(&[EPSILON, FEATURE_INDEX]);
 
-pub(super) const TRAINING: Definition =
-    Definition::new("stablehlo.batch_norm_training", verify_training)
-        .operands(&[tensor("operand"), vector("scale"), vector("offset")])
-        .results(&[tensor("output"), vector("batch_mean"), vector("batch_var")])
-        .attributes(&[EPSILON, FEATURE_INDEX]);
+pub(super) const TRAINING: Definition = Definition::new(
+    "stablehlo.batch_norm_training",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_training,
+)
+.operands(&[tensor("operand"), vector("scale"), vector("offset")])
+.results(&[tensor("output"), vector("batch_mean"), vector("batch_var")])
+.attributes(&[EPSILON, FEATURE_INDEX]);
 
-pub(super) const GRAD: Definition = Definition::new("stablehlo.batch_norm_grad", verify_grad)
-    .operands(&[
-        tensor("operand"),
-        vector("scale"),
-        vector("mean"),
-        vector("variance"),
-        tensor("grad_output"),
-    ])
-    .results(&[tensor("grad_operand"), vector("grad_scale"), vector("grad_offset")])
-    .attributes(&[EPSILON, FEATURE_INDEX]);
+pub(super) const GRAD: Definition = Definition::new(
+    "stablehlo.batch_norm_grad",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_grad,
+)
+.operands(&[
+    tensor("operand"),
+    vector("scale"),
+    vector("mean"),
+    vector("variance"),
+    tensor("grad_output"),
+])
+.results(&[tensor("grad_operand"), vector("grad_scale"), vector("grad_offset")])
+.attributes(&[EPSILON, FEATURE_INDEX]);
 
 struct Rules<'r> {
     feature_index: &'static Rule,

@@ -8,13 +8,14 @@ use super::convolution_rules::{
     CONVOLUTION_RULES, DYNAMIC_CONV_RULES, GroupRules, LayoutRules, Rules,
 };
 use super::precision::{PRECISION, verify_precision_count};
+use crate::definition::elements::INTEGER;
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, Holds, InVhlo, Member, NumericClass, Order, Record,
+    Slot, Syntax, TypeClass, Unset, Vhlo,
+};
 use crate::ops::reduction::window::{PADDING, STRIDES, WindowReader};
 use crate::ops::reduction::{Slide, promotion_flaw, warn_of_other_element};
-use crate::verify::elements::INTEGER;
-use crate::verify::{
-    Attr, AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass,
-    Verdict, distinct_axes,
-};
+use crate::verify::{Attr, RawOp, Report, Reported, TensorValue, Verdict, distinct_axes};
 use ir::diagnostic::{Kind, counted};
 use ir::{Shape, dims_compatible};
 
@@ -54,16 +55,36 @@ impl Convolution {
     }
 }
 
-pub(super) const LHS_DILATION: Field = Field::optional("lhs_dilation", AttributeKind::I64_ARRAY);
-pub(super) const RHS_DILATION: Field = Field::optional("rhs_dilation", AttributeKind::I64_ARRAY);
-const REVERSAL: Field = Field::optional("window_reversal", AttributeKind::IntegerArray(Scalar::I1));
-const NUMBERS: Field =
-    Field::required("dimension_numbers", AttributeKind::Record("stablehlo.conv"));
+pub(super) const LHS_DILATION: Field =
+    Field::optional("lhs_dilation", AttributeKind::I64_ARRAY).unset(Unset::Integer(1));
+pub(super) const RHS_DILATION: Field =
+    Field::optional("rhs_dilation", AttributeKind::I64_ARRAY).unset(Unset::Integer(1));
+const REVERSAL: Field = Field::optional("window_reversal", AttributeKind::IntegerArray(Scalar::I1))
+    .unset(Unset::Integer(0));
+const CONV_NUMBERS: Record = Record {
+    name: "stablehlo.conv",
+    order: Order::Free,
+    code: Some(4),
+    vhlo: InVhlo::Spread,
+    members: &[
+        Member::new("input_batch_dimension", Holds::Integer),
+        Member::new("input_feature_dimension", Holds::Integer),
+        Member::new("input_spatial_dimensions", Holds::Integers),
+        Member::new("kernel_input_feature_dimension", Holds::Integer),
+        Member::new("kernel_output_feature_dimension", Holds::Integer),
+        Member::new("kernel_spatial_dimensions", Holds::Integers),
+        Member::new("output_batch_dimension", Holds::Integer),
+        Member::new("output_feature_dimension", Holds::Integer),
+        Member::new("output_spatial_dimensions", Holds::Integers),
+    ],
+};
+
+const NUMBERS: Field = Field::required("dimension_numbers", AttributeKind::Record(&CONV_NUMBERS));
 const FEATURE_GROUPS: Field = Field::required("feature_group_count", AttributeKind::I64);
 const BATCH_GROUPS: Field = Field::required("batch_group_count", AttributeKind::I64);
 
 pub(super) const CONVOLUTION: Definition =
-    Definition::new("stablehlo.convolution", verify_convolution)
+    Definition::new("stablehlo.convolution", Form::Own(Syntax::convolution_form, "(%x, %kernel) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {...} {attributes} : (types) -> type"), Vhlo::Versions(1), NumericClass::Sum, verify_convolution)
         .operands(&[Slot::one("lhs", TypeClass::TENSOR), Slot::one("rhs", TypeClass::ANY_TENSOR)])
         .results(&[Slot::one("result", TypeClass::ANY_TENSOR)])
         .attributes(&[
@@ -78,25 +99,30 @@ pub(super) const CONVOLUTION: Definition =
             PRECISION,
         ]);
 
-pub(super) const DYNAMIC_CONV: Definition =
-    Definition::new("stablehlo.dynamic_conv", verify_dynamic_conv)
-        .operands(&[
-            Slot::one("lhs", TypeClass::TENSOR),
-            Slot::one("rhs", TypeClass::TENSOR),
-            Slot::one("padding", TypeClass::tensor(INTEGER).rank(2).static_shape()),
-        ])
-        .results(&[Slot::one("result", TypeClass::TENSOR)])
-        .attributes(&[
-            STRIDES,
-            LHS_DILATION,
-            RHS_DILATION,
-            REVERSAL,
-            NUMBERS.rule(rule::dynamic_conv::I8),
-            FEATURE_GROUPS,
-            BATCH_GROUPS,
-            PRECISION,
-        ])
-        .reads_operand_values();
+pub(super) const DYNAMIC_CONV: Definition = Definition::new(
+    "stablehlo.dynamic_conv",
+    Form::Generic,
+    Vhlo::Dropping { versions: 2, first_also_stores: PADDING.name },
+    NumericClass::Sum,
+    verify_dynamic_conv,
+)
+.operands(&[
+    Slot::one("lhs", TypeClass::TENSOR),
+    Slot::one("rhs", TypeClass::TENSOR),
+    Slot::one("padding", TypeClass::tensor(INTEGER).rank(2).static_shape()),
+])
+.results(&[Slot::one("result", TypeClass::TENSOR)])
+.attributes(&[
+    STRIDES,
+    LHS_DILATION,
+    RHS_DILATION,
+    REVERSAL,
+    NUMBERS.rule(rule::dynamic_conv::I8),
+    FEATURE_GROUPS,
+    BATCH_GROUPS,
+    PRECISION,
+])
+.reads_operand_values();
 
 fn verify_convolution(op: &RawOp, report: &mut Report) -> Verdict {
     let checker = Checker::new(op, &CONVOLUTION_RULES);

@@ -6,10 +6,13 @@ use super::precision::{PRECISION, precisions, verify_precision_count};
 use super::quantization::QuantizationRules;
 use super::scaled_dot::{self, BLOCK_SCALING, SPARSITY, ScaledDot, dense_type};
 use super::{DotAlgorithm, LinalgOp, algorithm};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, Holds, InVhlo, Member, NumericClass, Order, Record,
+    Slot, Syntax, TypeClass, Vhlo,
+};
 use crate::ops::reduction::warn_of_other_element;
 use crate::verify::{
-    Attr, AttributeKind, AxisFlaw, Definition, Draft, Field, RawOp, Report, Reported, Slot,
-    TensorValue, TypeClass, Verdict, distinct_axes,
+    Attr, AxisFlaw, Draft, RawOp, Report, Reported, TensorValue, Verdict, distinct_axes,
 };
 use ir::{Shape, TensorType, dims_compatible};
 
@@ -49,23 +52,58 @@ const RHS: Slot = Slot::one("rhs", TypeClass::ANY_TENSOR);
 const EXT_OPERANDS: Slot =
     Slot::many("ext_operands", TypeClass::TENSOR).rule(rule::dot_general::ext_operands);
 const RESULTS: &[Slot] = &[Slot::one("result", TypeClass::ANY_TENSOR)];
+const DOT_NUMBERS: Record = Record {
+    name: "stablehlo.dot",
+    order: Order::Free,
+    code: Some(5),
+    vhlo: InVhlo::Spread,
+    members: &[
+        Member::new("lhs_batching_dimensions", Holds::Integers),
+        Member::new("rhs_batching_dimensions", Holds::Integers),
+        Member::new("lhs_contracting_dimensions", Holds::Integers),
+        Member::new("rhs_contracting_dimensions", Holds::Integers),
+    ],
+};
+
+const DOT_ALGORITHM: Record = Record {
+    name: "stablehlo.dot_algorithm",
+    order: Order::Fixed,
+    code: Some(15),
+    vhlo: InVhlo::Spread,
+    members: &[
+        Member::new("lhs_precision_type", Holds::Type),
+        Member::new("rhs_precision_type", Holds::Type),
+        Member::new("accumulation_type", Holds::Type),
+        Member::new("lhs_component_count", Holds::Integer),
+        Member::new("rhs_component_count", Holds::Integer),
+        Member::new("num_primitive_operations", Holds::Integer),
+        Member::new("allow_imprecise_accumulation", Holds::Boolean),
+    ],
+};
+
 const NUMBERS: Field =
-    Field::required("dot_dimension_numbers", AttributeKind::Record("stablehlo.dot"))
+    Field::required("dot_dimension_numbers", AttributeKind::Record(&DOT_NUMBERS))
         .rule(rule::dot_general::I3);
-const ALGORITHM: Field =
-    Field::optional("algorithm", AttributeKind::Record("stablehlo.dot_algorithm"))
-        .rule(rule::dot_general::I8);
+const ALGORITHM: Field = Field::optional("algorithm", AttributeKind::Record(&DOT_ALGORITHM))
+    .since(2)
+    .rule(rule::dot_general::I8);
 
 pub(super) const DOT_GENERAL: Definition =
-    Definition::new("stablehlo.dot_general", verify_dot_general)
+    Definition::new("stablehlo.dot_general", Form::Own(Syntax::dot_general_form, " %x, %y, batching_dims = [...] x [...], contracting_dims = [...] x [...] : (types) -> type"), Vhlo::Versions(3), NumericClass::Sum, verify_dot_general)
         .operands(&[LHS, RHS, EXT_OPERANDS])
         .results(RESULTS)
         .attributes(&[NUMBERS, PRECISION, ALGORITHM, BLOCK_SCALING, SPARSITY]);
 
-pub(super) const DOT: Definition = Definition::new("stablehlo.dot", verify_dot)
-    .operands(&[LHS, RHS])
-    .results(RESULTS)
-    .attributes(&[PRECISION]);
+pub(super) const DOT: Definition = Definition::new(
+    "stablehlo.dot",
+    Form::Own(Syntax::dot_form, " %x, %y, precision = [...] : (types) -> type"),
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_dot,
+)
+.operands(&[LHS, RHS])
+.results(RESULTS)
+.attributes(&[PRECISION]);
 
 /// Each pair is for the batching dimensions, then the contracting ones, except where it says otherwise.
 pub(super) struct DimensionRules {

@@ -3,9 +3,10 @@
 use spec::{Rule, rule};
 
 use super::LinalgOp;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TensorValue, TypeClass, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
 };
+use crate::verify::{RawOp, Report, TensorValue, Verdict};
 use ir::Shape;
 use ir::diagnostic::counted;
 
@@ -22,15 +23,25 @@ pub struct Einsum {
 const CONFIG: Field = Field::required("einsum_config", AttributeKind::String);
 const RESULTS: &[Slot] = &[Slot::one("result", TypeClass::TENSOR)];
 
-pub(super) const EINSUM: Definition = Definition::new("stablehlo.einsum", |op, report| {
-    verify(op, report, [rule::einsum::config, rule::einsum::sizes, rule::einsum::result_shape])
-})
+pub(super) const EINSUM: Definition = Definition::new(
+    "stablehlo.einsum",
+    Form::Keywords(&[("config", CONFIG)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    |op, report| {
+        verify(op, report, [rule::einsum::config, rule::einsum::sizes, rule::einsum::result_shape])
+    },
+)
 .operands(&[Slot::one("lhs", TypeClass::TENSOR), Slot::one("rhs", TypeClass::TENSOR)])
 .results(RESULTS)
 .attributes(&[CONFIG]);
 
-pub(super) const UNARY_EINSUM: Definition =
-    Definition::new("stablehlo.unary_einsum", |op, report| {
+pub(super) const UNARY_EINSUM: Definition = Definition::new(
+    "stablehlo.unary_einsum",
+    Form::Keywords(&[("config", CONFIG)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    |op, report| {
         verify(
             op,
             report,
@@ -40,10 +51,11 @@ pub(super) const UNARY_EINSUM: Definition =
                 rule::unary_einsum::result_shape,
             ],
         )
-    })
-    .operands(&[Slot::one("operand", TypeClass::TENSOR)])
-    .results(RESULTS)
-    .attributes(&[CONFIG]);
+    },
+)
+.operands(&[Slot::one("operand", TypeClass::TENSOR)])
+.results(RESULTS)
+.attributes(&[CONFIG]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Label {

@@ -1,11 +1,11 @@
 use spec::rule;
 
 use super::LinalgOp;
-use crate::verify::elements::{COMPLEX, FLOAT};
-use crate::verify::{
-    AttributeKind, Definition, Field, Integers, RawOp, Report, Reported, Slot, TensorValue,
-    TypeClass, Verdict,
+use crate::definition::elements::{COMPLEX, FLOAT};
+use crate::definition::{
+    AttributeKind, Definition, Enumeration, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
 };
+use crate::verify::{Integers, RawOp, Report, Reported, TensorValue, Verdict};
 use ir::{Dim, Element, Shape, TensorType, dims_compatible};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,13 +23,27 @@ pub enum FftType {
     Irfft,
 }
 
-const TYPE: Field = Field::required("fft_type", AttributeKind::Enum("stablehlo.fft_type"));
+const FFT_TYPES: Enumeration = Enumeration {
+    name: "stablehlo.fft_type",
+    code: Some(6),
+    vhlo_code: Some(7),
+    first: 0,
+    cases: &["FFT", "IFFT", "RFFT", "IRFFT"],
+};
+
+const TYPE: Field = Field::required("fft_type", AttributeKind::Enum(&FFT_TYPES));
 const LENGTH: Field = Field::required("fft_length", AttributeKind::I64_ARRAY);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.fft", verify)
-    .operands(&[Slot::one("operand", TypeClass::tensor(FLOAT | COMPLEX))])
-    .results(&[Slot::one("result", TypeClass::tensor(FLOAT | COMPLEX))])
-    .attributes(&[TYPE, LENGTH]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.fft",
+    Form::Keywords(&[("type", TYPE), ("length", LENGTH)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify,
+)
+.operands(&[Slot::one("operand", TypeClass::tensor(FLOAT | COMPLEX))])
+.results(&[Slot::one("result", TypeClass::tensor(FLOAT | COMPLEX))])
+.attributes(&[TYPE, LENGTH]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, result) = (op.tensor_operand(0), op.tensor_result(0));

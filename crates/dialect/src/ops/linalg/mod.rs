@@ -23,7 +23,7 @@ pub use ragged_dot::{Ragged, RaggedDot};
 pub use scaled_dot::{BlockScaling, Blocks, ScaledDot, Sparsity};
 pub use triangular::{Cholesky, Transposition, TriangularSolve};
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 
 #[derive(Clone, Debug)]
 pub enum LinalgOp {

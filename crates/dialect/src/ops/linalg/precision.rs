@@ -2,14 +2,22 @@
 
 use spec::Rule;
 
-use crate::verify::{AttributeKind, Field, RawOp, Report};
+use crate::definition::{AttributeKind, Enumeration, Field, Unset};
+use crate::verify::{RawOp, Report};
 use ir::Attribute;
 use ir::diagnostic::Kind;
 
-pub(super) const PRECISION: Field = Field::optional(
-    "precision_config",
-    AttributeKind::ArrayOf(&AttributeKind::Enum("stablehlo.precision")),
-);
+pub(super) const PRECISIONS: Enumeration = Enumeration {
+    name: "stablehlo.precision",
+    code: Some(8),
+    vhlo_code: Some(11),
+    first: 0,
+    cases: &["DEFAULT", "HIGH", "HIGHEST"],
+};
+
+pub(super) const PRECISION: Field =
+    Field::optional("precision_config", AttributeKind::ArrayOf(&AttributeKind::Enum(&PRECISIONS)))
+        .unset(Unset::Case("DEFAULT"));
 
 pub(super) fn precisions<'a>(op: &RawOp<'a>) -> &'a [Attribute] {
     op.attribute(PRECISION.name).value.and_then(Attribute::as_array).unwrap_or(&[])

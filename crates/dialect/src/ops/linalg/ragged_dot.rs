@@ -3,11 +3,12 @@ use spec::{Rule, rule};
 use super::dot::{DimensionRules, unbounded_result_shape};
 use super::precision::{PRECISION, verify_precision_count};
 use super::{DotAxes, DotGeneral, LinalgOp};
-use crate::verify::elements::INTEGER;
-use crate::verify::{
-    Attr, AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass,
-    Verdict, distinct_axes,
+use crate::definition::elements::INTEGER;
+use crate::definition::{
+    AttributeKind, Definition, Enumeration, Field, Form, Holds, InVhlo, Member, NumericClass,
+    Order, Record, Slot, TypeClass, Vhlo,
 };
+use crate::verify::{Attr, RawOp, Report, Reported, TensorValue, Verdict, distinct_axes};
 use ir::{Shape, dims_compatible};
 
 #[derive(Clone, Debug)]
@@ -29,21 +30,45 @@ pub enum Ragged {
     Batching,
 }
 
+const RAGGED_NUMBERS: Record = Record {
+    name: "chlo.ragged_dot",
+    order: Order::Free,
+    code: None,
+    vhlo: InVhlo::Absent,
+    members: &[
+        Member::new("lhs_batching_dimensions", Holds::Integers),
+        Member::new("rhs_batching_dimensions", Holds::Integers),
+        Member::new("lhs_contracting_dimensions", Holds::Integers),
+        Member::new("rhs_contracting_dimensions", Holds::Integers),
+        Member::new("lhs_ragged_dimensions", Holds::Integers),
+        Member::new("rhs_group_dimensions", Holds::Integers),
+    ],
+};
+
+const CHLO_PRECISIONS: Enumeration = Enumeration {
+    name: "chlo.precision",
+    code: None,
+    vhlo_code: None,
+    first: 0,
+    cases: super::precision::PRECISIONS.cases,
+};
+
 const NUMBERS: Field =
-    Field::required("ragged_dot_dimension_numbers", AttributeKind::Record("chlo.ragged_dot"))
+    Field::required("ragged_dot_dimension_numbers", AttributeKind::Record(&RAGGED_NUMBERS))
         .rule(rule::ragged_dot::inputs);
 const CHLO_PRECISION: Field =
-    Field::optional(PRECISION.name, AttributeKind::ArrayOf(&AttributeKind::Enum("chlo.precision")))
+    Field::optional(PRECISION.name, AttributeKind::ArrayOf(&AttributeKind::Enum(&CHLO_PRECISIONS)))
         .rule(rule::ragged_dot::inputs);
 
-pub(super) const DEFINITION: Definition = Definition::new("chlo.ragged_dot", verify)
-    .operands(&[
-        Slot::one("lhs", TypeClass::ANY_TENSOR).rule(rule::ragged_dot::inputs),
-        Slot::one("rhs", TypeClass::ANY_TENSOR).rule(rule::ragged_dot::inputs),
-        Slot::one("group_sizes", TypeClass::tensor(INTEGER)).rule(rule::ragged_dot::inputs),
-    ])
-    .results(&[Slot::one("result", TypeClass::ANY_TENSOR)])
-    .attributes(&[NUMBERS, CHLO_PRECISION]);
+pub(super) const DEFINITION: Definition =
+    Definition::new("chlo.ragged_dot", Form::Generic, Vhlo::Absent, NumericClass::Sum, verify)
+        .operands(&[
+            Slot::one("lhs", TypeClass::ANY_TENSOR).rule(rule::ragged_dot::inputs),
+            Slot::one("rhs", TypeClass::ANY_TENSOR).rule(rule::ragged_dot::inputs),
+            Slot::one("group_sizes", TypeClass::tensor(INTEGER)).rule(rule::ragged_dot::inputs),
+        ])
+        .results(&[Slot::one("result", TypeClass::ANY_TENSOR)])
+        .attributes(&[NUMBERS, CHLO_PRECISION]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let [lhs, rhs, sizes] = [0, 1, 2].map(|index| op.tensor_operand(index));

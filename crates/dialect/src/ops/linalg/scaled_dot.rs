@@ -3,7 +3,8 @@
 use spec::rule;
 
 use super::DotGeneral;
-use crate::verify::{Attr, AttributeKind, Field, RawOp, Report, Reported, TensorValue};
+use crate::definition::{AttributeKind, Field, Flag, Holds, InVhlo, Member, Order, Record};
+use crate::verify::{Attr, RawOp, Report, Reported, TensorValue};
 use ir::diagnostic::counted;
 use ir::{Dim, TensorType};
 
@@ -50,13 +51,63 @@ pub struct Sparsity {
     pub stride: usize,
 }
 
-pub(super) const BLOCK_SCALING: Field = Field::optional(
-    "block_scaling_config",
-    AttributeKind::Record("stablehlo.block_scaling_config"),
-)
-.rule(rule::dot_general::block_scaling);
+const TENSOR_SCALING: Record = Record {
+    name: "stablehlo.tensor_block_scaling_config",
+    order: Order::Any,
+    code: Some(23),
+    vhlo: InVhlo::Dictionary,
+    members: &[
+        Member::new("scale_idx", Holds::Integer),
+        Member::new("zero_idx", Holds::Integer).optional(Flag::Byte, Flag::Byte),
+        Member::new("strides", Holds::Integers).defaulted(),
+        Member::new("steps", Holds::Integers).defaulted(),
+        Member::new("block_sizes", Holds::Integers).defaulted(),
+    ],
+};
+
+const SCALING_CONFIG: Record = Record {
+    name: "stablehlo.block_scaling_config",
+    order: Order::Any,
+    code: Some(24),
+    vhlo: InVhlo::Dictionary,
+    members: &[
+        Member::new("lhs", Holds::Nested(&TENSOR_SCALING)).optional(Flag::InIndex, Flag::InIndex),
+        Member::new("rhs", Holds::Nested(&TENSOR_SCALING)).optional(Flag::InIndex, Flag::InIndex),
+    ],
+};
+
+const TENSOR_SPARSITY: Record = Record {
+    name: "stablehlo.tensor_sparsity_config",
+    order: Order::Any,
+    code: Some(25),
+    vhlo: InVhlo::Dictionary,
+    members: &[
+        Member::new("num_non_zero", Holds::Integer),
+        Member::new("block_size", Holds::Integer),
+        Member::new("dimension", Holds::Integer),
+        Member::new("stride", Holds::Integer),
+        Member::new("idx", Holds::Integer),
+    ],
+};
+
+const SPARSITY_CONFIG: Record = Record {
+    name: "stablehlo.sparsity_config",
+    order: Order::Any,
+    code: Some(26),
+    vhlo: InVhlo::Dictionary,
+    members: &[
+        Member::new("lhs", Holds::Nested(&TENSOR_SPARSITY)).optional(Flag::InIndex, Flag::InIndex),
+        Member::new("rhs", Holds::Nested(&TENSOR_SPARSITY)).optional(Flag::InIndex, Flag::InIndex),
+    ],
+};
+
+pub(super) const BLOCK_SCALING: Field =
+    Field::optional("block_scaling_config", AttributeKind::Record(&SCALING_CONFIG))
+        .since(3)
+        .rule(rule::dot_general::block_scaling);
 pub(super) const SPARSITY: Field =
-    Field::optional("sparsity_config", AttributeKind::Record("stablehlo.sparsity_config"))
+    Field::optional("sparsity_config", AttributeKind::Record(&SPARSITY_CONFIG))
+        .since(3)
         .rule(rule::dot_general::sparsity);
 
 const SIDES: [&str; 2] = ["lhs", "rhs"];

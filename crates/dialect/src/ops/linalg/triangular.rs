@@ -3,11 +3,12 @@
 use spec::{Rule, rule};
 
 use super::LinalgOp;
-use crate::verify::elements::{COMPLEX, FLOAT, PER_TENSOR};
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TensorValue, TypeClass,
-    Verdict,
+use crate::definition::elements::{COMPLEX, FLOAT, PER_TENSOR};
+use crate::definition::{
+    AttributeKind, Definition, Enumeration, Field, Form, NumericClass, Slot, Syntax, TypeClass,
+    Vhlo,
 };
+use crate::verify::{RawOp, Report, Reported, TensorValue, Verdict};
 use ir::{Shape, dims_compatible};
 
 #[derive(Clone, Copy, Debug)]
@@ -35,19 +36,37 @@ const SOLVED: TypeClass = TypeClass::tensor(FLOAT | COMPLEX);
 const LOWER: Field = Field::required("lower", AttributeKind::Bool);
 const LEFT_SIDE: Field = Field::required("left_side", AttributeKind::Bool);
 const UNIT_DIAGONAL: Field = Field::required("unit_diagonal", AttributeKind::Bool);
-const TRANSPOSE_A: Field =
-    Field::required("transpose_a", AttributeKind::Enum("stablehlo.transpose"));
+const TRANSPOSITIONS: Enumeration = Enumeration {
+    name: "stablehlo.transpose",
+    code: Some(12),
+    vhlo_code: Some(16),
+    first: 0,
+    cases: &["TRANSPOSE_INVALID", "NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"],
+};
 
-pub(super) const CHOLESKY: Definition = Definition::new("stablehlo.cholesky", verify_cholesky)
-    .operands(&[Slot::one("a", FACTORED)])
-    .results(&[Slot::one("result", FACTORED)])
-    .attributes(&[Field { required: false, ..LOWER }]);
+const TRANSPOSE_A: Field = Field::required("transpose_a", AttributeKind::Enum(&TRANSPOSITIONS));
 
-pub(super) const TRIANGULAR_SOLVE: Definition =
-    Definition::new("stablehlo.triangular_solve", verify_solve)
-        .operands(&[Slot::one("a", SOLVED), Slot::one("b", SOLVED)])
-        .results(&[Slot::one("result", SOLVED)])
-        .attributes(&[LEFT_SIDE, LOWER, UNIT_DIAGONAL, TRANSPOSE_A]);
+pub(super) const CHOLESKY: Definition = Definition::new(
+    "stablehlo.cholesky",
+    Form::Own(Syntax::cholesky_form, " %a, lower = true : type"),
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_cholesky,
+)
+.operands(&[Slot::one("a", FACTORED)])
+.results(&[Slot::one("result", FACTORED)])
+.attributes(&[Field { required: false, ..LOWER }]);
+
+pub(super) const TRIANGULAR_SOLVE: Definition = Definition::new(
+    "stablehlo.triangular_solve",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_solve,
+)
+.operands(&[Slot::one("a", SOLVED), Slot::one("b", SOLVED)])
+.results(&[Slot::one("result", SOLVED)])
+.attributes(&[LEFT_SIDE, LOWER, UNIT_DIAGONAL, TRANSPOSE_A]);
 
 fn verify_cholesky(op: &RawOp, report: &mut Report) -> Verdict {
     let a = op.tensor_operand(0);

@@ -2,9 +2,12 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::RandomOp;
+use crate::definition::elements::{FLOAT, INTEGER};
+use crate::definition::{
+    AttributeKind, Definition, Enumeration, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
+};
 use crate::ops::reduction::warn_of_other_element;
-use crate::verify::elements::{FLOAT, INTEGER};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::diagnostic::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,13 +30,26 @@ impl RngAlgorithm {
 }
 
 const NUMBERS: TypeClass = TypeClass::tensor(INTEGER | FLOAT);
-const ALGORITHM: Field =
-    Field::required("rng_algorithm", AttributeKind::Enum("stablehlo.rng_algorithm"));
+const ALGORITHMS: Enumeration = Enumeration {
+    name: "stablehlo.rng_algorithm",
+    code: Some(9),
+    vhlo_code: Some(12),
+    first: 0,
+    cases: &["DEFAULT", "THREE_FRY", "PHILOX"],
+};
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.rng_bit_generator", verify)
-    .operands(&[Slot::one("initial_state", NUMBERS)])
-    .results(&[Slot::one("output_state", NUMBERS), Slot::one("output", NUMBERS.static_shape())])
-    .attributes(&[ALGORITHM]);
+const ALGORITHM: Field = Field::required("rng_algorithm", AttributeKind::Enum(&ALGORITHMS));
+
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.rng_bit_generator",
+    Form::Keywords(&[("algorithm", ALGORITHM)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Exact,
+    verify,
+)
+.operands(&[Slot::one("initial_state", NUMBERS)])
+.results(&[Slot::one("output_state", NUMBERS), Slot::one("output", NUMBERS.static_shape())])
+.attributes(&[ALGORITHM]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (state, next, attribute) =

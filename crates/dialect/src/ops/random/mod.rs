@@ -6,7 +6,7 @@ mod rng;
 pub use bit_generator::RngAlgorithm;
 pub use rng::RngDistribution;
 
-use crate::verify::Definition;
+use crate::definition::Definition;
 
 #[derive(Clone, Debug)]
 pub enum RandomOp {

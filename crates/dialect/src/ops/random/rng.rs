@@ -2,8 +2,11 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::RandomOp;
-use crate::verify::elements::{BOOLEAN, FLOAT, INDEX, INTEGER};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::elements::{BOOLEAN, FLOAT, INDEX, INTEGER};
+use crate::definition::{
+    AttributeKind, Definition, Enumeration, Field, Form, NumericClass, Slot, TypeClass, Types, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,18 +16,32 @@ pub enum RngDistribution {
 }
 
 const REAL: TypeClass = TypeClass::tensor(BOOLEAN | INTEGER | FLOAT);
-const DISTRIBUTION: Field =
-    Field::required("rng_distribution", AttributeKind::Enum("stablehlo.rng_distribution"));
+const DISTRIBUTIONS: Enumeration = Enumeration {
+    name: "stablehlo.rng_distribution",
+    code: Some(10),
+    vhlo_code: Some(13),
+    first: 1,
+    cases: &["UNIFORM", "NORMAL"],
+};
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.rng", verify)
-    .operands(&[
-        Slot::one("a", REAL.rank(0)),
-        Slot::one("b", REAL.rank(0)),
-        Slot::one("shape", TypeClass::tensor(INTEGER | INDEX).rank(1).static_shape()),
-    ])
-    .results(&[Slot::one("result", REAL)])
-    .attributes(&[DISTRIBUTION])
-    .reads_operand_values();
+const DISTRIBUTION: Field =
+    Field::required("rng_distribution", AttributeKind::Enum(&DISTRIBUTIONS));
+
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.rng",
+    Form::Keywords(&[("distribution", DISTRIBUTION)], Types::Functional),
+    Vhlo::Versions(1),
+    NumericClass::Open,
+    verify,
+)
+.operands(&[
+    Slot::one("a", REAL.rank(0)),
+    Slot::one("b", REAL.rank(0)),
+    Slot::one("shape", TypeClass::tensor(INTEGER | INDEX).rank(1).static_shape()),
+])
+.results(&[Slot::one("result", REAL)])
+.attributes(&[DISTRIBUTION])
+.reads_operand_values();
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let [a, b, shape] = [0, 1, 2].map(|index| op.tensor_operand(index));

@@ -4,16 +4,20 @@ use super::reducer::{
     rank_zero, same_element_or_requantized, verify_arity, verify_element_parameter,
 };
 use super::{ReductionOp, common_shape, verify_some_input};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 
 const DIMENSIONS: Field = Field::required("dimensions", AttributeKind::I64_ARRAY);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.map", verify)
-    .operands(&[Slot::many("inputs", TypeClass::TENSOR)])
-    .results(&[Slot::one("result", TypeClass::TENSOR)])
-    .attributes(&[DIMENSIONS])
-    .regions(&["computation"])
-    .terminated_by("stablehlo.return");
+pub(super) const DEFINITION: Definition =
+    Definition::new("stablehlo.map", Form::Generic, Vhlo::Versions(1), NumericClass::Exact, verify)
+        .operands(&[Slot::many("inputs", TypeClass::TENSOR)])
+        .results(&[Slot::one("result", TypeClass::TENSOR)])
+        .attributes(&[DIMENSIONS])
+        .regions(&["computation"])
+        .terminated_by("stablehlo.return");
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     verify_some_input(op, report, rule::map::C2)?;

@@ -20,7 +20,8 @@ pub use window::{Slide, Window};
 
 use spec::Rule;
 
-use crate::verify::{Definition, RawOp, Report, Reported, TensorValue};
+use crate::definition::Definition;
+use crate::verify::{RawOp, Report, Reported, TensorValue};
 use ir::Shape;
 use ir::diagnostic::counted;
 

@@ -5,10 +5,10 @@ use spec::{Rule, rule};
 use super::reducer::{Reducer, same_element_or_requantized, warn_of_other_element};
 use super::window::{Factors, PADDING, STRIDES, SlideRules, Window, WindowReader, explain_places};
 use super::{ReductionOp, verify_result_per_input, verify_some_input};
-use crate::verify::{
-    AttributeKind, AxisFlaw, Definition, Field, RawOp, Report, Reported, Slot, TensorValue,
-    TypeClass, Verdict, distinct_axes,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Unset, Vhlo,
 };
+use crate::verify::{AxisFlaw, RawOp, Report, Reported, TensorValue, Verdict, distinct_axes};
 use ir::{Dim, Shape, TensorType};
 
 #[derive(Clone, Debug)]
@@ -27,23 +27,39 @@ const OPERANDS: &[Slot] =
 const RESULTS: &[Slot] = &[Slot::many("results", TypeClass::TENSOR)];
 const DIMENSIONS: Field = Field::required("dimensions", AttributeKind::I64_ARRAY);
 const SIZES: Field = Field::required("window_dimensions", AttributeKind::I64_ARRAY);
-const BASE_DILATIONS: Field = Field::optional("base_dilations", AttributeKind::I64_ARRAY);
-const WINDOW_DILATIONS: Field = Field::optional("window_dilations", AttributeKind::I64_ARRAY);
+const BASE_DILATIONS: Field =
+    Field::optional("base_dilations", AttributeKind::I64_ARRAY).unset(Unset::Integer(1));
+const WINDOW_DILATIONS: Field =
+    Field::optional("window_dilations", AttributeKind::I64_ARRAY).unset(Unset::Integer(1));
 
-pub(super) const REDUCE: Definition = Definition::new("stablehlo.reduce", verify_reduce)
-    .operands(OPERANDS)
-    .results(RESULTS)
-    .attributes(&[DIMENSIONS])
-    .regions(&["body"])
-    .terminated_by("stablehlo.return");
+pub(super) const REDUCE: Definition = Definition::new(
+    "stablehlo.reduce",
+    Form::Own(
+        Syntax::reduce_form,
+        "(%x init: %zero) applies stablehlo.add across dimensions = [...] : (types) -> type",
+    ),
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_reduce,
+)
+.operands(OPERANDS)
+.results(RESULTS)
+.attributes(&[DIMENSIONS])
+.regions(&["body"])
+.terminated_by("stablehlo.return");
 
-pub(super) const REDUCE_WINDOW: Definition =
-    Definition::new("stablehlo.reduce_window", verify_reduce_window)
-        .operands(OPERANDS)
-        .results(RESULTS)
-        .attributes(&[SIZES, STRIDES, BASE_DILATIONS, WINDOW_DILATIONS, PADDING])
-        .regions(&["body"])
-        .terminated_by("stablehlo.return");
+pub(super) const REDUCE_WINDOW: Definition = Definition::new(
+    "stablehlo.reduce_window",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify_reduce_window,
+)
+.operands(OPERANDS)
+.results(RESULTS)
+.attributes(&[SIZES, STRIDES, BASE_DILATIONS, WINDOW_DILATIONS, PADDING])
+.regions(&["body"])
+.terminated_by("stablehlo.return");
 
 /// The rules that both ops have, under their own labels.
 struct Rules {

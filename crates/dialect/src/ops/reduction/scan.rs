@@ -3,9 +3,12 @@ use spec::rule;
 
 use super::ReductionOp;
 use super::reducer::{ranked, verify_arity};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
+};
 use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, RawRegion, Report, Reported, Slot, TensorValue,
-    TypeClass, Typed, Verdict, distinct_axes, types_compatible,
+    RawOp, RawRegion, Report, Reported, TensorValue, Typed, Verdict, distinct_axes,
+    types_compatible,
 };
 use ir::diagnostic::counted;
 use ir::limits::MAX_RANK;
@@ -33,12 +36,18 @@ const IS_REVERSE: Field =
 const IS_ASSOCIATIVE: Field =
     Field::optional("is_associative", AttributeKind::Bool).rule(rule::scan::inputs);
 
-pub(super) const DEFINITION: Definition = Definition::new("chlo.scan", verify)
-    .operands(&[Slot::many("inputs", TypeClass::ANY_TENSOR).rule(rule::scan::inputs)])
-    .results(&[Slot::many("results", TypeClass::ANY_TENSOR.or_unranked())])
-    .attributes(&[OPERAND_SEGMENTS, RESULT_SEGMENTS, DIMENSION, LENGTH, IS_REVERSE, IS_ASSOCIATIVE])
-    .regions(&["body"])
-    .isolated();
+pub(super) const DEFINITION: Definition = Definition::new(
+    "chlo.scan",
+    Form::Own(Syntax::scan_form, "(%inputs) inits(%inits) dimension = 0 {...} : (types) -> types"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify,
+)
+.operands(&[Slot::many("inputs", TypeClass::ANY_TENSOR).rule(rule::scan::inputs)])
+.results(&[Slot::many("results", TypeClass::ANY_TENSOR.or_unranked())])
+.attributes(&[OPERAND_SEGMENTS, RESULT_SEGMENTS, DIMENSION, LENGTH, IS_REVERSE, IS_ASSOCIATIVE])
+.regions(&["body"])
+.isolated();
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (operands, body) = (op.tensor_operands(), op.region(0));

@@ -6,20 +6,29 @@ use super::reducer::{
     verify_predicate_result, warn_of_other_element,
 };
 use super::window::{Factors, PADDING, STRIDES, SlideRules, WindowReader, explain_places};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 use ir::TensorType;
 
 const SIZES: Field = Field::optional("window_dimensions", AttributeKind::I64_ARRAY);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.select_and_scatter", verify)
-    .operands(&[
-        Slot::one("operand", TypeClass::TENSOR),
-        Slot::one("source", TypeClass::TENSOR),
-        Slot::one("init_value", TypeClass::TENSOR),
-    ])
-    .results(&[Slot::one("result", TypeClass::TENSOR)])
-    .attributes(&[SIZES, STRIDES, PADDING])
-    .regions(&["select", "scatter"]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.select_and_scatter",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Sum,
+    verify,
+)
+.operands(&[
+    Slot::one("operand", TypeClass::TENSOR),
+    Slot::one("source", TypeClass::TENSOR),
+    Slot::one("init_value", TypeClass::TENSOR),
+])
+.results(&[Slot::one("result", TypeClass::TENSOR)])
+.attributes(&[SIZES, STRIDES, PADDING])
+.regions(&["select", "scatter"]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let [operand, source, init_value] = [0, 1, 2].map(|index| op.tensor_operand(index));

@@ -4,7 +4,10 @@ use super::reducer::{
     same_element_or_requantized, verify_arity, verify_element_parameter, verify_predicate_result,
 };
 use super::{ReductionOp, common_shape, verify_result_per_input, verify_some_input};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Verdict};
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, TypeClass, Unset, Vhlo,
+};
+use crate::verify::{RawOp, Report, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Sort {
@@ -12,14 +15,20 @@ pub struct Sort {
     pub is_stable: bool,
 }
 
-const DIMENSION: Field = Field::optional("dimension", AttributeKind::I64);
+const DIMENSION: Field = Field::optional("dimension", AttributeKind::I64).unset(Unset::Integer(-1));
 const IS_STABLE: Field = Field::optional("is_stable", AttributeKind::Bool);
 
-pub(super) const DEFINITION: Definition = Definition::new("stablehlo.sort", verify)
-    .operands(&[Slot::many("inputs", TypeClass::TENSOR)])
-    .results(&[Slot::many("results", TypeClass::TENSOR)])
-    .attributes(&[DIMENSION, IS_STABLE])
-    .regions(&["comparator"]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "stablehlo.sort",
+    Form::Generic,
+    Vhlo::Versions(1),
+    NumericClass::Decision,
+    verify,
+)
+.operands(&[Slot::many("inputs", TypeClass::TENSOR)])
+.results(&[Slot::many("results", TypeClass::TENSOR)])
+.attributes(&[DIMENSION, IS_STABLE])
+.regions(&["comparator"]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     verify_some_input(op, report, rule::sort::C1)?;

@@ -2,9 +2,10 @@ use scalar::Scalar;
 use spec::rule;
 
 use super::ReductionOp;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Slot, TypeClass, Typed, Verdict,
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
 };
+use crate::verify::{RawOp, Report, Typed, Verdict};
 use ir::{Attribute, Shape, TensorType, Type};
 
 #[derive(Clone, Debug)]
@@ -16,12 +17,18 @@ pub struct TopK {
 const TENSOR: TypeClass = TypeClass::ANY_TENSOR.or_unranked();
 const K: Field = Field::required("k", AttributeKind::I64).rule(rule::top_k::inputs);
 const IS_STABLE: Field =
-    Field::optional("is_stable", AttributeKind::Bool).rule(rule::top_k::inputs);
+    Field::optional("is_stable", AttributeKind::Bool).late().rule(rule::top_k::inputs);
 
-pub(super) const DEFINITION: Definition = Definition::new("chlo.top_k", verify)
-    .operands(&[Slot::one("operand", TENSOR).rule(rule::top_k::inputs)])
-    .results(&[Slot::one("values", TENSOR), Slot::one("indices", TENSOR)])
-    .attributes(&[K, IS_STABLE]);
+pub(super) const DEFINITION: Definition = Definition::new(
+    "chlo.top_k",
+    Form::Own(Syntax::top_k_form, "(%x, k = 1) : type -> (types)"),
+    Vhlo::Absent,
+    NumericClass::Decision,
+    verify,
+)
+.operands(&[Slot::one("operand", TENSOR).rule(rule::top_k::inputs)])
+.results(&[Slot::one("values", TENSOR), Slot::one("indices", TENSOR)])
+.attributes(&[K, IS_STABLE]);
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let (operand, attribute) = (op.operands()[0], op.attribute(K.name));

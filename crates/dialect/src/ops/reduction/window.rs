@@ -3,7 +3,8 @@
 use scalar::Scalar;
 use spec::Rule;
 
-use crate::verify::{AttributeKind, Field, RawOp, Report, Reported, TensorValue};
+use crate::definition::{AttributeKind, Field, Unset};
+use crate::verify::{RawOp, Report, Reported, TensorValue};
 use ir::diagnostic::{Kind, counted};
 use ir::{Dim, Shape};
 
@@ -78,9 +79,10 @@ impl Window {
     }
 }
 
-pub(crate) const STRIDES: Field = Field::optional("window_strides", AttributeKind::I64_ARRAY);
+pub(crate) const STRIDES: Field =
+    Field::optional("window_strides", AttributeKind::I64_ARRAY).unset(Unset::Integer(1));
 pub(crate) const PADDING: Field =
-    Field::optional("padding", AttributeKind::ElementsOf(Scalar::I64));
+    Field::optional("padding", AttributeKind::ElementsOf(Scalar::I64)).unset(Unset::Integer(0));
 
 /// An attribute with one positive number for each dimension, and its rules.
 pub(crate) struct Factors {

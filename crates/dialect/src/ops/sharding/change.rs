@@ -6,7 +6,8 @@ use super::axis::{self, Axis};
 use super::site::Placement;
 use super::syntax::{self, Dimension, Sharding, Syntax};
 use super::{OUT_SHARDING, Reduction, placement, require_same_type};
-use crate::verify::{Field, RawOp, Report, Reported};
+use crate::definition::Field;
+use crate::verify::{RawOp, Report, Reported};
 use ir::Span;
 use ir::diagnostic::counted;
 

@@ -5,7 +5,8 @@ use spec::rule;
 use super::axis::{self, Axis};
 use super::change::{Change, Unsharded};
 use super::{OUT_SHARDING, Reduction, SHAPED, ShardingOp, optional, required, syntax, unreduced};
-use crate::verify::{AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, Verdict};
+use crate::definition::{AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, Vhlo};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 use ir::diagnostic::counted;
 
 const GATHERING_AXES: Field = required("gathering_axes", AttributeKind::Any);
@@ -19,38 +20,72 @@ const REDUCTION: Field = optional(required(
     AttributeKind::Custom("0 (`sum`), 1 (`max`) or 2 (`min`) of type `i32`", |found| {
         AttributeKind::I32.accepts(found) && matches!(found.as_integer(), Some(0..=2))
     }),
-));
+))
+.late();
 
 const TENSOR: &[Slot] = &[Slot::one("tensor", SHAPED)];
 const RESULT: &[Slot] = &[Slot::one("result", SHAPED)];
 
+const AXIS_LIST: &str = " {...} %x out_sharding=<...> : type";
+const AXIS_LISTS: &str = " [{...}, ...] %x out_sharding=<...> : type";
+
 const fn collective(
     name: &'static str,
+    form: Form,
     attributes: &'static [Field],
     verify: fn(&RawOp, &mut Report) -> Verdict,
 ) -> Definition {
-    Definition::new(name, verify).operands(TENSOR).results(RESULT).attributes(attributes)
+    Definition::new(name, form, Vhlo::Absent, NumericClass::Exact, verify)
+        .operands(TENSOR)
+        .results(RESULT)
+        .attributes(attributes)
 }
 
-pub(super) const ALL_GATHER: Definition =
-    collective("sdy.all_gather", &[GATHERING_AXES, OUT_SHARDING], verify_all_gather);
-pub(super) const ALL_SLICE: Definition =
-    collective("sdy.all_slice", &[SLICING_AXES, OUT_SHARDING], verify_all_slice);
-pub(super) const ALL_TO_ALL: Definition =
-    collective("sdy.all_to_all", &[PARAMS, OUT_SHARDING], verify_all_to_all);
-pub(super) const PERMUTE: Definition =
-    collective("sdy.collective_permute", &[OUT_SHARDING], verify_permute);
-pub(super) const ALL_REDUCE: Definition =
-    collective("sdy.all_reduce", &[REDUCTION_AXES, REDUCTION, OUT_SHARDING], verify_all_reduce);
+pub(super) const ALL_GATHER: Definition = collective(
+    "sdy.all_gather",
+    Form::Own(Syntax::all_gather_form, AXIS_LISTS),
+    &[GATHERING_AXES, OUT_SHARDING],
+    verify_all_gather,
+);
+pub(super) const ALL_SLICE: Definition = collective(
+    "sdy.all_slice",
+    Form::Own(Syntax::all_slice_form, AXIS_LISTS),
+    &[SLICING_AXES, OUT_SHARDING],
+    verify_all_slice,
+);
+pub(super) const ALL_TO_ALL: Definition = collective(
+    "sdy.all_to_all",
+    Form::Own(Syntax::all_to_all_form, " [{...}: 0->1, ...] %x out_sharding=<...> : type"),
+    &[PARAMS, OUT_SHARDING],
+    verify_all_to_all,
+);
+pub(super) const PERMUTE: Definition = collective(
+    "sdy.collective_permute",
+    Form::Own(Syntax::collective_permute_form, " %x out_sharding=<...> : type"),
+    &[OUT_SHARDING],
+    verify_permute,
+);
+pub(super) const ALL_REDUCE: Definition = collective(
+    "sdy.all_reduce",
+    Form::Own(Syntax::all_reduce_form, AXIS_LIST),
+    &[REDUCTION_AXES, REDUCTION, OUT_SHARDING],
+    verify_all_reduce,
+);
 pub(super) const REDUCE_SCATTER: Definition = collective(
     "sdy.reduce_scatter",
+    Form::Own(Syntax::reduce_scatter_form, AXIS_LISTS),
     &[SCATTER_AXES, REDUCTION, OUT_SHARDING],
     verify_reduce_scatter,
 );
-pub(super) const SHARDED_TO_UNREDUCED: Definition =
-    collective("sdy.sharded_to_unreduced", &[AXES, OUT_SHARDING], verify_sharded_to_unreduced);
+pub(super) const SHARDED_TO_UNREDUCED: Definition = collective(
+    "sdy.sharded_to_unreduced",
+    Form::Own(Syntax::sharded_to_unreduced_form, AXIS_LISTS),
+    &[AXES, OUT_SHARDING],
+    verify_sharded_to_unreduced,
+);
 pub(super) const REPLICATED_TO_UNREDUCED: Definition = collective(
     "sdy.replicated_to_unreduced",
+    Form::Own(Syntax::replicated_to_unreduced_form, AXIS_LIST),
     &[AXES, OUT_SHARDING],
     verify_replicated_to_unreduced,
 );

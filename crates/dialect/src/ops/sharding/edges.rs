@@ -8,21 +8,33 @@ use super::{
     MANUAL_COMPUTATION, NAMED_COMPUTATION, SHAPED, SHARDING, ShardingOp, optional, placement,
     require_same_type,
 };
-use crate::verify::{Definition, RawOp, Report, Reported, Slot, Verdict};
+use crate::definition::{Definition, Form, NumericClass, Slot, Syntax, Vhlo};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 use ir::diagnostic::counted;
 use ir::{Span, Type};
 
 const RESULT: &[Slot] = &[Slot::one("result", SHAPED)];
 
-pub(super) const DATA_FLOW_EDGE: Definition = Definition::new("sdy.data_flow_edge", verify_edge)
-    .operands(&[Slot::one("input", SHAPED)])
-    .results(RESULT)
-    .attributes(&[optional(SHARDING)]);
+pub(super) const DATA_FLOW_EDGE: Definition = Definition::new(
+    "sdy.data_flow_edge",
+    Form::Own(Syntax::data_flow_edge_form, " %x sharding=<...> : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_edge,
+)
+.operands(&[Slot::one("input", SHAPED)])
+.results(RESULT)
+.attributes(&[optional(SHARDING)]);
 
-pub(super) const FUNC_DATA_FLOW_EDGE: Definition =
-    Definition::new("sdy.func_data_flow_edge", verify_function_edge)
-        .operands(&[Slot::one("operand", SHAPED)])
-        .results(RESULT);
+pub(super) const FUNC_DATA_FLOW_EDGE: Definition = Definition::new(
+    "sdy.func_data_flow_edge",
+    Form::Own(Syntax::func_data_flow_edge_form, " %x : type"),
+    Vhlo::Absent,
+    NumericClass::Exact,
+    verify_function_edge,
+)
+.operands(&[Slot::one("operand", SHAPED)])
+.results(RESULT);
 
 fn verify_edge(op: &RawOp, report: &mut Report) -> Verdict {
     verify_operand(op, report)?;

@@ -10,8 +10,9 @@ use super::{
     AxisPart, IN_SHARDINGS, MANUAL_AXES, MANUAL_COMPUTATION, Mesh, OUT_SHARDINGS, RESULTS, RETURN,
     Reduction, ShardingOp, placement, syntax,
 };
+use crate::definition::{Definition, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo};
 use crate::ops::control::{Agreement, Models};
-use crate::verify::{Definition, RawOp, Report, Reported, Slot, TypeClass, Typed, Verdict};
+use crate::verify::{RawOp, Report, Reported, Typed, Verdict};
 use ir::{Span, TensorType, Type};
 
 /// How a value is spread along the manual axes.
@@ -32,13 +33,19 @@ pub struct Manual {
     pub results: Vec<Spread>,
 }
 
-pub(super) const DEFINITION: Definition = Definition::new(MANUAL_COMPUTATION, verify)
-    .operands(&[Slot::many("tensors", TypeClass::ANY)])
-    .results(RESULTS)
-    .attributes(&[IN_SHARDINGS, OUT_SHARDINGS, MANUAL_AXES])
-    .regions(&["body"])
-    .terminated_by(RETURN)
-    .isolated();
+const FORM: Form = Form::Own(
+    Syntax::manual_computation_form,
+    "(%operands) in_shardings=[...] out_shardings=[...] manual_axes={...} (%x: type) {...} : (types) -> types",
+);
+
+pub(super) const DEFINITION: Definition =
+    Definition::new(MANUAL_COMPUTATION, FORM, Vhlo::Absent, NumericClass::Exact, verify)
+        .operands(&[Slot::many("tensors", TypeClass::ANY)])
+        .results(RESULTS)
+        .attributes(&[IN_SHARDINGS, OUT_SHARDINGS, MANUAL_AXES])
+        .regions(&["body"])
+        .terminated_by(RETURN)
+        .isolated();
 
 fn verify(op: &RawOp, report: &mut Report) -> Verdict {
     let [inputs, outputs] =

@@ -23,11 +23,12 @@ pub use unreduced::Reduction;
 
 use spec::rule;
 
+use crate::definition::{
+    AttributeKind, Definition, Field, Form, NumericClass, Slot, Syntax, TypeClass, Vhlo,
+};
 use crate::ops::control::{Agreement, Models};
 use crate::ops::elementwise::constant;
-use crate::verify::{
-    AttributeKind, Definition, Field, RawOp, Report, Reported, Slot, TypeClass, Verdict,
-};
+use crate::verify::{RawOp, Report, Reported, Verdict};
 use ir::Type;
 
 #[derive(Clone, Debug)]
@@ -80,41 +81,88 @@ const RESULT: &[Slot] = &[Slot::one("result", TypeClass::ANY)];
 const RESULTS: &[Slot] = &[Slot::many("results", TypeClass::ANY)];
 
 pub(crate) static DEFINITIONS: &[Definition] = &[
-    Definition::new("sdy.mesh", verify_mesh)
-        .attributes(&[required("sym_name", AttributeKind::String), MESH]),
-    Definition::new("sdy.constant", verify_constant)
-        .results(&[Slot::one("output", STATIC)])
-        .attributes(&[constant::VALUE]),
-    Definition::new("sdy.sharding_constraint", verify_constraint)
-        .operands(INPUT)
-        .results(RESULT)
-        .attributes(&[SHARDING]),
-    Definition::new("sdy.reshard", verify_constraint)
-        .operands(INPUT)
-        .results(RESULT)
-        .attributes(&[SHARDING]),
-    Definition::new("sdy.propagation_barrier", verify_barrier)
-        .operands(RANKED_INPUT)
-        .results(RESULT)
-        .attributes(&[DIRECTION]),
-    Definition::new("sdy.sharding_group", |_, report| report.finish(ShardingOp::Declaration))
-        .operands(RANKED_INPUT)
-        .attributes(&[required("group_id", AttributeKind::I64)]),
-    Definition::new(NAMED_COMPUTATION, verify_named_computation)
-        .operands(&[Slot::many("operands", TypeClass::ANY)])
-        .results(RESULTS)
-        .attributes(&[
-            required("name", AttributeKind::String),
-            optional(IN_SHARDINGS),
-            optional(OUT_SHARDINGS),
-        ])
-        .regions(&["body"])
-        .terminated_by(RETURN)
-        .isolated(),
+    Definition::new(
+        "sdy.mesh",
+        Form::Own(Syntax::mesh_form, " @name = <[\"x\"=2]>"),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        verify_mesh,
+    )
+    .attributes(&[required("sym_name", AttributeKind::String), MESH]),
+    Definition::new(
+        "sdy.constant",
+        Form::CONSTANT,
+        Vhlo::Absent,
+        NumericClass::Exact,
+        verify_constant,
+    )
+    .results(&[Slot::one("output", STATIC)])
+    .attributes(&[constant::VALUE]),
+    Definition::new(
+        "sdy.sharding_constraint",
+        Form::Own(Syntax::sharding_form, " %x <@mesh, [...]> : type"),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        verify_constraint,
+    )
+    .operands(INPUT)
+    .results(RESULT)
+    .attributes(&[SHARDING]),
+    Definition::new(
+        "sdy.reshard",
+        Form::Own(Syntax::sharding_form, " %x <@mesh, [...]> : type"),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        verify_constraint,
+    )
+    .operands(INPUT)
+    .results(RESULT)
+    .attributes(&[SHARDING]),
+    Definition::new(
+        "sdy.propagation_barrier",
+        Form::Own(Syntax::propagation_barrier_form, " %x allowed_direction=NONE : type"),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        verify_barrier,
+    )
+    .operands(RANKED_INPUT)
+    .results(RESULT)
+    .attributes(&[DIRECTION]),
+    Definition::new(
+        "sdy.sharding_group",
+        Form::Own(Syntax::sharding_group_form, " %x group_id=0 : type"),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        |_, report| report.finish(ShardingOp::Declaration),
+    )
+    .operands(RANKED_INPUT)
+    .attributes(&[required("group_id", AttributeKind::I64)]),
+    Definition::new(
+        NAMED_COMPUTATION,
+        Form::Own(
+            Syntax::named_computation_form,
+            "<\"name\">(%operands) (%x: type) {...} : (types) -> types",
+        ),
+        Vhlo::Absent,
+        NumericClass::Exact,
+        verify_named_computation,
+    )
+    .operands(&[Slot::many("operands", TypeClass::ANY)])
+    .results(RESULTS)
+    .attributes(&[
+        required("name", AttributeKind::String),
+        optional(IN_SHARDINGS),
+        optional(OUT_SHARDINGS),
+    ])
+    .regions(&["body"])
+    .terminated_by(RETURN)
+    .isolated(),
     manual::DEFINITION,
-    Definition::new(RETURN, |_, report| report.finish(ShardingOp::Return))
-        .operands(RESULTS)
-        .terminator(),
+    Definition::new(RETURN, Form::RETURN, Vhlo::Absent, NumericClass::Exact, |_, report| {
+        report.finish(ShardingOp::Return)
+    })
+    .operands(RESULTS)
+    .terminator(),
     edges::DATA_FLOW_EDGE,
     edges::FUNC_DATA_FLOW_EDGE,
     collective::ALL_GATHER,

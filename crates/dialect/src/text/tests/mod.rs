@@ -2,9 +2,10 @@
 
 mod properties;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{parse_attribute, parse_type, read};
+use crate::definition::Form;
 use crate::print;
 use ir::diagnostic::{Finding, Kind};
 use ir::{Module, OpId};
@@ -91,10 +92,23 @@ fn pretty_forms_mean_their_generic_forms_and_print_losslessly() {
 }
 
 #[test]
-fn every_op_that_can_be_verified_has_a_form() {
-    for definition in crate::ops::definitions() {
-        assert!(super::forms::lookup(definition.name).is_some(), "{}", definition.name);
+fn every_op_is_read_from_its_own_form_and_prints_losslessly() {
+    let tests = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/artifacts");
+    let mut unseen: BTreeSet<_> = crate::ops::definitions().map(|op| op.name).collect();
+    let files = ["every_op.mlir", "other_dialects.mlir"]
+        .map(|file| std::fs::read_to_string(tests.join(file)).unwrap());
+    for text in &files {
+        let (module, root) = valid(text);
+        assert_prints_losslessly(&module, root);
+        for op in module.walk(root).map(|op| &module[op]) {
+            let is_generic = text[op.span.range()].starts_with('"');
+            if is_generic == matches!(crate::ops::definition(&op.name).unwrap().form, Form::Generic)
+            {
+                unseen.remove(op.name.as_str());
+            }
+        }
     }
+    assert!(unseen.is_empty(), "add these to tests/artifacts/every_op.mlir: {unseen:?}");
 }
 
 #[test]

@@ -10,7 +10,6 @@ use proptest::test_runner::{Config, RngSeed};
 use scalar::{Number, Scalar};
 
 use super::{assert_prints_losslessly, form_pairs, parse_attribute, parsed, valid};
-use crate::text::forms;
 use crate::text::lines::Lines;
 use crate::text::recovery::token_end;
 use crate::text::tree::Tree;
@@ -143,7 +142,7 @@ proptest! {
             let Ok(head) = head else { continue };
             let head = head.root(&text);
             let name = head.children().last().map_or("", |name| name.text());
-            let rule = forms::lookup(name).map_or(Rule::generic_form, |(_, form)| form.rule);
+            let rule = crate::ops::definition(name).map_or(Rule::generic_form, |op| op.syntax());
             prop_assert_eq!(lines.parse(rule, &text, head.end()), Tree::parse(rule, &text, head.end()));
         }
     }

@@ -185,7 +185,7 @@ pub(crate) fn axis_flaw(quantized: &Quantized, shape: &Shape) -> Option<String> 
 }
 
 /// Why no StableHLO op takes `ty`, where the reason is easy to miss.
-pub(super) fn hidden_flaw(ty: &Type) -> Option<String> {
+pub(crate) fn hidden_flaw(ty: &Type) -> Option<String> {
     ty.leaves().find_map(|leaf| match (leaf, leaf.element()?) {
         (_, Element::Quantized(quantized)) => {
             parameter_flaw(quantized).or_else(|| axis_flaw(quantized, &leaf.as_tensor()?.shape))

@@ -1,8 +1,28 @@
-//! The declarative half of an op: what shared code checks before the op's own verifier runs.
+//! The one definition of each op. The verifier's shared checks, the readers of text and bytecode, the printer and the
+//! judge all take what they know of an op from here.
+
+mod attribute_kind;
+mod form;
+mod numeric_class;
+mod record;
+mod type_class;
+mod vhlo;
 
 use spec::Rule;
 
-use super::{AttributeKind, RawOp, Report, TypeClass, Verdict};
+pub use attribute_kind::AttributeKind;
+pub(crate) use attribute_kind::describe;
+pub(crate) use form::{Form, Syntax, Types};
+pub use numeric_class::NumericClass;
+pub use record::{Enumeration, Record};
+pub(crate) use record::{
+    Flag, Holds, InVhlo, Member, Order, Presence, TYPE_EXTENSIONS, enumerations, records,
+};
+pub use type_class::{TypeClass, elements};
+pub(crate) use type_class::{axis_flaw, hidden_flaw};
+pub(crate) use vhlo::{Unset, Vhlo};
+
+use crate::verify::{RawOp, Report, Verdict};
 
 /// An operand or result, or a run of them.
 ///
@@ -38,15 +58,44 @@ pub struct Field {
     pub kind: AttributeKind,
     pub required: bool,
     pub rule: Option<&'static Rule>,
+    /// The first version of the op that stores it in VHLO, if any does.
+    pub(crate) since: Option<u8>,
+    pub(crate) unset: Unset,
+    /// Plain bytecode from older writers lacks it. An op lists such attributes in the order in which it gained them.
+    pub(crate) late: bool,
 }
 
 impl Field {
     pub const fn required(name: &'static str, kind: AttributeKind) -> Field {
-        Field { name, kind, required: true, rule: None }
+        Field { required: true, ..Field::optional(name, kind) }
     }
 
     pub const fn optional(name: &'static str, kind: AttributeKind) -> Field {
-        Field { name, kind, required: false, rule: None }
+        Field {
+            name,
+            kind,
+            required: false,
+            rule: None,
+            since: Some(1),
+            unset: Unset::FalseOrEmpty,
+            late: false,
+        }
+    }
+
+    pub(crate) const fn since(self, version: u8) -> Field {
+        Field { since: Some(version), late: version > 1, ..self }
+    }
+
+    pub(crate) const fn outside_vhlo(self) -> Field {
+        Field { since: None, ..self }
+    }
+
+    pub(crate) const fn unset(self, unset: Unset) -> Field {
+        Field { unset, ..self }
+    }
+
+    pub(crate) const fn late(self) -> Field {
+        Field { late: true, ..self }
     }
 
     pub const fn rule(self, rule: &'static Rule) -> Field {
@@ -58,6 +107,9 @@ impl Field {
 pub struct Definition {
     /// The full name, such as `stablehlo.add`.
     pub name: &'static str,
+    pub(crate) form: Form,
+    pub(crate) vhlo: Vhlo,
+    pub class: NumericClass,
     pub operands: &'static [Slot],
     pub results: &'static [Slot],
     pub attributes: &'static [Field],
@@ -69,6 +121,8 @@ pub struct Definition {
     pub free_regions: bool,
     pub terminated_by: Option<&'static str>,
     pub is_terminator: bool,
+    /// `reduce` may name it after `applies`.
+    pub(crate) commutative: bool,
     /// Its regions cannot see outer values.
     pub isolated: bool,
     /// Its rules depend on the values of operands, so a run verifies it again even when all types are static.
@@ -78,9 +132,19 @@ pub struct Definition {
 
 impl Definition {
     /// An op with no operands, results, attributes or regions.
-    pub const fn new(name: &'static str, verify: fn(&RawOp, &mut Report) -> Verdict) -> Definition {
+    pub(crate) const fn new(
+        name: &'static str,
+        form: Form,
+        vhlo: Vhlo,
+        class: NumericClass,
+        verify: fn(&RawOp, &mut Report) -> Verdict,
+    ) -> Definition {
         Definition {
             name,
+            form,
+            vhlo,
+            class,
+            commutative: false,
             operands: &[],
             results: &[],
             attributes: &[],
@@ -127,6 +191,10 @@ impl Definition {
         Definition { is_terminator: true, ..self }
     }
 
+    pub(crate) const fn commutative(self) -> Definition {
+        Definition { commutative: true, ..self }
+    }
+
     pub const fn isolated(self) -> Definition {
         Definition { isolated: true, ..self }
     }
@@ -151,7 +219,7 @@ impl Definition {
     }
 
     /// The I-label that this op's spec page gives to the input `name`.
-    pub(super) fn input_rule(&self, name: &str) -> Option<&'static Rule> {
+    pub(crate) fn input_rule(&self, name: &str) -> Option<&'static Rule> {
         self.rules().find(|rule| {
             rule.label().starts_with('I') && rule.text().split('`').nth(1) == Some(name)
         })

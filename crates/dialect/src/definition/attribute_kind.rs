@@ -4,6 +4,7 @@ use std::fmt;
 
 use scalar::Scalar;
 
+use super::{Enumeration, Record};
 use ir::{Attribute, Element, Type};
 
 #[derive(Clone, Copy)]
@@ -27,10 +28,9 @@ pub enum AttributeKind {
     Elements,
     /// `dense<...>` with this element type.
     ElementsOf(Scalar),
-    /// By name, such as `stablehlo.precision`.
-    Enum(&'static str),
-    /// By name, such as `stablehlo.gather`.
-    Record(&'static str),
+    Enum(&'static Enumeration),
+    Record(&'static Record),
+    Either(&'static AttributeKind, &'static AttributeKind),
     ArrayOf(&'static AttributeKind),
     /// The description completes "expected ...".
     Custom(&'static str, fn(&Attribute) -> bool),
@@ -61,8 +61,11 @@ impl AttributeKind {
             (Kind::ElementsOf(wanted), Attribute::Elements(elements)) => {
                 elements.ty.element == Element::Scalar(wanted) && elements.bytes().is_some()
             }
-            (Kind::Enum(wanted), Attribute::Enum { name, .. })
-            | (Kind::Record(wanted), Attribute::Record { name, .. }) => name == wanted,
+            (Kind::Enum(wanted), Attribute::Enum { name, .. }) => name == wanted.name,
+            (Kind::Record(wanted), Attribute::Record { name, .. }) => name == wanted.name,
+            (Kind::Either(first, second), _) => {
+                first.accepts(attribute) || second.accepts(attribute)
+            }
             (Kind::ArrayOf(kind), Attribute::Array(items)) => {
                 items.iter().all(|item| kind.accepts(item))
             }
@@ -88,8 +91,9 @@ impl fmt::Display for AttributeKind {
             AttributeKind::IntegerArray(scalar) => write!(f, "`array<{scalar}: ...>`"),
             AttributeKind::Elements => f.write_str("a `dense<...>` literal"),
             AttributeKind::ElementsOf(scalar) => write!(f, "a `dense<...>` literal of `{scalar}`"),
-            AttributeKind::Enum(name) => write!(f, "`#{} ...>`", name.replacen('.', "<", 1)),
-            AttributeKind::Record(name) => write!(f, "`#{name}<...>`"),
+            AttributeKind::Enum(cases) => write!(f, "`#{} ...>`", cases.name.replacen('.', "<", 1)),
+            AttributeKind::Record(record) => write!(f, "`#{}<...>`", record.name),
+            AttributeKind::Either(first, second) => write!(f, "{first}, or {second}"),
             AttributeKind::ArrayOf(kind) => write!(f, "a list in which each item is {kind}"),
             AttributeKind::Custom(description, _) => f.write_str(description),
         }
@@ -97,7 +101,7 @@ impl fmt::Display for AttributeKind {
 }
 
 /// Completes "found ...".
-pub(super) fn describe(attribute: &Attribute) -> String {
+pub(crate) fn describe(attribute: &Attribute) -> String {
     match attribute {
         Attribute::Unit => "no value".to_owned(),
         Attribute::Bool(value) => format!("`{value}`"),
