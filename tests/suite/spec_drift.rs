@@ -28,7 +28,7 @@ fn every_op_has_a_page_and_every_page_an_op() {
         ops.symmetric_difference(&pages)
             .map(|name| format!("{name} is only an op, or only a page")),
     );
-    assert_eq!(ops.len(), 121, "StableHLO 1.27 has 121 ops");
+    assert_eq!(ops.len(), 121, "StableHLO 1.27 has 121 ops; README.md states the number too");
 }
 
 #[test]

@@ -4,9 +4,9 @@ use ir::{Element, Operation, TensorType, Type};
 use scalar::Scalar;
 
 use super::new_op::Wanted;
-use crate::ops::function::function_type;
 use crate::definition::Slot;
-use crate::verify::{Alone};
+use crate::ops::function::function_type;
+use crate::verify::Alone;
 
 /// The types for `wanted`. A shape that the op's rule does not give stays dynamic.
 pub(super) fn result_types(op: &Alone, wanted: &[Wanted]) -> Vec<Type> {

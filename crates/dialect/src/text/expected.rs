@@ -21,7 +21,9 @@ pub(super) fn diagnostic(text: &str, start: usize, gap: Gap, op: Option<(&str, &
         )
         .at(token);
     }
-    let missing = op.filter(|_| gap.rule == Rule::no_keyword).and_then(|(name, _)| next_argument(name, &text[start..gap.at]));
+    let missing = op
+        .filter(|_| gap.rule == Rule::no_keyword)
+        .and_then(|(name, _)| next_argument(name, &text[start..gap.at]));
     let wanted = missing.unwrap_or_else(|| describe(gap.rule));
     let message = match found {
         "" => format!("expected {wanted}, found the end of the text"),

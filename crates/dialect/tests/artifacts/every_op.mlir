@@ -39,11 +39,6 @@ func.func @dot_with_precision(%arg0: tensor<2xf32>, %arg1: tensor<2xf32>) {
   return
 }
 
-func.func @outfeed_with_config(%arg0: tensor<2xf32>, %arg1: !stablehlo.token) {
-  %0 = "stablehlo.outfeed"(%arg0, %arg1) <{outfeed_config = "out"}> : (tensor<2xf32>, !stablehlo.token) -> !stablehlo.token
-  return
-}
-
 func.func @all_gather_with_global_ids(%arg0: tensor<2xf32>) {
   %0 = "stablehlo.all_gather"(%arg0) <{all_gather_dim = 0 : i64, channel_handle = #stablehlo.channel_handle<handle = 1, type = 0>, replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>, use_global_device_ids}> : (tensor<2xf32>) -> tensor<4xf32>
   return
@@ -512,7 +507,7 @@ func.func @or(%arg0: tensor<3xui8>, %arg1: tensor<3xui8>) {
 }
 
 func.func @outfeed(%arg0: !stablehlo.token) {
-  %0 = "stablehlo.outfeed"(%arg0) : (!stablehlo.token) -> !stablehlo.token
+  %0 = "stablehlo.outfeed"(%arg0) <{outfeed_config = "queue"}> : (!stablehlo.token) -> !stablehlo.token
   return
 }
 

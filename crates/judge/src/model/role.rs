@@ -132,7 +132,9 @@ impl Role {
 
 /// Whether a profile may state the accuracy of the op with this full name.
 pub(crate) fn is_function(name: &str) -> bool {
-    dialect::ops::definition(name).is_some_and(|op| matches!(op.class, NumericClass::Function { .. } | NumericClass::RoundedOnce))
+    dialect::ops::definition(name).is_some_and(|op| {
+        matches!(op.class, NumericClass::Function { .. } | NumericClass::RoundedOnce)
+    })
 }
 
 fn approximation(ulps: f64, least_scale: f64, scalar: Scalar) -> Role {

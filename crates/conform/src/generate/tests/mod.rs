@@ -140,3 +140,26 @@ fn cases_hold_edge_values_but_no_subnormal() {
     assert!(floats.iter().any(|x| x.to_bits() == (-0.0_f32).to_bits()));
     assert!(!floats.iter().any(|x| x.is_subnormal()));
 }
+
+#[test]
+fn every_op_has_a_recipe_or_a_reason_to_have_none() {
+    let exempt = [
+        // What they give is open, or they need something outside the case.
+        "custom_call recv rng rng_bit_generator send",
+        // They need a type that no recipe makes: a future, a bounded dimension or a quantized type.
+        "async_done async_start set_dimension_size uniform_dequantize uniform_quantize",
+        // Next to no back end has them.
+        "collective_reduce cross-replica-sum unary_einsum",
+        // It comes with every region.
+        "return",
+    ];
+    let exempt: Vec<_> = exempt.iter().flat_map(|names| names.split(' ')).collect();
+    for name in dialect::ops::definitions().filter_map(|op| op.name.strip_prefix("stablehlo.")) {
+        let has_recipe = ops::all().any(|recipe| recipe.name == name);
+        assert_ne!(
+            has_recipe,
+            exempt.contains(&name),
+            "`{name}` needs either a recipe in generate/ops or a reason here"
+        );
+    }
+}
