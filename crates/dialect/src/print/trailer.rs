@@ -12,7 +12,7 @@ use ir::{Attribute, Bytes, Location, LocationId, Module, OpId, Payload};
 /// The four bytes before a blob: an alignment of 8, which suits every element type.
 const ALIGNMENT: &str = "08000000";
 
-enum Step<'m> {
+enum Visit<'m> {
     Attribute(&'m Attribute),
     Location(LocationId),
     /// All that the location refers to has been defined.
@@ -36,8 +36,8 @@ pub(super) fn around(mut body: String, module: &Module, root: OpId) -> String {
         let arguments = blocks.flat_map(|&block| &module[block].arguments);
         let locations =
             arguments.filter_map(|&argument| module[argument].location).chain(op.location);
-        let attributes = op.attributes.iter().map(|named| Step::Attribute(&named.value));
-        trailer.visit(module, locations.map(Step::Location).chain(attributes).collect());
+        let attributes = op.attributes.iter().map(|named| Visit::Attribute(&named.value));
+        trailer.visit(module, locations.map(Visit::Location).chain(attributes).collect());
     }
     body.insert_str(if trailer.aliases_go_first { 0 } else { body.len() }, &trailer.aliases);
     if !trailer.blobs.is_empty() {
@@ -54,52 +54,52 @@ pub(super) fn around(mut body: String, module: &Module, root: OpId) -> String {
 
 impl<'m> Trailer<'m> {
     /// A chain of locations can be far longer than any stack, so this does not recurse.
-    fn visit(&mut self, module: &'m Module, mut steps: Vec<Step<'m>>) {
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Attribute(Attribute::Location(id)) => {
+    fn visit(&mut self, module: &'m Module, mut visits: Vec<Visit<'m>>) {
+        while let Some(visit) = visits.pop() {
+            match visit {
+                Visit::Attribute(Attribute::Location(id)) => {
                     self.aliases_go_first = true;
-                    steps.push(Step::Location(*id));
+                    visits.push(Visit::Location(*id));
                 }
-                Step::Attribute(Attribute::Elements(elements)) => {
+                Visit::Attribute(Attribute::Elements(elements)) => {
                     if let Payload::Resource(resource) = &elements.payload {
                         self.blobs.extend(
                             resource.bytes.get().map(|bytes| (resource.name.as_str(), bytes)),
                         );
                     }
                 }
-                Step::Attribute(attribute) => {
+                Visit::Attribute(attribute) => {
                     let fields = attribute.fields().iter().map(|field| &field.value);
-                    steps.extend(
+                    visits.extend(
                         attribute
                             .as_array()
                             .unwrap_or_default()
                             .iter()
                             .chain(fields)
-                            .map(Step::Attribute),
+                            .map(Visit::Attribute),
                     );
                 }
-                Step::Location(id) if self.seen.insert(id) => {
-                    steps.push(Step::Define(id));
+                Visit::Location(id) if self.seen.insert(id) => {
+                    visits.push(Visit::Define(id));
                     match &module[id] {
-                        Location::Named { child, .. } => steps.extend(child.map(Step::Location)),
+                        Location::Named { child, .. } => visits.extend(child.map(Visit::Location)),
                         Location::CallSite { callee, caller } => {
-                            steps.extend([*callee, *caller].map(Step::Location))
+                            visits.extend([*callee, *caller].map(Visit::Location))
                         }
                         Location::Fused { metadata, parts } => {
-                            steps.extend(
+                            visits.extend(
                                 parts
                                     .iter()
                                     .copied()
-                                    .map(Step::Location)
-                                    .chain(metadata.iter().map(Step::Attribute)),
+                                    .map(Visit::Location)
+                                    .chain(metadata.iter().map(Visit::Attribute)),
                             );
                         }
                         Location::Unknown | Location::File { .. } => {}
                     }
                 }
-                Step::Location(_) => {}
-                Step::Define(id) => {
+                Visit::Location(_) => {}
+                Visit::Define(id) => {
                     let definition = fmt::from_fn(|f| write_location(f, &module[id]));
                     self.aliases += &format!("{} = loc({definition})\n", location_alias(id));
                 }
