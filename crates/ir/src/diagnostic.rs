@@ -175,5 +175,3 @@ pub fn alternatives<T: AsRef<str>>(words: &[T]) -> String {
         _ => words.concat(),
     }
 }
-
-pub use Finding as Diagnostic;

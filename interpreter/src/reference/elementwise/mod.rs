@@ -5,7 +5,7 @@ mod maps;
 
 use dialect::ops::elementwise::{ElementwiseOp, Unary};
 use ir::Elements;
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use kernels::with_width;
 use ndarray::{ArrayView1, Axis};
 use scalar::Number;
@@ -62,18 +62,18 @@ pub(super) fn compute(op: &ElementwiseOp, context: &OpContext) -> Result<Tensor>
     })
 }
 
-fn undefined(context: &OpContext) -> Diagnostic {
+fn undefined(context: &OpContext) -> Finding {
     let message = format!(
         "cannot run `{}` on `{}` elements, for which nothing defines its result",
         context.module()[context.id].name,
         context.tensor(0).scalar()
     );
-    Diagnostic::cannot_judge(rule::run::unsupported, message)
+    Finding::cannot_judge(rule::run::unsupported, message)
 }
 
 pub(super) fn constant(elements: &Elements, result: &Layout) -> Result<Tensor> {
     let literal = Tensor::from_elements(elements).ok_or_else(|| {
-        Diagnostic::cannot_judge(
+        Finding::cannot_judge(
             rule::run::unsupported,
             "cannot run a constant whose elements are not in the file",
         )

@@ -1,7 +1,7 @@
 //! Products that follow a `#stablehlo.dot_algorithm`.
 
 use dialect::ops::linalg::{DotAlgorithm, PrecisionType};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use scalar::{Binary, FloatFormat, Number, Scalar, Specials};
 use spec::rule;
 
@@ -23,7 +23,7 @@ pub(super) fn products(
 ) -> Result<Tensor> {
     if algorithm.operations > 1 && algorithm.lhs == PrecisionType::Float(Scalar::F8E4M3FN) {
         let message = "cannot run a product that is split into `f8E4M3FN` parts: nothing defines their scales";
-        return Err(Diagnostic::cannot_judge(rule::run::unsupported, message));
+        return Err(Finding::cannot_judge(rule::run::unsupported, message));
     }
     // Which part of each operand meets which; part 0 is the largest.
     const LESSER_PAIRS: [(usize, usize); 8] =

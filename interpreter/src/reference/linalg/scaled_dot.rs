@@ -3,7 +3,7 @@
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::linalg::{BlockScaling, Blocks, LinalgOp, PrecisionType, ScaledDot, Sparsity};
-use ir::diagnostic::Diagnostic;
+use ir::diagnostic::Finding;
 use kernels::with_width;
 use ndarray::{ArrayView, Axis, Zip};
 use scalar::{Binary, Scalar};
@@ -143,7 +143,7 @@ fn densify(context: &OpContext, stored: &Tensor, sparsity: Sparsity) -> Result<T
     Ok(dense)
 }
 
-fn undefined(what: String) -> Diagnostic {
+fn undefined(what: String) -> Finding {
     let message = format!("cannot run a `dot_general` with {what}: nothing defines its result");
-    Diagnostic::cannot_judge(rule::run::unsupported, message)
+    Finding::cannot_judge(rule::run::unsupported, message)
 }
