@@ -4,6 +4,7 @@
 mod case;
 mod comparison;
 mod convert;
+mod locate;
 mod module;
 mod options;
 mod worker;
@@ -23,6 +24,8 @@ mod _native {
     #[pymodule_export]
     use super::case::{Case, list_cases};
     use super::commands;
+    #[pymodule_export]
+    use super::locate::Located;
     #[pymodule_export]
     use super::module::Module;
     #[pymodule_export]

@@ -5,6 +5,7 @@ use stablehlo_oracle::{Candidate, Source, Tolerance, VerifyOptions};
 
 use crate::comparison;
 use crate::convert::{self, Object, each};
+use crate::locate::{self, Located};
 use crate::options::Options;
 use crate::worker::perform;
 
@@ -76,6 +77,25 @@ impl Module {
             each(py, &outputs.outfeed, convert::array)?,
             each(py, &outputs.warnings, convert::diagnostic)?,
         ))
+    }
+
+    fn locate(
+        &self,
+        py: Python,
+        arguments: Vec<Object>,
+        backend: Py<PyAny>,
+        profile: Option<String>,
+        options: Options,
+    ) -> PyResult<Located> {
+        let (module, arguments) = (self.0.clone(), convert::tensors(&arguments)?);
+        let backend = std::sync::Arc::new(backend);
+        perform(py, move |caller| {
+            let (inputs, options) = options.for_run(caller, arguments);
+            let call = |program: &str, arguments: &[_], infeed: &[_]| {
+                locate::call(caller, &backend, program, [arguments, infeed])
+            };
+            module.locate(inputs, call, comparison::profile(profile)?.as_ref(), &options).map(Located)
+        })
     }
 
     fn compare<'py>(

@@ -16,6 +16,7 @@ __all__ = [
     "Function",
     "InvalidError",
     "Label",
+    "Located",
     "MismatchError",
     "Module",
     "Outputs",
@@ -24,6 +25,7 @@ __all__ = [
     "__version__",
     "assert_conforms",
     "load_suite",
+    "locate",
     "pytest_cases",
     "run",
     "verify",
@@ -32,13 +34,14 @@ __all__ = [
 if TYPE_CHECKING:
     from ._comparison import Comparison, TensorComparison
     from ._diagnostics import BadDataError, CannotJudgeError, Diagnostic, Error, InvalidError, Label, MismatchError
+    from ._locate import Located, locate
     from ._module import Module, assert_conforms, run, verify
     from ._suite import Case, load_suite, pytest_cases
     from ._types import Call, Function, Outputs, Type
 else:
     # The commands start through this package too, and should not wait for NumPy to load.
     def __getattr__(name: str) -> object:
-        for part in ("._diagnostics", "._comparison", "._types", "._module", "._suite") if name in __all__ else ():
+        for part in ("._diagnostics", "._comparison", "._types", "._module", "._suite", "._locate") if name in __all__ else ():
             if found := getattr(import_module(part, __name__), name, None):
                 return globals().setdefault(name, found)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

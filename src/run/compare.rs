@@ -65,8 +65,8 @@ impl FromStr for Profile {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Candidate {
-    results: Vec<Tensor>,
-    outfeed: Option<Vec<Tensor>>,
+    pub(super) results: Vec<Tensor>,
+    pub(super) outfeed: Option<Vec<Tensor>>,
     tolerance: Tolerance,
     least_correlation: Option<f64>,
     profile: Option<Profile>,
@@ -184,7 +184,7 @@ impl Module {
         self.judge(&baseline.map_err(|fault| self.error(fault))?, candidate, &options.settings)
     }
 
-    fn baseline(
+    pub(super) fn baseline(
         &self,
         function: OpId,
         Inputs { arguments, infeed }: Inputs<'_>,

@@ -16,7 +16,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    fn of(verdict: judge::Verdict) -> Verdict {
+    pub(super) fn of(verdict: judge::Verdict) -> Verdict {
         match verdict {
             judge::Verdict::Pass => Verdict::Pass,
             judge::Verdict::Open => Verdict::Unjudged,

@@ -6,6 +6,8 @@ mod artifacts;
 mod backends;
 mod conform_generate;
 #[cfg(unix)]
+mod conform_locate;
+#[cfg(unix)]
 mod conform_reduce;
 #[cfg(unix)]
 mod conform_run;

@@ -2,6 +2,7 @@
 
 pub mod backend;
 pub mod generate;
+pub mod locate;
 pub mod oracle;
 pub mod reduce;
 pub mod report;

@@ -127,9 +127,10 @@ fn entries(tensors: &[Tensor]) -> impl Infeed {
     Entries::new(tensors.iter().cloned().map(Ok))
 }
 
-struct Recorder<'a> {
-    infeed: &'a mut dyn Infeed,
-    taken: Vec<Tensor>,
+/// An infeed that keeps the entries which a run takes.
+pub struct Recorder<'a> {
+    pub infeed: &'a mut dyn Infeed,
+    pub taken: Vec<Tensor>,
 }
 
 impl Infeed for Recorder<'_> {

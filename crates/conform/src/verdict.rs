@@ -95,7 +95,7 @@ pub(super) fn judge(case: &Case, oracle: OwnRun, worker: &mut Worker) -> Result<
     Ok(verdict)
 }
 
-fn by_ending(answer: &Answer, expected: i32, timeout: Duration) -> (Status, String) {
+pub(crate) fn by_ending(answer: &Answer, expected: i32, timeout: Duration) -> (Status, String) {
     let last_words = answer.last_words().map_or(String::new(), |line| format!(": {line}"));
     match answer.ending {
         Ending::Exit(code) if code == expected => (Status::Pass, String::new()),

@@ -4,6 +4,7 @@ mod comparison;
 mod derived;
 mod evidence;
 mod model;
+pub mod op_check;
 mod open;
 mod profile;
 mod stated;

@@ -2,6 +2,7 @@
 
 mod backend;
 mod generate;
+mod locate;
 mod merge;
 mod reduce;
 mod reports;
@@ -39,6 +40,7 @@ enum Command {
     Generate(generate::Options),
     Run(run::Options),
     Merge(merge::Options),
+    Locate(locate::Options),
     Reduce(reduce::Options),
 }
 
@@ -46,16 +48,20 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     super::launch(arguments, dispatch)
 }
 
-fn dispatch(options: Options) -> u8 {
+fn dispatch(mut options: Options) -> u8 {
     let mut console = Console::new(Format::default());
     if let Some(shell) = options.completions {
         super::print_completions::<Options>(shell, &mut console);
     }
     guard::clean_up_on_signals();
-    let outcome = match &options.command {
+    let outcome = match &mut options.command {
         Some(Command::Generate(options)) => generate::run(options, &mut console),
         Some(Command::Run(options)) => run::run(options, &mut console),
         Some(Command::Merge(options)) => merge::run(options, &mut console),
+        Some(Command::Locate(options)) => {
+            locate::run(options, &mut console);
+            Ok(())
+        }
         Some(Command::Reduce(options)) => reduce::run(options, &mut console),
         None => Ok(()),
     };

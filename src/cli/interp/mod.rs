@@ -26,7 +26,7 @@ use dump::Dump;
 use inputs::Inputs;
 use job::{Job, Recorders};
 use options::Options;
-pub(super) use options::parse_seconds;
+pub(super) use options::{parse_seconds, parse_size};
 use probes::Probes;
 
 pub fn main(arguments: Vec<OsString>) -> u8 {

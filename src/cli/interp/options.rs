@@ -148,7 +148,7 @@ fn parse_correlation(text: &str) -> Result<f64, String> {
         .ok_or("expected a number from 0 to 1".to_owned())
 }
 
-fn parse_size(text: &str) -> Result<usize, String> {
+pub(in crate::cli) fn parse_size(text: &str) -> Result<usize, String> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_ascii_uppercase();
     let power = ["", "K", "M", "G", "T"]

@@ -5,7 +5,7 @@ mod factorization;
 mod flow;
 mod in_order;
 mod noisy;
-mod role;
+pub(crate) mod role;
 mod variant;
 mod widen;
 
@@ -21,6 +21,7 @@ use ir::{Attribute, OpId};
 
 use crate::Profile;
 pub(crate) use flow::{Flow, Provenance};
+pub(crate) use noisy::product_bits;
 pub(crate) use role::is_function;
 pub(crate) use variant::Variant;
 

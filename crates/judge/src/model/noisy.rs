@@ -8,6 +8,7 @@ use dialect::ops::elementwise::{Binary, ElementwiseOp};
 use dialect::ops::indexing::IndexingOp;
 use dialect::ops::linalg::{DotGeneral, LinalgOp};
 use dialect::ops::reduction::ReductionOp;
+use dialect::verify::VerifiedModule;
 use interpreter::{Random, Tensor, noise_attributes};
 use ir::{Attribute, OpId, ValueId};
 use kernels::noise::Noise;
@@ -16,6 +17,7 @@ use scalar::{Number, Scalar};
 use super::editor::{Editor, constant};
 use super::role::{Role, combines_elements, computed_in, elementwise, is_constant, mantissa_bits};
 use super::{Model, factorization};
+use crate::Profile;
 
 /// With this for `exact_bits`, only a zero stays.
 const ONLY_ZERO: u8 = u8::MAX;
@@ -159,7 +161,7 @@ impl Sample<'_> {
     }
 
     fn product_bits(&self) -> Option<i32> {
-        self.model.product_bits(self.op)
+        product_bits(self.model.module, self.op, self.model.profile)
     }
 
     pub(super) fn half_ulps(&self, count: f64, bits: i32) -> Noise {
@@ -254,34 +256,33 @@ impl Sample<'_> {
     }
 }
 
-impl Model<'_> {
-    /// The bits of mantissa to which the profile lets a product round its operands, if it does.
-    pub(super) fn product_bits(&self, op: OpId) -> Option<i32> {
-        let module = self.module;
-        let is_product =
-            matches!(module.op(op), Op::Linalg(op) if !matches!(op, LinalgOp::BatchNorm(_)));
-        let is_single = module[op]
-            .operand_values()
-            .take(2)
-            .any(|value| computed_in(module, value).map(Scalar::part) == Some(Scalar::F32));
-        let precisions = module[op]
-            .attribute("precision_config")
-            .and_then(Attribute::as_array)
-            .unwrap_or_default();
-        let asks =
-            |word: &str| precisions.iter().any(|precision| precision.as_enum() == Some(word));
-        match (is_product
-            && is_single
-            && !asks("HIGHEST")
-            && module[op].attribute("algorithm").is_none())
-        .then_some(self.profile)?
-        {
-            profile if profile.bf16 && !asks("HIGH") => Some(7),
-            profile if profile.tf32 => Some(10),
-            profile => profile.bf16.then_some(15),
-        }
+/// The bits of mantissa to which the profile lets a product round its operands, if it does.
+pub(crate) fn product_bits(module: &VerifiedModule, op: OpId, profile: &Profile) -> Option<i32> {
+    let is_product =
+        matches!(module.op(op), Op::Linalg(op) if !matches!(op, LinalgOp::BatchNorm(_)));
+    let is_single = module[op]
+        .operand_values()
+        .take(2)
+        .any(|value| computed_in(module, value).map(Scalar::part) == Some(Scalar::F32));
+    let precisions = module[op]
+        .attribute("precision_config")
+        .and_then(Attribute::as_array)
+        .unwrap_or_default();
+    let asks =
+        |word: &str| precisions.iter().any(|precision| precision.as_enum() == Some(word));
+    match (is_product
+        && is_single
+        && !asks("HIGHEST")
+        && module[op].attribute("algorithm").is_none())
+    .then_some(profile)?
+    {
+        profile if profile.bf16 && !asks("HIGH") => Some(7),
+        profile if profile.tf32 => Some(10),
+        profile => profile.bf16.then_some(15),
     }
+}
 
+impl Model<'_> {
     /// Whether each of the profile's names allows something that this program could show.
     pub(crate) fn is_affected(&self) -> bool {
         let sums = || {
@@ -299,7 +300,7 @@ impl Model<'_> {
                 .any(|scalar| scalar.part().bits() < 32)
         };
         (!(self.profile.tf32 || self.profile.bf16)
-            || sums().any(|op| self.product_bits(op).is_some()))
+            || sums().any(|op| product_bits(self.module, op, self.profile).is_some()))
             && (!self.profile.narrow_sums || sums().any(is_narrow))
     }
 }

@@ -30,7 +30,7 @@ const NARROW_FUNCTION: f64 = 1.0;
 const ASSUMED_TERMS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     /// Its results are exact functions of its operands, and move no faster than they do.
     Exact,
     /// Exact too, but the least change of an operand can flip a result.
@@ -51,7 +51,7 @@ pub(super) enum Role {
 }
 
 impl Role {
-    pub(super) fn of(module: &VerifiedModule, op: OpId, profile: &Profile) -> Role {
+    pub(crate) fn of(module: &VerifiedModule, op: OpId, profile: &Profile) -> Role {
         let floats = module[op].results.iter().filter_map(|&result| computed_in(module, result));
         let Some(scalar) = floats.min_by_key(|scalar| scalar.part().bits()) else {
             return Role::Exact;
@@ -125,7 +125,7 @@ impl Role {
         }
     }
 
-    pub(super) fn rounds(self) -> bool {
+    pub(crate) fn rounds(self) -> bool {
         !matches!(self, Role::Exact | Role::Decision)
     }
 }
@@ -258,7 +258,7 @@ fn terms(module: &VerifiedModule, op: OpId) -> Option<f64> {
     Some(count as f64)
 }
 
-pub(super) fn elementwise(op: &Op) -> Option<&ElementwiseOp> {
+pub(crate) fn elementwise(op: &Op) -> Option<&ElementwiseOp> {
     match op {
         Op::Elementwise(op) => Some(op),
         Op::Chlo(ChloOp::Broadcast(broadcast)) => Some(&broadcast.op),
@@ -276,11 +276,11 @@ pub(super) fn computed_in(module: &VerifiedModule, value: ValueId) -> Option<Sca
     })
 }
 
-pub(super) fn is_quantized(module: &VerifiedModule, value: ValueId) -> bool {
+pub(crate) fn is_quantized(module: &VerifiedModule, value: ValueId) -> bool {
     matches!(module.type_of(value).element(), Some(Element::Quantized(_)))
 }
 
-pub(super) fn mantissa_bits(scalar: Scalar) -> i32 {
+pub(crate) fn mantissa_bits(scalar: Scalar) -> i32 {
     scalar.part().float_format().map_or(0, |format| format.mantissa_bits as i32)
 }
 
