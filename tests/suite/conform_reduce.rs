@@ -72,7 +72,7 @@ fn a_fault_is_found_inside_a_call_in_a_loop() {
           %1 = stablehlo.negate %0 : tensor<5xf32>
           return %1 : tensor<5xf32>
         }";
-    assert_eq!(reduce(program, FAULTY, &["stablehlo.while at line 4"]), ["maximum"]);
+    assert_eq!(reduce(program, FAULTY, &["stablehlo.maximum at line 20"]), ["maximum"]);
 }
 
 #[test]
@@ -112,4 +112,16 @@ fn nothing_is_written_without_a_fault_or_over_other_files() {
     assert!(!scratch.path("one.reduced").exists());
     scratch.conform("reduce suite/one --output-dir suite", FAULTY).expect(2, &["not empty"]);
     scratch.conform("reduce suite/one --max-runs 1", FAULTY).expect(0, &["--max-runs"]);
+}
+
+#[test]
+fn a_fault_that_follows_a_location_is_kept_under_a_loose_tolerance() {
+    let program = fifty_ops().replace("sine %v24 : tensor<6x10xf32>", r#"sine %v24 : tensor<6x10xf32> loc("odd")"#);
+    let script = r#"program=$1; shift
+        sed '/loc(/s/stablehlo.sine/stablehlo.cosine/' "$program" | "$INTERP" - "$@""#;
+    let scratch = Scratch::new();
+    scratch.case("big", &program, r#"{"atol": 0.01}"#);
+    let parts = ["from 50 ops to 1", "diverge: stablehlo.sine at line 26, from odd"];
+    scratch.conform("reduce suite/big --output-dir small/case", script).expect(0, &parts);
+    scratch.conform("run small", script).expect(1, &["0 pass"]);
 }

@@ -73,8 +73,6 @@ pub struct Verdict {
     pub answer: Answer,
     /// The back end's results, then its outfeed, if they could be read.
     pub given: Vec<Tensor>,
-    /// The position in `given` of the first tensor that is surely wrong.
-    pub first_wrong: Option<usize>,
 }
 
 /// Our own run of a case, or why there is none. Only a back end that gives results is held against it.
@@ -84,7 +82,7 @@ pub(super) fn judge(case: &Case, oracle: OwnRun, worker: &mut Worker) -> Result<
     let output = Scratch::new()?;
     let answer = worker.call(case, output.path())?;
     let (status, reason) = by_ending(&answer, case.description.exit.into(), worker.backend.timeout);
-    let mut verdict = Verdict { status, reason, answer, given: Vec::new(), first_wrong: None };
+    let mut verdict = Verdict { status, reason, answer, given: Vec::new() };
     if status == Status::Pass
         && case.description.exit == 0
         && let Err(fault) =
@@ -148,7 +146,7 @@ impl Verdict {
         else {
             return Ok(());
         };
-        self.first_wrong = (worst.verdict == judge::Verdict::Wrong).then_some(worst.position);
+        let is_wrong = worst.verdict == judge::Verdict::Wrong;
         let differences = tensors.iter().filter_map(TensorComparison::finding).map(|finding| {
             finding
                 .help
@@ -157,7 +155,7 @@ impl Verdict {
         });
         let notes = notices.iter().map(|notice| format!("note: {}", notice.message));
         let reason = differences.chain(notes).collect::<Vec<_>>().join("\n");
-        self.set(if self.first_wrong.is_some() { Status::Wrong } else { Status::Unjudged }, reason);
+        self.set(if is_wrong { Status::Wrong } else { Status::Unjudged }, reason);
         Ok(())
     }
 }

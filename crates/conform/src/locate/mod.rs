@@ -145,7 +145,11 @@ impl Locator<'_> {
                 || (is_each_op_right && matches!(reason, Some(Reason::Borderline | Reason::Profile)))
         });
         let doubts = Vec::from_iter(in_doubt.filter_map(|tensor| tensor.finding()));
-        if outputs == Some(Verdict::Wrong) {
+        let derived = Criteria { profile: criteria.profile.clone(), ..Criteria::default() };
+        let is_past_rounding = outputs == Some(Verdict::Wrong)
+            && (*criteria == derived
+                || self.compare(&whole, given, &derived)?.verdict() == Verdict::Wrong);
+        if is_past_rounding {
             let symptom = doubts.iter().find(|it| it.rule == rule::expect::mismatch);
             let symptom = symptom.map_or(String::new(), |finding| finding.message.clone());
             let group = self.narrow(whole, &Symptom::WrongOutputs, symptom)?;
@@ -155,7 +159,11 @@ impl Locator<'_> {
             };
             group.blame(rule::locate::group, help, self.inquiry.program, located)?;
         } else {
-            located.notes.extend(doubts);
+            let help = "no op is wrong, and rounding may explain this: the stated tolerance is too tight";
+            located.notes.extend(doubts.into_iter().map(|note| match note.rule == rule::expect::mismatch {
+                true => note.help(help),
+                false => note,
+            }));
         }
         (located.steps, located.judged) = (checked.steps, checked.judged);
         Ok(())

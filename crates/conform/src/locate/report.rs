@@ -36,9 +36,12 @@ impl Located {
     }
 
     pub fn verdict(&self) -> Verdict {
-        let is_in_doubt = self.notes.iter().any(|note| note.kind >= Kind::CannotJudge);
-        let verdicts = self.blames.iter().map(|blame| blame.verdict);
-        verdicts.chain(is_in_doubt.then_some(Verdict::Open)).max().unwrap_or(Verdict::Pass)
+        let notes = self.notes.iter().map(|note| match note.kind {
+            Kind::Invalid => Verdict::Wrong,
+            Kind::CannotJudge => Verdict::Open,
+            _ => Verdict::Pass,
+        });
+        self.blames.iter().map(|blame| blame.verdict).chain(notes).max().unwrap_or(Verdict::Pass)
     }
 
     pub(super) fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &Blame> {

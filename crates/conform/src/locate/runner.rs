@@ -40,7 +40,7 @@ impl Failure {
 }
 
 pub struct Command<'a> {
-    worker: Worker<'a>,
+    pub(crate) worker: Worker<'a>,
     /// The inputs of the first run, which later ones use again, and their files.
     saved: Vec<(Tensor, PathBuf)>,
     first_folder: Option<Scratch>,

@@ -1,4 +1,4 @@
-//! Finds the first op at which a back end goes wrong, and a small program that still shows it.
+//! Starts from the op that `locate` names, and finds a small program that still shows its fault.
 
 mod cut;
 mod shrink;
@@ -6,14 +6,17 @@ mod trial;
 mod variant;
 mod write_up;
 
+use interpreter::Settings;
 use ir::OpId;
 use ir::diagnostic::Finding;
+use judge::Criteria;
 use spec::rule;
 
 use super::Result;
-use super::backend::{Backend, Worker};
+use super::backend::Backend;
+use super::locate::{Command, Inquiry, Located, locate};
 use super::oracle::{Oracle, Runnable};
-use super::suite::{Case, Contents, Description};
+use super::suite::{Arrays, Case, Contents, Description};
 use super::verdict::{Status, judge};
 use cut::Trace;
 use trial::{Trials, Witness};
@@ -27,7 +30,7 @@ pub struct Reduced {
     pub was_cut_short: bool,
 }
 
-/// Runs the back end at most `runs` times after the first. `progress` is told the size of each smaller program.
+/// Runs the back end at most `runs` times after the fault is located. `progress` is told the size of each smaller program.
 pub fn reduce(
     case: &Case,
     backend: &Backend,
@@ -38,37 +41,58 @@ pub fn reduce(
         return Err(irreducible(case, "it expects the back end to refuse the program"));
     }
     let oracle = Oracle::of_case(Runnable::of_case(case)?, case, backend.timeout)?;
-    let mut worker = Worker::new(backend);
-    let verdict = judge(case, Ok(&oracle), &mut worker)?;
-    match verdict.status {
-        Status::Pass => {
-            let message =
-                format!("the back end passes `{}`: there is nothing to reduce", case.name);
-            return Err(Finding::bad_data(rule::conform::failing, message));
+    let mut command = Command::new(backend);
+    let verdict = judge(case, Ok(&oracle), &mut command.worker)?;
+    if verdict.status == Status::Pass {
+        let message = format!("the back end passes `{}`: there is nothing to reduce", case.name);
+        let help = "`stablehlo-conform locate` also finds faults that the outputs do not show";
+        return Err(Finding::bad_data(rule::conform::failing, message).help(help));
+    }
+    let located = find_fault(&oracle, &mut command, backend)?;
+    let culprits = Vec::from_iter(located.blames.iter().filter(|blame| {
+        blame.verdict == judge::Verdict::Wrong || verdict.status == Status::Unsupported
+    }));
+    let mut worker = command.worker;
+    let start = match located.case.clone() {
+        Some(contents) => Witness::of(contents, &mut worker)?,
+        None if verdict.status == Status::Unjudged => return Err(irreducible(case, &verdict.reason)),
+        None => {
+            let why = "its entry has several blocks";
+            let printed = Variant::of(&oracle).ok_or_else(|| irreducible(case, why))?.print()?;
+            let Description { atol, rtol, .. } = case.description;
+            let description = Description { atol, rtol, ..Description::default() };
+            let arrays = Arrays { inputs: printed.inputs, ..oracle.arrays.clone() };
+            Witness::of(Contents { program: printed.text, description, arrays }, &mut worker)?
         }
-        Status::Unjudged => return Err(irreducible(case, &verdict.reason)),
-        _ => {}
+    };
+    let is_failed = !matches!(start.verdict.status, Status::Pass | Status::Unjudged);
+    if !is_failed && located.case.is_none() {
+        let why = "the back end does not fail it when it is held against our own results";
+        return Err(irreducible(case, why));
     }
-    let original =
-        Variant::of(&oracle).ok_or_else(|| irreducible(case, "its entry has several blocks"))?;
-    let mut trials = Trials::new(worker, &oracle, &verdict, runs);
 
-    // A tolerance stated for the case's results says little of the values on the way, so it comes second.
-    let mut witness = trials.attempt(&original)?;
-    if witness.is_none() {
-        let Description { atol, rtol, .. } = case.description;
-        trials.description = Description { atol, rtol, ..Description::default() };
-        witness = trials.attempt(&original)?;
+    let mut search = Search::new(Trials::new(worker, &start, runs), start, progress);
+    // An op may be past its bound by less than its result alone can show. Then it stays as it is.
+    if is_failed {
+        search.run(located.case.is_some())?;
     }
-    let why = "the back end does not fail it again when the program is printed anew and held against our own results";
-    let mut search = Search::new(trials, witness.ok_or_else(|| irreducible(case, why))?, progress);
-    let first = search.isolate_first_fault()?.map(|position| original.ops()[position]);
-    while search.drop_ops()? | search.drop_results()? | search.open_ops()? || search.shrink()? {}
-
     let mut contents = search.best.contents.clone();
     contents.description.about = format!("Reduced from {}", case.name);
-    let report = write_up::markdown(case, &oracle.program, first, &search.best, backend);
+    let report = write_up::markdown(case, &oracle.program, &culprits, &search.best, backend);
     Ok(Reduced { contents, report, was_cut_short: search.trials.runs_left == 0 })
+}
+
+/// Against our own results, and without the case's tolerance, which says nothing of inner values.
+fn find_fault(oracle: &Oracle, command: &mut Command, backend: &Backend) -> Result<Located> {
+    let Arrays { results, outfeed, .. } = oracle.arrays.clone();
+    let inquiry = Inquiry {
+        program: &oracle.program.module,
+        baseline: &oracle.baseline(results, outfeed),
+        settings: &Settings { threads: 0, ..oracle.settings.clone() },
+        criteria: &Criteria { profile: backend.profile.clone(), ..Criteria::default() },
+        progress: &|_| {},
+    };
+    locate(&inquiry, command)
 }
 
 fn irreducible(case: &Case, why: &str) -> Finding {
@@ -120,43 +144,14 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
-    /// The position of the first op that goes wrong. The search goes on from that op alone, if it shows the fault.
-    fn isolate_first_fault(&mut self) -> Result<Option<usize>> {
-        let first = match self.first_wrong_result()? {
-            None => self.end_of_shortest_prefix()?,
-            found => found,
-        };
-        if let Some(first) = first {
-            let alone = self.variant.keeping(&self.trace, |position| position == first);
-            let prefix = self.variant.keeping(&self.trace, |position| position <= first);
-            let _ = self.adopt(alone)? || self.adopt(prefix)?;
-        }
-        Ok(first)
-    }
-
-    /// One run shows every value on the way. That can hide a fault, by keeping ops from being fused.
-    fn first_wrong_result(&mut self) -> Result<Option<usize>> {
-        if self.best.verdict.first_wrong.is_none() {
-            return Ok(None);
-        }
-        let exposed = self.trials.attempt(&self.variant.exposed())?;
-        let results = self.variant.tensor_results();
-        let wrong = exposed.and_then(|witness| results.get(witness.verdict.first_wrong?));
-        Ok(wrong.and_then(|(wrong, _)| self.variant.ops().iter().position(|op| op == wrong)))
-    }
-
-    fn end_of_shortest_prefix(&mut self) -> Result<Option<usize>> {
-        let (mut shortest, mut failing) = (0, self.variant.ops().len());
-        while shortest < failing {
-            let length = shortest.midpoint(failing);
-            let prefix = self.variant.keeping(&self.trace, |position| position < length);
-            match self.trials.attempt(&prefix)? {
-                Some(_) => failing = length,
-                None if self.trials.runs_left == 0 => return Ok(None),
-                None => shortest = length + 1,
+    /// A stated tolerance is for the case's own outputs, so under one no op is dropped.
+    fn run(&mut self, may_drop_ops: bool) -> Result<()> {
+        loop {
+            let has_fewer_ops = may_drop_ops && (self.drop_ops()? | self.open_ops()?);
+            if !(has_fewer_ops | self.drop_results()? || self.shrink()?) {
+                return self.adopt(self.variant.without_locations()).map(drop);
             }
         }
-        Ok(failing.checked_sub(1))
     }
 
     fn drop_ops(&mut self) -> Result<bool> {

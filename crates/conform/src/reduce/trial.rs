@@ -19,12 +19,28 @@ pub(super) struct Witness {
     pub(super) oracle: Oracle,
 }
 
+impl Witness {
+    pub(super) fn of(contents: Contents, worker: &mut Worker) -> Result<Witness> {
+        let program = Runnable::parse(Source::from(&*contents.program))?;
+        let (inputs, infeed) = (&contents.arrays.inputs, &contents.arrays.infeed);
+        let oracle = Oracle::of_tensors(program, inputs, infeed, worker.backend.timeout)?;
+        Witness::judged(contents, oracle, worker)
+    }
+
+    fn judged(contents: Contents, oracle: Oracle, worker: &mut Worker) -> Result<Witness> {
+        let folder = Scratch::new()?;
+        contents.write(folder.path())?;
+        let verdict = judge(&Case::read(folder.path())?, Ok(&oracle), worker)?;
+        Ok(Witness { contents, verdict, oracle })
+    }
+}
+
 pub(super) struct Trials<'a> {
-    pub(super) worker: Worker<'a>,
+    worker: Worker<'a>,
     /// How the case failed. A variant must fail in the same way, or the search could slip to another fault.
     symptom: (Status, Ending),
     /// It carries the tolerance.
-    pub(super) description: Description,
+    description: Description,
     /// Unless the case met open behaviour, no variant may: the difference would be no fault.
     allows_open_behaviour: bool,
     pub(super) runs_left: usize,
@@ -33,11 +49,12 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(worker: Worker<'a>, oracle: &Oracle, verdict: &Verdict, runs: usize) -> Self {
+    pub(super) fn new(worker: Worker<'a>, start: &Witness, runs: usize) -> Self {
+        let Witness { contents, verdict, oracle } = start;
         Trials {
             worker,
             symptom: (verdict.status, verdict.answer.ending),
-            description: Description::default(),
+            description: contents.description.clone(),
             allows_open_behaviour: !oracle.open_behaviour().is_empty(),
             runs_left: runs,
             passed: HashSet::new(),
@@ -59,8 +76,7 @@ impl<'a> Trials<'a> {
         // Changes are guesses, so many variants are invalid.
         let Ok(printed) = variant.print() else { return Ok(None) };
         let data = printed.inputs.iter().chain(&printed.infeed).map(|tensor| tensor.bytes());
-        let is_stated = self.description.atol.or(self.description.rtol).is_some();
-        let key = self.hasher.hash_one((&printed.text, data.collect::<Vec<_>>(), is_stated));
+        let key = self.hasher.hash_one((&printed.text, data.collect::<Vec<_>>()));
         if !self.passed.insert(key) {
             return Ok(None);
         }
@@ -68,15 +84,13 @@ impl<'a> Trials<'a> {
         let Some(oracle) = self.evaluate(&printed).filter(is_fair) else { return Ok(None) };
 
         let (description, arrays) = (self.description.clone(), oracle.arrays.clone());
-        let (contents, folder) =
-            (Contents { program: printed.text, description, arrays }, Scratch::new()?);
-        contents.write(folder.path())?;
+        let contents = Contents { program: printed.text, description, arrays };
         self.runs_left -= 1;
-        let verdict = judge(&Case::read(folder.path())?, Ok(&oracle), &mut self.worker)?;
-        if (verdict.status, verdict.answer.ending) != self.symptom {
+        let witness = Witness::judged(contents, oracle, &mut self.worker)?;
+        if (witness.verdict.status, witness.verdict.answer.ending) != self.symptom {
             return Ok(None);
         }
         self.passed.remove(&key);
-        Ok(Some(Witness { contents, verdict, oracle }))
+        Ok(Some(witness))
     }
 }

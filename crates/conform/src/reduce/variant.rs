@@ -91,9 +91,14 @@ impl Variant {
         let Variant { mut program, entry, inputs, infeed } =
             self.with_body(arguments, self.ops(), &self.returned());
         program.remove_unused_functions(entry)?;
-        program.remove_locations();
         let module = program.finish()?;
         let text = dialect::print::module(&module, module.root());
         Ok(Printed { text, inputs: tensors(&inputs), infeed })
+    }
+
+    pub(super) fn without_locations(&self) -> Variant {
+        let mut variant = self.clone();
+        variant.program.remove_locations();
+        variant
     }
 }

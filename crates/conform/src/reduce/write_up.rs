@@ -1,7 +1,6 @@
 //! A reduced case as Markdown, to be pasted into a bug report.
 
 use interpreter::Tensor;
-use ir::OpId;
 use ir::diagnostic::{Finding, counted};
 use ir::display::Literal;
 use spec::rule;
@@ -9,17 +8,19 @@ use spec::rule;
 use super::counted_ops;
 use super::trial::Witness;
 use crate::backend::Backend;
+use crate::locate::Blame;
 use crate::oracle::Runnable;
 use crate::suite::{Arrays, Case};
 use judge::Slot;
 use program::printable;
 
+const MAX_NAMED_OPS: usize = 10;
 const MAX_LOG_LINES: usize = 20;
 
 pub(super) fn markdown(
     case: &Case,
     original: &Runnable,
-    first_fault: Option<OpId>,
+    culprits: &[&Blame],
     witness: &Witness,
     backend: &Backend,
 ) -> String {
@@ -30,7 +31,12 @@ pub(super) fn markdown(
         format!("case: {}, reduced from {} to {after}", case.name, counted(before, "op")),
         format!("back end: {}", backend.words.join(" ")),
     ];
-    summary.extend(first_fault.map(|op| format!("first op to diverge: {}", place(original, op))));
+    for (position, Blame { finding, .. }) in culprits.iter().take(MAX_NAMED_OPS).enumerate() {
+        let role = if position == 0 { "first op to diverge" } else { "also at fault" };
+        summary.push(format!("{role}: {}", place(original, finding)));
+    }
+    let bound = culprits.first().filter(|blame| blame.finding.rule == rule::locate::bound);
+    summary.extend(bound.map(|blame| format!("on its real operands, {}", blame.finding.message)));
     summary.extend(format!("{}: {}", verdict.status, verdict.reason).lines().map(str::to_owned));
 
     let numbered = |stem: &str, tensors: &[Tensor]| literals(tensors, &|at| format!("{stem}_{at}"));
@@ -50,12 +56,11 @@ pub(super) fn markdown(
     sections.join("\n")
 }
 
-fn place(program: &Runnable, op: OpId) -> String {
-    let module = program.module.verified();
-    let finding = Finding::notice(rule::conform::failing, "").in_op(module, op);
-    let position = program.module.diagnostic(finding).position();
-    let line = position.map_or(String::new(), |position| format!(" at line {}", position.line));
-    format!("{}{line}", module[op].name)
+fn place(program: &Runnable, finding: &Finding) -> String {
+    let place = program.module.diagnostic(finding.clone());
+    let line = place.position().map_or(String::new(), |at| format!(" at line {}", at.line));
+    let origin = place.origin().map_or(String::new(), |origin| format!(", from {origin}"));
+    format!("{}{line}{origin}", place.op().unwrap_or_default())
 }
 
 fn literals(tensors: &[Tensor], name: &dyn Fn(usize) -> String) -> Vec<String> {

@@ -267,7 +267,7 @@ pub(crate) fn elementwise(op: &Op) -> Option<&ElementwiseOp> {
 }
 
 /// The float or complex type of a tensor, or the one that a quantized tensor stands for.
-pub(super) fn computed_in(module: &VerifiedModule, value: ValueId) -> Option<Scalar> {
+pub(crate) fn computed_in(module: &VerifiedModule, value: ValueId) -> Option<Scalar> {
     let mut elements = module.type_of(value).leaves().filter_map(|leaf| leaf.element());
     elements.find_map(|element| {
         let scalar =
