@@ -58,7 +58,8 @@ pub(crate) fn call(
     let (backend, program, [arguments, infeed]) =
         (backend.clone(), program.to_owned(), data.map(<[Tensor]>::to_vec));
     let answer = caller.ask(move |py| {
-        let (arguments, infeed) = (each(py, &arguments, convert::array)?, each(py, &infeed, convert::array)?);
+        let (arguments, infeed) =
+            (each(py, &arguments, convert::array)?, each(py, &infeed, convert::array)?);
         let candidate = backend.bind(py).call1((program, arguments, infeed)).and_then(|answer| {
             let (results, outfeed): (Vec<Object>, Vec<Object>) = answer.extract()?;
             Ok(Candidate::new(convert::tensors(&results)?).outfeed(convert::tensors(&outfeed)?))

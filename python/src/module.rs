@@ -94,7 +94,9 @@ impl Module {
             let call = |program: &str, arguments: &[_], infeed: &[_]| {
                 locate::call(caller, &backend, program, [arguments, infeed])
             };
-            module.locate(inputs, call, comparison::profile(profile)?.as_ref(), &options).map(Located)
+            module
+                .locate(inputs, call, comparison::profile(profile)?.as_ref(), &options)
+                .map(Located)
         })
     }
 

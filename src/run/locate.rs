@@ -48,7 +48,9 @@ impl Located {
     pub fn write_case(&self, folder: impl AsRef<Path>) -> Result<bool, Error> {
         let folder = folder.as_ref();
         let written = self.0.case.as_ref().map(|case| case.write(folder)).transpose();
-        written.map(|it| it.is_some()).map_err(|fault| Error::about(folder.display().to_string(), fault))
+        written
+            .map(|it| it.is_some())
+            .map_err(|fault| Error::about(folder.display().to_string(), fault))
     }
 }
 
@@ -66,14 +68,17 @@ impl fmt::Debug for Located {
 
 struct Function<F>(F);
 
-impl<F: FnMut(&str, &[Tensor], &[Tensor]) -> Result<Candidate, HandlerError>> Runner for Function<F> {
+impl<F: FnMut(&str, &[Tensor], &[Tensor]) -> Result<Candidate, HandlerError>> Runner
+    for Function<F>
+{
     fn run(
         &mut self,
         program: &str,
         inputs: &[interpreter::Tensor],
         infeed: &[interpreter::Tensor],
     ) -> interpreter::Result<Reply> {
-        let [inputs, infeed] = [inputs, infeed].map(|it| Vec::from_iter(it.iter().cloned().map(Tensor)));
+        let [inputs, infeed] =
+            [inputs, infeed].map(|it| Vec::from_iter(it.iter().cloned().map(Tensor)));
         let candidate = match (self.0)(program, &inputs, &infeed) {
             Ok(candidate) => candidate,
             Err(error) => return Ok(Err(Failure::new(Status::Crashed, error.to_string()))),

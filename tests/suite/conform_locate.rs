@@ -14,7 +14,8 @@ fn locate(scratch: &Scratch, program: &str, flags: &str, script: &str) -> (Outpu
     scratch.write("model.mlir", program);
     let call = format!("locate model.mlir --random-inputs 1 --json report.json{flags}");
     let output = scratch.conform(&call, script);
-    let report = std::fs::read(scratch.path("report.json")).unwrap_or_else(|_| panic!("{output:?}"));
+    let report =
+        std::fs::read(scratch.path("report.json")).unwrap_or_else(|_| panic!("{output:?}"));
     (output, serde_json::from_slice(&report).unwrap())
 }
 

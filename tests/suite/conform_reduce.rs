@@ -72,7 +72,7 @@ fn a_fault_is_found_inside_a_call_in_a_loop() {
           %1 = stablehlo.negate %0 : tensor<5xf32>
           return %1 : tensor<5xf32>
         }";
-    assert_eq!(reduce(program, FAULTY, &["stablehlo.maximum at line 20"]), ["maximum"]);
+    assert_eq!(reduce(program, FAULTY, &["stablehlo.maximum at line 19"]), ["maximum"]);
 }
 
 #[test]
@@ -116,7 +116,8 @@ fn nothing_is_written_without_a_fault_or_over_other_files() {
 
 #[test]
 fn a_fault_that_follows_a_location_is_kept_under_a_loose_tolerance() {
-    let program = fifty_ops().replace("sine %v24 : tensor<6x10xf32>", r#"sine %v24 : tensor<6x10xf32> loc("odd")"#);
+    let program = fifty_ops()
+        .replace("sine %v24 : tensor<6x10xf32>", r#"sine %v24 : tensor<6x10xf32> loc("odd")"#);
     let script = r#"program=$1; shift
         sed '/loc(/s/stablehlo.sine/stablehlo.cosine/' "$program" | "$INTERP" - "$@""#;
     let scratch = Scratch::new();

@@ -69,7 +69,8 @@ impl Options {
         let about_path = |finding| Error::about(path.display().to_string(), finding);
         let case = path.is_dir().then(|| Case::read(path)).transpose().map_err(about_path)?;
         self.check_files(path, case.as_ref()).map_err(about_path)?;
-        let program = Program::parse(read_program(case.as_ref().map_or(path, |case| &case.program))?)?;
+        let program =
+            Program::parse(read_program(case.as_ref().map_or(path, |case| &case.program))?)?;
         let entry = program.entry(self.entry.as_deref())?;
         let settings = Settings { max_memory: self.max_memory, ..Settings::default() };
         program.check_runnable(entry, &settings)?;
@@ -82,18 +83,21 @@ impl Options {
             profile: backend.profile.clone(),
             ..Criteria::default()
         };
-        let located = self.baseline(&program, entry, case.as_ref(), &settings).and_then(|baseline| {
-            let inquiry = Inquiry {
-                program: &program,
-                baseline: &baseline,
-                settings: &settings,
-                criteria: &criteria,
-                progress: &|doing| spinner.set_message(doing.to_owned()),
-            };
-            locate(&inquiry, &mut Command::new(&backend))
-        });
+        let located =
+            self.baseline(&program, entry, case.as_ref(), &settings).and_then(|baseline| {
+                let inquiry = Inquiry {
+                    program: &program,
+                    baseline: &baseline,
+                    settings: &settings,
+                    criteria: &criteria,
+                    progress: &|doing| spinner.set_message(doing.to_owned()),
+                };
+                locate(&inquiry, &mut Command::new(&backend))
+            });
         spinner.finish_and_clear();
-        located.and_then(|located| self.publish(&located, path, console)).map_err(|it| program.error(it))
+        located
+            .and_then(|located| self.publish(&located, path, console))
+            .map_err(|it| program.error(it))
     }
 
     /// A wrong path is found before the work, not after it.
@@ -125,7 +129,8 @@ impl Options {
         settings: &Settings,
     ) -> conform::Result<Baseline> {
         // Inputs that are named take the place of the case's, whose results then say nothing.
-        let stored = case.filter(|_| self.input.is_empty() && self.infeed.is_empty()).map(|it| &it.arrays);
+        let stored =
+            case.filter(|_| self.input.is_empty() && self.infeed.is_empty()).map(|it| &it.arrays);
         let (inputs, infeed) =
             stored.map_or((&self.input[..], &self.infeed), |it| (&it.inputs, &it.infeed));
         let (mut arguments, mut in_order, mut weights) =
@@ -133,7 +138,9 @@ impl Options {
         for path in inputs {
             match Container::open(path)? {
                 Container { kind: ContainerKind::Weights, arrays } => weights.extend(arrays),
-                Container { arrays, .. } => in_order.extend(arrays.into_iter().map(|it| Argument::Stored(it.1))),
+                Container { arrays, .. } => {
+                    in_order.extend(arrays.into_iter().map(|it| Argument::Stored(it.1)))
+                }
             }
         }
         if !weights.is_empty() {
@@ -144,19 +151,38 @@ impl Options {
         let arguments = arguments.finish()?;
 
         let (mut queue, mut outfeed) = (Queue::new(open_arrays(infeed)?), Vec::new());
-        let (mut infeed, start) = (Recorder { infeed: &mut queue, taken: Vec::new() }, Instant::now());
+        let (mut infeed, start) =
+            (Recorder { infeed: &mut queue, taken: Vec::new() }, Instant::now());
         let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
-        let results = program.executable().run(function, arguments.clone(), feeds, settings, &mut Vec::new())?;
+        let results = program.executable().run(
+            function,
+            arguments.clone(),
+            feeds,
+            settings,
+            &mut Vec::new(),
+        )?;
         let (mut results, time) = (tensors_of(&results), start.elapsed());
         if let Some(stored) = stored {
             results = expected("result", &stored.results, &results)?;
             outfeed = expected("outfeed", &stored.outfeed, &outfeed)?;
         }
         let (infeed, count) = (infeed.taken, results.len());
-        Ok(Baseline { function, arguments, infeed, expected: [results, outfeed].concat(), results: count, time })
+        Ok(Baseline {
+            function,
+            arguments,
+            infeed,
+            expected: [results, outfeed].concat(),
+            results: count,
+            time,
+        })
     }
 
-    fn publish(&self, located: &Located, path: &Path, console: &mut Console) -> conform::Result<()> {
+    fn publish(
+        &self,
+        located: &Located,
+        path: &Path,
+        console: &mut Console,
+    ) -> conform::Result<()> {
         console.report(&located.diagnostics());
         console.flush();
         console.print(&format!("{located}\n"));
@@ -165,12 +191,13 @@ impl Options {
         if let Some(case) = &located.case {
             let folder = self.output_dir.clone().unwrap_or_else(|| unused_folder(path));
             case.write(&folder)?;
-            console.say(&printable(&format!("wrote a case that shows it to `{}`", folder.display())));
+            console
+                .say(&printable(&format!("wrote a case that shows it to `{}`", folder.display())));
         }
-        let reports: [(_, fn(&Located) -> String); 2] =
-            [(&self.json, Located::to_json), (&self.html, Located::to_html)];
+        let reports: [(_, &dyn Fn() -> String); 2] =
+            [(&self.json, &|| located.to_json()), (&self.html, &|| located.to_html())];
         for (path, text) in reports {
-            let write = |path| AtomicFile::write(path, |file| file.write_all(text(located).as_bytes()));
+            let write = |path| AtomicFile::write(path, |file| file.write_all(text().as_bytes()));
             path.as_deref().map(write).transpose()?;
         }
         Ok(())

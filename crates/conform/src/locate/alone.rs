@@ -31,8 +31,10 @@ impl Alone {
     /// `None` if none of them can be cut out.
     pub(super) fn of(whole: &Piece, suspects: &[Suspect], settings: &Settings) -> Option<Alone> {
         let (module, entry) = (whole.executable.module(), whole.baseline.function);
-        let (block, terminator) = (module.blocks(entry).next()?, module.children(entry).next_back()?);
-        let (mut rewriter, mut body, mut copies) = (Rewriter::new(module), Body::default(), Vec::new());
+        let (block, terminator) =
+            (module.blocks(entry).next()?, module.children(entry).next_back()?);
+        let (mut rewriter, mut body, mut copies) =
+            (Rewriter::new(module), Body::default(), Vec::new());
         let fill = |builder: &mut Builder| {
             for Suspect { op, operands, .. } in suspects {
                 if let Some(operands) = operands
@@ -45,7 +47,8 @@ impl Alone {
         };
         rewriter.before(terminator, fill).ok()?;
         copies.first()?;
-        let results = Vec::from_iter(copies.iter().flat_map(|&(_, it)| rewriter[it].results.clone()));
+        let results =
+            Vec::from_iter(copies.iter().flat_map(|&(_, it)| rewriter[it].results.clone()));
         rewriter.set_body(entry, &body.parameters, &body.ops, &results).ok()?;
         rewriter.remove_unused_functions(entry).ok()?;
         let piece = Piece::run(rewriter.finish().ok()?, entry, (body.arguments, vec![]), settings);
@@ -61,7 +64,8 @@ impl Body {
         (module, op): (&VerifiedModule, OpId),
         operands: &[Value],
     ) -> Result<Option<OpId>> {
-        let mut known: HashSet<ValueId> = module.walk(op).flat_map(|it| module.defined_by(it)).collect();
+        let mut known: HashSet<ValueId> =
+            module.walk(op).flat_map(|it| module.defined_by(it)).collect();
         let mut sources = Vec::new();
         for value in module.used_by(op).filter(|&value| known.insert(value)) {
             let shown = module[op].operand_values().position(|operand| operand == value);
@@ -77,9 +81,11 @@ impl Body {
             match source {
                 Ok(argument) => {
                     let ty = match (argument, module.type_of(value).as_tensor()) {
-                        (Value::Tensor(tensor), Some(declared)) => {
-                            TensorType::new(Shape::of_sizes(tensor.shape()), declared.element.clone()).into()
-                        }
+                        (Value::Tensor(tensor), Some(declared)) => TensorType::new(
+                            Shape::of_sizes(tensor.shape()),
+                            declared.element.clone(),
+                        )
+                        .into(),
                         _ => module.type_of(value).clone(),
                     };
                     let parameter = builder.argument(block, &ty)?;
@@ -87,7 +93,9 @@ impl Body {
                     self.parameters.push(parameter);
                     self.arguments.push(argument.clone());
                 }
-                Err(ops) => self.ops.extend(ops.into_iter().map(|op| builder.copy(op, &mut mapping))),
+                Err(ops) => {
+                    self.ops.extend(ops.into_iter().map(|op| builder.copy(op, &mut mapping)))
+                }
             }
         }
         self.ops.push(builder.copy(op, &mut mapping));

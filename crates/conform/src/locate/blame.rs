@@ -13,10 +13,8 @@ use spec::rule;
 
 use super::spread;
 
-pub(super) const ONLY_IN_CONTEXT: &str =
-    "by itself the op is right, so the compiler may have rewritten it together with the ops before it";
-pub(super) const NOT_RETRIED: &str =
-    "the op could not be run by itself, and the compiler may have used other operands than it returned";
+pub(super) const ONLY_IN_CONTEXT: &str = "by itself the op is right, so the compiler may have rewritten it together with the ops before it";
+pub(super) const NOT_RETRIED: &str = "the op could not be run by itself, and the compiler may have used other operands than it returned";
 
 pub struct Blame {
     /// `Open` if it is in doubt.
@@ -39,7 +37,8 @@ pub(super) fn about(
     let (mut finding, original) = (finding.in_op(module, op), program.verified());
     if let Some(subject) = finding.op.as_mut().filter(|_| op.index() >= original.op_count()) {
         let key = |it: &ir::Operation| (it.name.clone(), it.span, it.location);
-        let mut alike = original.walk(original.root()).filter(|&it| key(&original[it]) == key(&module[op]));
+        let mut alike =
+            original.walk(original.root()).filter(|&it| key(&original[it]) == key(&module[op]));
         subject.id = alike.next().filter(|_| alike.next().is_none());
     }
     finding
@@ -62,8 +61,12 @@ impl Blame {
         let (op, verdict) = (&module[suspect.op], doubt.map_or(fault.verdict, |_| Verdict::Open));
         let (name, size) = (&op.name, size(fault));
         let finding = match verdict {
-            Verdict::Wrong => Finding::invalid(rule::locate::bound, format!("`{name}` is wrong: {size}")),
-            _ => Finding::cannot_judge(rule::locate::doubt, format!("cannot judge `{name}`: {size}")),
+            Verdict::Wrong => {
+                Finding::invalid(rule::locate::bound, format!("`{name}` is wrong: {size}"))
+            }
+            _ => {
+                Finding::cannot_judge(rule::locate::doubt, format!("cannot judge `{name}`: {size}"))
+            }
         };
 
         let mut notes = Vec::from_iter(fault.cause.map(|cause| cause.to_string()));
@@ -113,7 +116,9 @@ fn size(fault: &Fault) -> String {
     let unit = if fault.scalar.part().is_float() { " ULPs" } else { "" };
     match fault.reason {
         Reason::Norm => format!("its error as a whole is {times} times what rounding can explain"),
-        Reason::Bias => format!("its error leans one way, {times} times as far as rounding can explain"),
+        Reason::Bias => {
+            format!("its error leans one way, {times} times as far as rounding can explain")
+        }
         _ if error <= allowed && fault.share.is_finite() => {
             format!("its error as a whole is {times} times what is allowed")
         }

@@ -27,7 +27,14 @@ impl Located {
                 ops.push(self.op(step.op));
                 ops.len() - 1
             });
-            json!([place, step.trips, step.verdict as u8, short(step.share), short(step.ulps), short(step.drift)])
+            json!([
+                place,
+                step.trips,
+                step.verdict as u8,
+                short(step.share),
+                short(step.ulps),
+                short(step.drift)
+            ])
         }));
         let group = |group: &Vec<&Blame>| {
             let members = group.iter().take(MOST_LISTED).map(|blame| self.member(blame));
@@ -59,7 +66,12 @@ impl Located {
         if op.index() >= module.op_count() {
             return json!(["", "", null, ""]);
         }
-        let place = self.program.diagnostic(about(Finding::notice(rule::locate::bound, ""), module, op, &self.program));
+        let place = self.program.diagnostic(about(
+            Finding::notice(rule::locate::bound, ""),
+            module,
+            op,
+            &self.program,
+        ));
         let ty = module[op].results.first().map(|&result| module.type_of(result).to_string());
         json!([
             place.op().map(|name| name.trim_start_matches("stablehlo.")),

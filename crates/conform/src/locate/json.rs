@@ -11,7 +11,8 @@ const FORMAT_VERSION: u64 = 1;
 impl Located {
     pub fn to_json(&self) -> String {
         let list = |verdict| Vec::from_iter(self.with_verdict(verdict).map(|it| self.entry(it)));
-        let notes = self.notes.iter().map(|it| json!({"code": it.rule.to_string(), "message": it.message}));
+        let notes =
+            self.notes.iter().map(|it| json!({"code": it.rule.to_string(), "message": it.message}));
         let report = json!({
             "format_version": FORMAT_VERSION,
             "verdict": self.verdict().name(),

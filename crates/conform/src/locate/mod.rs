@@ -92,7 +92,8 @@ impl Locator<'_> {
             batch += 1;
             progress(&format!("{doing}: batch {batch} of {batches}"));
             let unseen = |why: &str| {
-                let message = format!("the back end fails once it is to return inner values: {why}");
+                let message =
+                    format!("the back end fails once it is to return inner values: {why}");
                 Finding::cannot_judge(rule::locate::unseen, message)
             };
             let outputs = self.call(module, piece)?.map_err(|failure| unseen(&failure.reason))?;
@@ -101,7 +102,8 @@ impl Locator<'_> {
             }))
         };
         let profile = criteria.profile.as_ref();
-        let checked = plan.check(&piece.executable, &piece.baseline, settings, profile, &mut backend);
+        let checked =
+            plan.check(&piece.executable, &piece.baseline, settings, profile, &mut backend);
         match &checked.interruption {
             Some(fault) if fault.rule == rule::run::interrupted => Err(fault.clone()),
             _ => Ok(checked),
@@ -110,7 +112,8 @@ impl Locator<'_> {
 
     fn look_inside(&mut self, whole: Piece, given: &[Tensor], located: &mut Located) -> Result<()> {
         let Inquiry { settings, criteria, progress, .. } = *self.inquiry;
-        let batch_bytes = settings.max_memory.map_or(LARGEST_BATCH, |most| LARGEST_BATCH.min(most / 4));
+        let batch_bytes =
+            settings.max_memory.map_or(LARGEST_BATCH, |most| LARGEST_BATCH.min(most / 4));
         let mut checked = self.check(&whole, batch_bytes, "judging each op")?;
         self.settle(&whole, &mut checked, located)?;
 
@@ -142,7 +145,8 @@ impl Locator<'_> {
             // Rounding that changes a tensor beyond recognition says nothing against ops that are each right.
             let reason = tensor.mismatch.as_ref().map(|mismatch| mismatch.reason);
             tensor.verdict == Verdict::Wrong
-                || (is_each_op_right && matches!(reason, Some(Reason::Borderline | Reason::Profile)))
+                || (is_each_op_right
+                    && matches!(reason, Some(Reason::Borderline | Reason::Profile)))
         });
         let doubts = Vec::from_iter(in_doubt.filter_map(|tensor| tensor.finding()));
         let derived = Criteria { profile: criteria.profile.clone(), ..Criteria::default() };
@@ -154,15 +158,20 @@ impl Locator<'_> {
             let symptom = symptom.map_or(String::new(), |finding| finding.message.clone());
             let group = self.narrow(whole, &Symptom::WrongOutputs, symptom)?;
             let help = match is_each_op_right {
-                true => "each op is right when the back end returns its value, so the fault needs fusion, or lies between the ops",
+                true => {
+                    "each op is right when the back end returns its value, so the fault needs fusion, or lies between the ops"
+                }
                 false => "no op was found to be wrong by itself",
             };
             group.blame(rule::locate::group, help, self.inquiry.program, located)?;
         } else {
-            let help = "no op is wrong, and rounding may explain this: the stated tolerance is too tight";
-            located.notes.extend(doubts.into_iter().map(|note| match note.rule == rule::expect::mismatch {
-                true => note.help(help),
-                false => note,
+            let help =
+                "no op is wrong, and rounding may explain this: the stated tolerance is too tight";
+            located.notes.extend(doubts.into_iter().map(|note| {
+                match note.rule == rule::expect::mismatch {
+                    true => note.help(help),
+                    false => note,
+                }
             }));
         }
         (located.steps, located.judged) = (checked.steps, checked.judged);
@@ -170,7 +179,12 @@ impl Locator<'_> {
     }
 
     /// Has the back end compute each suspect by itself, where it can use no other operands than we give it.
-    fn settle(&mut self, whole: &Piece, checked: &mut Checked, located: &mut Located) -> Result<()> {
+    fn settle(
+        &mut self,
+        whole: &Piece,
+        checked: &mut Checked,
+        located: &mut Located,
+    ) -> Result<()> {
         let (suspects, settings) = (std::mem::take(&mut checked.suspects), self.inquiry.settings);
         let (mut retried, mut again) = (HashMap::new(), Checked::default());
         if let Some(Alone { piece, copies }) = Alone::of(whole, &suspects, settings) {
@@ -180,7 +194,9 @@ impl Locator<'_> {
         }
         let faults: HashMap<_, _> = again.suspects.iter().map(|it| (it.op, &it.fault)).collect();
         let fault_alone = |suspect: &Suspect| retried.get(&suspect.op).map(|copy| faults.get(copy));
-        let is_proven = |it: &&Suspect| fault_alone(it).flatten().is_some_and(|it| it.verdict == Verdict::Wrong);
+        let is_proven = |it: &&Suspect| {
+            fault_alone(it).flatten().is_some_and(|it| it.verdict == Verdict::Wrong)
+        };
         let name = |suspect: &Suspect| whole.module[suspect.op].name.as_str();
         let proven: HashSet<&str> = suspects.iter().filter(is_proven).map(name).collect();
 
@@ -191,7 +207,9 @@ impl Locator<'_> {
                 Some(Some(&fault)) => (fault, None),
                 Some(None) if is_open || !suspect.is_gross => continue,
                 Some(None) => (&suspect.fault, Some(blame::ONLY_IN_CONTEXT)),
-                None if suspect.is_gross && proven.contains(name(suspect)) => (&suspect.fault, None),
+                None if suspect.is_gross && proven.contains(name(suspect)) => {
+                    (&suspect.fault, None)
+                }
                 None => (&suspect.fault, Some(blame::NOT_RETRIED)),
             };
             let blame = Blame::of_op(self.inquiry.program, &whole.module, suspect, fault, doubt);
@@ -204,13 +222,21 @@ impl Locator<'_> {
         if let Some(first) = suspects.iter().find(is_proven)
             && let Some(alone) = Alone::of(whole, std::slice::from_ref(first), settings)
         {
-            located.case = Some(alone.piece.case(format!("`{}` on its real operands", name(first)))?);
+            located.case =
+                Some(alone.piece.case(format!("`{}` on its real operands", name(first)))?);
         }
         Ok(())
     }
 
-    fn trace_failure(&mut self, whole: Piece, failure: &Failure, located: &mut Located) -> Result<()> {
-        if let Err(also) = self.outputs_of(&Piece::identity(self.inquiry.settings)?)? {
+    fn trace_failure(
+        &mut self,
+        whole: Piece,
+        failure: &Failure,
+        located: &mut Located,
+    ) -> Result<()> {
+        if let Err(also) = self.outputs_of(&Piece::identity(self.inquiry.settings)?)?
+            && also.is_like(failure)
+        {
             let message =
                 format!("the back end fails even on a program that has no op: {}", also.reason);
             return Err(match also.status {

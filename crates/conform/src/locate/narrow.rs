@@ -1,7 +1,7 @@
 //! For a fault that no single shown op has: the fewest ops that keep it, when nothing among them is shown.
 
-use ir::diagnostic::{Finding, Kind, counted};
 use ir::OpId;
+use ir::diagnostic::{Finding, Kind, counted};
 use judge::{Criteria, Verdict};
 use spec::{Rule, rule};
 
@@ -36,7 +36,12 @@ struct Search<'a, 'l> {
 }
 
 impl Locator<'_> {
-    pub(super) fn narrow(&mut self, piece: Piece, symptom: &Symptom, evidence: String) -> Result<Group> {
+    pub(super) fn narrow(
+        &mut self,
+        piece: Piece,
+        symptom: &Symptom,
+        evidence: String,
+    ) -> Result<Group> {
         let status = match symptom {
             Symptom::WrongOutputs => None,
             Symptom::Failure(failure) => Some(failure.status),
@@ -68,13 +73,15 @@ impl Search<'_, '_> {
         self.trials_left -= 1;
         let evidence = match (self.locator.outputs_of(&piece)?, self.symptom) {
             (Ok(given), Symptom::WrongOutputs) => {
-                let criteria = Criteria { profile: inquiry.criteria.profile.clone(), ..Criteria::default() };
+                let criteria =
+                    Criteria { profile: inquiry.criteria.profile.clone(), ..Criteria::default() };
                 let tensors = self.locator.compare(&piece, &given, &criteria).map(|it| it.tensors);
-                let wrong = tensors.unwrap_or_default().into_iter().find(|it| it.verdict == Verdict::Wrong);
+                let wrong =
+                    tensors.unwrap_or_default().into_iter().find(|it| it.verdict == Verdict::Wrong);
                 wrong.and_then(|tensor| tensor.finding()).map(|finding| finding.message.clone())
             }
             (Err(failure), Symptom::Failure(first)) => {
-                ((failure.status, failure.ending) == (first.status, first.ending)).then_some(failure.reason)
+                failure.is_like(first).then_some(failure.reason)
             }
             _ => None,
         };

@@ -28,7 +28,9 @@ pub(super) struct Piece {
 
 /// As a back end is given it: with `entry` as `@main`.
 pub(super) fn text(module: &VerifiedModule, entry: OpId) -> Result<String> {
-    let print = |module: &VerifiedModule| with_standard_mode(|| dialect::print::module(module, module.root()));
+    let print = |module: &VerifiedModule| {
+        with_standard_mode(|| dialect::print::module(module, module.root()))
+    };
     if module[entry].symbol_name() == Some("main") {
         return Ok(print(module));
     }
@@ -62,11 +64,18 @@ impl Piece {
         settings: &Settings,
     ) -> Result<Piece> {
         let returned = module.types_of(&module.returned_by(module[function].regions[0]));
-        let results = returned.iter().flat_map(Type::leaves).filter(|ty| ty.element().is_some()).count();
+        let results =
+            returned.iter().flat_map(Type::leaves).filter(|ty| ty.element().is_some()).count();
         let (module, start) = (Arc::new(module), Instant::now());
         let executable = Executable::new(module.clone());
-        let mut baseline =
-            Baseline { function, arguments, infeed, expected: vec![], results, time: Duration::ZERO };
+        let mut baseline = Baseline {
+            function,
+            arguments,
+            infeed,
+            expected: vec![],
+            results,
+            time: Duration::ZERO,
+        };
         baseline.expected = baseline.replay(&executable, &settings.unobserved())?.outputs;
         baseline.time = start.elapsed();
         Ok(Piece { module, executable, baseline })
@@ -92,8 +101,10 @@ impl Piece {
     /// Some of `ops`, on the values that they take in our run.
     pub(super) fn keeping(&self, ops: &[OpId], settings: &Settings) -> Result<Piece> {
         let (module, entry) = (&*self.module, self.baseline.function);
-        let definers = ops.iter().flat_map(|&op| module.used_by(op)).filter_map(|it| module.definer(it));
-        let is_kept = |&op: &OpId| is_small_constant(module, op) && module.parent(op) == Some(entry);
+        let definers =
+            ops.iter().flat_map(|&op| module.used_by(op)).filter_map(|it| module.definer(it));
+        let is_kept =
+            |&op: &OpId| is_small_constant(module, op) && module.parent(op) == Some(entry);
         let mut constants = Vec::from_iter(definers.filter(is_kept));
         constants.sort_unstable();
         constants.dedup();
@@ -105,7 +116,8 @@ impl Piece {
         values.record(parameters.map_or(&[], Vec::as_slice), &self.baseline.arguments);
         if taken.iter().any(|&value| module.definer(value).is_some()) {
             let op_observer: Option<Arc<dyn OpObserver>> = Some(values.clone());
-            self.baseline.replay(&self.executable, &Settings { op_observer, ..settings.unobserved() })?;
+            self.baseline
+                .replay(&self.executable, &Settings { op_observer, ..settings.unobserved() })?;
         }
         let mut values = values.0.lock().unwrap_or_else(PoisonError::into_inner);
         let arguments = taken.iter().map(|it| values.remove(it).flatten().unwrap_or(Value::Token));
@@ -137,7 +149,8 @@ impl Piece {
 
     pub(super) fn case(&self, about: String) -> Result<Contents> {
         let Baseline { function, arguments, infeed, expected, results, .. } = &self.baseline;
-        let mut names = self.module.walk(self.module.root()).map(|op| self.module[op].name.as_str());
+        let mut names =
+            self.module.walk(self.module.root()).map(|op| self.module[op].name.as_str());
         let has_infeed = names.any(|name| matches!(name, "stablehlo.infeed" | "stablehlo.recv"));
         let arrays = Arrays {
             inputs: tensors_of(arguments),

@@ -58,7 +58,9 @@ impl Located {
     pub(super) fn groups(&self) -> Vec<Vec<&Blame>> {
         let mut groups: Vec<Vec<&Blame>> = Vec::new();
         for blame in self.with_verdict(Verdict::Wrong).chain(self.with_verdict(Verdict::Open)) {
-            let is_like = |first: &Blame| (first.verdict, &first.likeness) == (blame.verdict, &blame.likeness);
+            let is_like = |first: &Blame| {
+                (first.verdict, &first.likeness) == (blame.verdict, &blame.likeness)
+            };
             match groups.iter_mut().find(|group| is_like(group[0])) {
                 Some(group) => group.push(blame),
                 None => groups.push(vec![blame]),
@@ -78,7 +80,8 @@ pub(super) fn of_group(group: &[&Blame]) -> Finding {
     let (mut finding, others) = (group[0].finding.clone(), &group[1..]);
     let label = match group[0].fault {
         Some(_) if !others.is_empty() => {
-            finding.message += &format!("; so it is with {} like it", counted(others.len(), "later op"));
+            finding.message +=
+                &format!("; so it is with {} like it", counted(others.len(), "later op"));
             "and this one"
         }
         _ => "with this op",

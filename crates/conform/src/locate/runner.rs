@@ -29,13 +29,17 @@ pub trait Runner {
 /// The back end gave no results.
 pub struct Failure {
     pub(super) status: Status,
-    pub(super) ending: Option<Ending>,
+    ending: Option<Ending>,
     pub(super) reason: String,
 }
 
 impl Failure {
     pub fn new(status: Status, reason: String) -> Failure {
         Failure { status, ending: None, reason }
+    }
+
+    pub(super) fn is_like(&self, other: &Failure) -> bool {
+        (self.status, self.ending) == (other.status, other.ending)
     }
 }
 
@@ -82,7 +86,8 @@ impl Runner for Command<'_> {
         let (inputs, infeed) =
             (self.save(inputs, "input", &folder)?, self.save(infeed, "infeed", &folder)?);
         let arrays = Arrays { inputs, infeed, results: Vec::new(), outfeed: Vec::new() };
-        let case = Case { name: String::new(), program, description: Description::default(), arrays };
+        let case =
+            Case { name: String::new(), program, description: Description::default(), arrays };
         let answer = self.worker.call(&case, output.path())?;
         self.first_folder.get_or_insert(folder);
 
@@ -92,7 +97,8 @@ impl Runner for Command<'_> {
         }
         Ok(Ok(Box::new(move |slot, ty| {
             let path = output.path().join(format!("{slot}.npy"));
-            let flaw = |flaw: &str| Finding::bad_data(rule::expect::files, format!("{slot}.npy {flaw}"));
+            let flaw =
+                |flaw: &str| Finding::bad_data(rule::expect::files, format!("{slot}.npy {flaw}"));
             if !path.is_file() {
                 return Err(flaw("was not written"));
             }

@@ -73,7 +73,8 @@ pub(super) fn map(is_wrong: &[bool], shape: &[usize], most: (usize, usize)) -> V
     let (rows, columns) = (height.min(most.0), width.min(most.1));
     let mut cells = vec![(0_usize, 0_usize); rows * columns];
     for (position, &is_wrong) in is_wrong.iter().enumerate() {
-        let cell = &mut cells[position / width * rows / height * columns + position % width * columns / width];
+        let cell = &mut cells
+            [position / width * rows / height * columns + position % width * columns / width];
         *cell = (cell.0 + usize::from(is_wrong), cell.1 + 1);
     }
     let digit = |&(wrong, all): &(usize, usize)| char::from(b'0' + (9 * wrong).div_ceil(all) as u8);
@@ -91,7 +92,10 @@ mod tests {
         };
         assert_eq!(said(|_, _| true), "all 512 elements");
         assert_eq!(said(|row, _| row == 3), "128 of 512 elements, in the last row");
-        assert_eq!(said(|row, column| row + column == 130), "the last of 512 elements, at [3, 127]");
+        assert_eq!(
+            said(|row, column| row + column == 130),
+            "the last of 512 elements, at [3, 127]"
+        );
         assert_eq!(
             said(|_, column| column % 32 == 31),
             "16 of 512 elements, in every 32nd column from 31 to 127"
@@ -100,7 +104,9 @@ mod tests {
             said(|row, column| row < 2 && column >= 120),
             "16 of 512 elements, in rows 0 to 1 and the last 8 columns"
         );
-        assert!(said(|row, column| (row + column * column) % 7 == 1).ends_with("all over the tensor"));
+        assert!(
+            said(|row, column| (row + column * column) % 7 == 1).ends_with("all over the tensor")
+        );
     }
 
     #[test]

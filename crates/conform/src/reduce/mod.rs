@@ -55,7 +55,9 @@ pub fn reduce(
     let mut worker = command.worker;
     let start = match located.case.clone() {
         Some(contents) => Witness::of(contents, &mut worker)?,
-        None if verdict.status == Status::Unjudged => return Err(irreducible(case, &verdict.reason)),
+        None if verdict.status == Status::Unjudged => {
+            return Err(irreducible(case, &verdict.reason));
+        }
         None => {
             let why = "its entry has several blocks";
             let printed = Variant::of(&oracle).ok_or_else(|| irreducible(case, why))?.print()?;

@@ -264,12 +264,9 @@ pub(crate) fn product_bits(module: &VerifiedModule, op: OpId, profile: &Profile)
         .operand_values()
         .take(2)
         .any(|value| computed_in(module, value).map(Scalar::part) == Some(Scalar::F32));
-    let precisions = module[op]
-        .attribute("precision_config")
-        .and_then(Attribute::as_array)
-        .unwrap_or_default();
-    let asks =
-        |word: &str| precisions.iter().any(|precision| precision.as_enum() == Some(word));
+    let precisions =
+        module[op].attribute("precision_config").and_then(Attribute::as_array).unwrap_or_default();
+    let asks = |word: &str| precisions.iter().any(|precision| precision.as_enum() == Some(word));
     match (is_product
         && is_single
         && !asks("HIGHEST")

@@ -137,7 +137,7 @@ pub(crate) fn is_function(name: &str) -> bool {
     })
 }
 
-fn approximation(ulps: f64, least_scale: f64, scalar: Scalar) -> Role {
+pub(crate) fn approximation(ulps: f64, least_scale: f64, scalar: Scalar) -> Role {
     let ulps = match scalar.part() {
         Scalar::F64 => ulps.max(LEAST_DOUBLE_ULPS),
         Scalar::F32 => ulps,

@@ -62,8 +62,13 @@ impl Bound {
 pub(super) enum Method {
     Exact,
     /// Computed in `f64`, and held to so many ULPs of the result or of `least_scale`.
-    Elementwise { ulps: f64, least_scale: f64 },
-    Sum { terms: f64 },
+    Elementwise {
+        ulps: f64,
+        least_scale: f64,
+    },
+    Sum {
+        terms: f64,
+    },
     /// Held to what the same op makes of operands that are a little off.
     Conditioned,
     /// A quantized op or a user's custom call, which cannot be evaluated on other operands.
@@ -137,8 +142,14 @@ impl Method {
     }
 
     /// One for each result.
-    pub(super) fn bounds(self, it: &Execution, profile: &Profile, slack: Slack) -> Result<Vec<Bound>> {
-        let is_loose = |(operand, &is_loose): (_, &bool)| is_loose && float_tensor(operand).is_some();
+    pub(super) fn bounds(
+        self,
+        it: &Execution,
+        profile: &Profile,
+        slack: Slack,
+    ) -> Result<Vec<Bound>> {
+        let is_loose =
+            |(operand, &is_loose): (_, &bool)| is_loose && float_tensor(operand).is_some();
         let has_loose = it.operands.iter().zip(&it.is_loose).any(is_loose);
         match self {
             Method::Elementwise { ulps, least_scale } => {
@@ -160,7 +171,7 @@ impl Method {
 
 /// The bound of a function whose worst error is far above the usual one of its class.
 pub(super) fn least_ulps(name: &str, scalar: Scalar) -> f64 {
-    let name = name.split_once('.').map_or(name, |(_, name)| name);
+    let name = name.split_once('.').map_or(name, |(_, name)| name.trim_start_matches("broadcast_"));
     // These are formulas, which a compiler may evaluate step by step in a narrow type.
     let is_formula = matches!(name, "logistic" | "asinh" | "acosh" | "atanh");
     let is_rational = matches!(name, "tanh" | "erf" | "atan" | "atan2");
@@ -222,7 +233,9 @@ fn of_elementwise(it: &Execution, ulps: f64, least_scale: f64, slack: Slack) -> 
     let ulps = match () {
         _ if is_function && scalar.is_complex() => ulps * COMPLEX_STEPS,
         // A narrow result may be rounded to `f32` first.
-        _ if ulps > 0.0 && scalar.part().is_narrow_float() => ulps + epsilon(Scalar::F32) / epsilon(scalar),
+        _ if ulps > 0.0 && scalar.part().is_narrow_float() => {
+            ulps + epsilon(Scalar::F32) / epsilon(scalar)
+        }
         _ => ulps,
     };
     let precision = Precision::of(scalar);
@@ -245,7 +258,8 @@ fn of_elementwise(it: &Execution, ulps: f64, least_scale: f64, slack: Slack) -> 
 }
 
 fn of_exact(it: &Execution, slack: Slack) -> Result<Vec<Bound>> {
-    let mut bounds = Vec::from_iter(it.ours.iter().map(|ours| Bound::new(ours.clone(), vec![], 1.0)));
+    let mut bounds =
+        Vec::from_iter(it.ours.iter().map(|ours| Bound::new(ours.clone(), vec![], 1.0)));
     if slack == Slack::None || (slack == Slack::Rounding && only_moves(it)) {
         return Ok(bounds);
     }
@@ -278,8 +292,11 @@ fn of_conditioned(it: &Execution) -> Vec<Bound> {
     let sizes = it.operands.iter().filter_map(float_tensor).flat_map(Tensor::shape);
     let growth = 4.0 + 2.0 * (sizes.copied().max().unwrap_or(1) as f64).sqrt();
     // Other pivots, or another rank, change all that follows.
-    let has_chosen_otherwise =
-        it.ours.iter().zip(&it.given).any(|(ours, given)| !is_float(ours.scalar()) && ours != given);
+    let has_chosen_otherwise = it
+        .ours
+        .iter()
+        .zip(&it.given)
+        .any(|(ours, given)| !is_float(ours.scalar()) && ours != given);
 
     let bound = |(index, ours): (usize, &Tensor)| {
         let numbers = Elements::of(ours);
@@ -297,7 +314,11 @@ fn of_conditioned(it: &Execution) -> Vec<Bound> {
         // A bound that would pass nonsense passes nothing, and fails nothing.
         let is_sure = !has_chosen_otherwise && allowed <= size / 4.0;
         let margin = if is_sure { ESTIMATE_MARGIN } else { f64::INFINITY };
-        Bound::uniform(ours, if is_float(ours.scalar()) { allowed.min(size / 4.0) } else { 0.0 }, margin)
+        Bound::uniform(
+            ours,
+            if is_float(ours.scalar()) { allowed.min(size / 4.0) } else { 0.0 },
+            margin,
+        )
     };
     it.ours.iter().enumerate().map(bound).collect()
 }

@@ -21,7 +21,9 @@ pub enum Cause {
     FewBits(u32),
     /// They are too large by this share of themselves.
     Scaled(f64),
-    MissingTerm { is_last: bool },
+    MissingTerm {
+        is_last: bool,
+    },
 }
 
 impl Cause {
@@ -41,7 +43,8 @@ impl Cause {
             return Some(Cause::FewBits(bits(&given)));
         }
 
-        let mut shares = Vec::from_iter(positions.iter().map(|&at| given.get(at) / truth.get(at) - 1.0));
+        let mut shares =
+            Vec::from_iter(positions.iter().map(|&at| given.get(at) / truth.get(at) - 1.0));
         shares.sort_by(f64::total_cmp);
         let [low, median, high] = [1, 5, 9].map(|tenths| shares[shares.len() * tenths / 10]);
         if high - low < median.abs() / 3.0 {
@@ -52,7 +55,8 @@ impl Cause {
             positions.iter().map(|&at| given.minus(other, at).powi(2)).sum::<f64>()
         };
         let is_without = |&is_last: &bool| {
-            without_a_term(it, is_last).any(|short| distance(&Elements::of(&short)) < distance(&truth) / 10.0)
+            without_a_term(it, is_last)
+                .any(|short| distance(&Elements::of(&short)) < distance(&truth) / 10.0)
         };
         [true, false].into_iter().find(is_without).map(|is_last| Cause::MissingTerm { is_last })
     }

@@ -34,7 +34,8 @@ impl<'a> Execution<'a> {
             mask.resize(found.mask.len(), false);
             mask.iter_mut().zip(&found.mask).for_each(|(is_open, also)| *is_open |= also);
         }
-        let mut execution = Execution { op, operands, is_loose, ours: tensors_of(results), given, open };
+        let mut execution =
+            Execution { op, operands, is_loose, ours: tensors_of(results), given, open };
         if execution.operands[..] != *op.operands {
             Method::can_evaluate(op.module, op.id).then_some(())?;
             execution.ours = execution.in_own_types(execution.operands.clone()).ok()?;

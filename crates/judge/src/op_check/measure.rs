@@ -108,7 +108,9 @@ impl Measure {
                 _ if error == 0.0 || allowed == f64::INFINITY => 0.0,
                 _ if error <= allowed => error / allowed,
                 _ if given.minus(&ours, at) == 0.0 => 0.0,
-                _ if value.is_infinite() && value.signum() * truth.get(at) + allowed > greatest => 0.0,
+                _ if value.is_infinite() && value.signum() * truth.get(at) + allowed > greatest => {
+                    0.0
+                }
                 _ => error / allowed,
             };
             if share > measure.share {
@@ -123,7 +125,8 @@ impl Measure {
             }
         }
         if measure.share > 0.0 {
-            measure.ulps = given.minus(&truth, measure.at).abs() / unit(it, result, &truth, measure.at);
+            measure.ulps =
+                given.minus(&truth, measure.at).abs() / unit(it, result, &truth, measure.at);
         }
         if bound.samples.len() >= LEAST_SAMPLES && it.ours[result] != it.given[result] {
             let error = |at| given.minus(&truth, at) * truth.get(at).signum();
@@ -179,7 +182,8 @@ impl Measure {
             verdict => (verdict, self.reason),
         };
         let position = truth.element(self.at);
-        let allowed = bound.allowed.get(self.at).unwrap_or(&0.0) / unit(it, self.result, &truth, self.at);
+        let allowed =
+            bound.allowed.get(self.at).unwrap_or(&0.0) / unit(it, self.result, &truth, self.at);
         let worst = Worst {
             position,
             truth: bound.truth.number(position),

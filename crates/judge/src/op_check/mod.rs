@@ -13,6 +13,8 @@ mod plan;
 mod replay;
 mod shown;
 mod sums;
+#[cfg(test)]
+mod tests;
 
 use dialect::verify::VerifiedModule;
 use interpreter::{Result, Tensor, Values};

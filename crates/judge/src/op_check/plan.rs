@@ -111,7 +111,8 @@ impl Fixed {
 
     /// Whether the op gives a weight, which is then noted.
     pub(super) fn note(&mut self, op: &ObservedOp, results: &[Value]) -> bool {
-        let (Op::Elementwise(ElementwiseOp::Constant(_)), [Value::Tensor(tensor)]) = (op.op, results)
+        let (Op::Elementwise(ElementwiseOp::Constant(_)), [Value::Tensor(tensor)]) =
+            (op.op, results)
         else {
             return false;
         };
@@ -190,7 +191,8 @@ impl State {
             let new = values.iter().filter(|(site, _, own)| *own || !batch.sites.contains(site));
             new.map(|(_, bytes, _)| bytes).sum()
         };
-        let is_full = |batch: &Batch| batch.bytes > 0 && batch.bytes + cost(batch) > plan.batch_bytes;
+        let is_full =
+            |batch: &Batch| batch.bytes > 0 && batch.bytes + cost(batch) > plan.batch_bytes;
         if plan.batches.last().is_some_and(is_full) {
             plan.batches.push(Batch::default());
         }

@@ -212,7 +212,14 @@ impl State {
         let Measure { verdict, share, ulps, .. } = measure;
         if tally.checked.steps.len() < MOST_STEPS {
             let drift = self.plan.drift(position, &execution.given[0]);
-            tally.checked.steps.push(Step { op, trips: trips.clone(), verdict, share, ulps, drift });
+            tally.checked.steps.push(Step {
+                op,
+                trips: trips.clone(),
+                verdict,
+                share,
+                ulps,
+                drift,
+            });
         }
         if verdict == Verdict::Pass {
             return Ok(());
@@ -234,7 +241,8 @@ impl State {
         }
         let fault = measure.into_fault(execution, self.profile.is_none())?;
         let tensors = execution.operands.iter().filter_map(Value::as_tensor);
-        let bytes: usize = tensors.filter(|it| !self.fixed.holds(it)).map(|it| it.bytes().len()).sum();
+        let bytes: usize =
+            tensors.filter(|it| !self.fixed.holds(it)).map(|it| it.bytes().len()).sum();
         let has_room = tally.kept_bytes < self.plan.batch_bytes;
         tally.kept_bytes += if has_room && rank.is_none() { bytes } else { 0 };
         let had_room = suspects.get(place).is_some_and(|earlier| earlier.operands.is_some());

@@ -1,5 +1,6 @@
 //! The program that returns the values of one batch, and what the back end gave for it.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use dialect::build::NewOp;
@@ -40,9 +41,9 @@ impl Shown {
         let (mut rewriter, mut sites) = (Rewriter::new(module), batch.sites.clone());
         let mut markers = FxHashMap::default();
         for &(region, path) in &batch.regions {
-            if !markers.contains_key(&region) {
+            if let Entry::Vacant(marker) = markers.entry(region) {
                 let first = first_op(module, region);
-                markers.insert(region, rewriter.before(first, |builder| builder.integer(1))?);
+                marker.insert(rewriter.before(first, |builder| builder.integer(1))?);
             }
             sites.insert((markers[&region], path));
         }
@@ -72,13 +73,15 @@ impl Shown {
         let added = rewriter.returned_by(body).split_off(returned.len());
         for (exposed, value) in exposed.iter().zip(added) {
             let site = (originals[&exposed.value], path_of(&exposed.path));
-            if let Some(ty) = rewriter.type_of(value).as_tensor().filter(|_| sites.contains(&site)) {
+            if let Some(ty) = rewriter.type_of(value).as_tensor().filter(|_| sites.contains(&site))
+            {
                 let trips = exposed.path.iter().filter_map(|passage| match passage {
                     Passage::Loop(_, trips) => Some(trips.clone()),
                     _ => None,
                 });
                 let position = first_position + outputs.len();
-                let output = Output { position, ty: ty.clone(), trips: trips.collect(), kept: None };
+                let output =
+                    Output { position, ty: ty.clone(), trips: trips.collect(), kept: None };
                 outputs.insert(site, output);
                 returned.push(value);
             }
@@ -130,11 +133,13 @@ fn with_static_shape(
     sizes: &[usize],
 ) -> Result<ValueId> {
     let element = module.type_of(value).element().expect("only tensors are shown").clone();
-    let cast = NewOp::new("convert", [value]).result(TensorType::new(Shape::of_sizes(sizes), element));
+    let cast =
+        NewOp::new("convert", [value]).result(TensorType::new(Shape::of_sizes(sizes), element));
     if let Some(definer) = module.definer(value) {
         return rewriter.after(definer, |builder| builder.one(cast));
     }
     let mut blocks = module.walk(module.root()).flat_map(|op| module.blocks(op));
     let home = blocks.find(|&block| module[block].arguments.contains(&value));
-    rewriter.before(module[home.expect("a value has a definition")].ops[0], |builder| builder.one(cast))
+    rewriter
+        .before(module[home.expect("a value has a definition")].ops[0], |builder| builder.one(cast))
 }

@@ -169,7 +169,8 @@ pub(super) fn bound(it: &Execution, terms: f64, profile: &Profile, slack: Slack)
     let real_part = |at: usize| if scalar.is_complex() { at & !1 } else { at };
     let figures = |at: usize| {
         let (size, total) = (numbers.size(at), magnitudes.get(real_part(at)).max(numbers.size(at)));
-        let spread = squares.map_or(total, |it| total.min(3.0 * it.get(real_part(at)).sqrt() + size));
+        let spread =
+            squares.map_or(total, |it| total.min(3.0 * it.get(real_part(at)).sqrt() + size));
         // Terms of one sign can all be rounded the same way.
         let one_sided = if total > 0.0 { terms * unit * size * (size / total) } else { 0.0 };
         let rounding = 0.5 * sides * precision.ulp(size) + flushed;
