@@ -17,6 +17,7 @@ pub(crate) const PLAIN_RUNS: u32 = 4;
 const CLOSE_RUNS: u32 = 12;
 pub(crate) const MOST_RUNS: u32 = 24;
 const LOUD_RUNS: u32 = 16;
+const QUIET_RUNS: u32 = 3;
 /// With the variants that have no noise, and those that look into stability.
 pub(crate) const MOST_IN_ALL: u32 = MOST_RUNS + LOUD_RUNS + 8;
 /// Noise can keep a loop from converging, so such a run is ended after this many times our own, or this long.
@@ -38,15 +39,16 @@ pub(crate) fn is_affected(trial: &Trial, profile: &Profile) -> bool {
     Model::new(trial.subject.executable.module(), trial.subject.function, profile).is_affected()
 }
 
-/// The outcome for each of the outputs at `positions`.
+/// The outcome for each of the outputs at `positions`. In a second chance, under a profile that nobody has named, the
+/// error must also look like that profile's.
 pub(crate) fn assess(
     trial: &Trial,
     positions: &[usize],
     profile: &Profile,
-    ends_at_first_fault: bool,
+    is_second_chance: bool,
 ) -> Result<Vec<Outcome>> {
     let model = Model::new(trial.subject.executable.module(), trial.subject.function, profile);
-    let outcomes = by_sampling(trial, &model, positions, ends_at_first_fault)?;
+    let outcomes = by_sampling(trial, &model, positions, is_second_chance)?;
     if outcomes.iter().all(|outcome| outcome.verdict == Verdict::Pass) {
         return Ok(outcomes);
     }
@@ -72,7 +74,7 @@ pub(crate) fn by_sampling(
     trial: &Trial,
     model: &Model,
     positions: &[usize],
-    ends_at_first_fault: bool,
+    is_second_chance: bool,
 ) -> Result<Vec<Outcome>> {
     let mut inquiry = Inquiry {
         trial,
@@ -82,10 +84,13 @@ pub(crate) fn by_sampling(
         lost_runs: 0,
         has_timed_out: false,
     };
-    inquiry.pursue(positions, ends_at_first_fault)?;
+    inquiry.pursue(positions, is_second_chance)?;
     let has_too_little = inquiry.lost_runs * 2 > inquiry.noisy_runs;
     let outcome = |(_, assessment, outcome): &(usize, Assessment, Outcome)| match outcome.verdict {
         Verdict::Wrong if has_too_little && assessment.provenance().is_inexact => {
+            Outcome { verdict: Verdict::Open, reason: Reason::Unstable, ..*outcome }
+        }
+        Verdict::Pass | Verdict::Open if is_second_chance && !assessment.is_explained() => {
             Outcome { verdict: Verdict::Open, reason: Reason::Unstable, ..*outcome }
         }
         _ => *outcome,
@@ -94,7 +99,7 @@ pub(crate) fn by_sampling(
 }
 
 impl<'a> Inquiry<'a> {
-    fn pursue(&mut self, positions: &[usize], ends_at_first_fault: bool) -> Result<()> {
+    fn pursue(&mut self, positions: &[usize], is_second_chance: bool) -> Result<()> {
         let is_inexact = positions.iter().any(|&position| self.provenance(position).is_inexact);
         let centres = if is_inexact { self.run(Variant::Unrounded)? } else { None };
         for &position in positions {
@@ -120,13 +125,18 @@ impl<'a> Inquiry<'a> {
             let is_final =
                 |outcome: &Outcome| outcome.verdict == Verdict::Wrong && outcome.is_plain;
             self.sample_while(PLAIN_RUNS, |_, outcome| outcome.verdict != Verdict::Pass)?;
-            if ends_at_first_fault && self.tensors.iter().any(|(.., outcome)| is_final(outcome)) {
+            if is_second_chance && self.tensors.iter().any(|(.., outcome)| is_final(outcome)) {
                 return Ok(());
             }
             self.sample_while(MOST_RUNS, |_, outcome| {
                 outcome.verdict != Verdict::Pass && !outcome.is_plain
             })?;
             self.look_for_rare_flips()?;
+        }
+        if is_second_chance
+            && self.tensors.iter().any(|(_, assessment, _)| !assessment.is_explained())
+        {
+            self.sample_while(CLOSE_RUNS, |_, _| true)?;
         }
         self.look_into_stability()
     }
@@ -260,17 +270,20 @@ impl<'a> Inquiry<'a> {
         if !self.tensors.iter().any(|(_, assessment, _)| assessment.is_vague()) {
             return Ok(());
         }
-        let [first, second] =
-            [0, 1].map(|run| self.run(Variant::Noisy { seed: !seed(run), gain: 1.0 }));
-        let (quiet, precise) = (first?.zip(second?), self.run(Variant::Double)?);
+        self.sample_while(2 * QUIET_RUNS, |_, _| true)?;
+        let quiet =
+            (0..QUIET_RUNS).map(|run| self.run(Variant::Noisy { seed: !seed(run), gain: 1.0 }));
+        let (quiet, precise) =
+            (quiet.collect::<Result<Option<Vec<_>>>>()?, self.run(Variant::Double)?);
         for (position, assessment, outcome) in
             self.tensors.iter_mut().filter(|(_, assessment, _)| assessment.is_vague())
         {
             match &quiet {
-                Some((first, second)) => assessment.look_into_stability(
-                    [&first[*position], &second[*position]],
-                    precise.as_ref().map(|run| &run[*position]),
-                ),
+                Some(quiet) => {
+                    let quiet = Vec::from_iter(quiet.iter().map(|run| &run[*position]));
+                    assessment
+                        .look_into_stability(&quiet, precise.as_ref().map(|run| &run[*position]));
+                }
                 None => assessment.is_unstable = Some(true),
             }
             *outcome = assessment.conclude();

@@ -139,7 +139,7 @@ impl<'a> Trial<'a> {
                 || (outcome.verdict == Verdict::Open
                     && matches!(outcome.reason, Reason::NearTie | Reason::OpenBehaviour))
         };
-        let mut found = None;
+        let (mut passing, mut doubtful) = (None, None);
         // From the widest on: what is wrong under it is wrong under all.
         for (tried, profile) in Vec::from_iter(Profile::built_in())
             .into_iter()
@@ -148,14 +148,16 @@ impl<'a> Trial<'a> {
             .enumerate()
         {
             let outcomes = derived::assess(self, positions, &profile, true)?;
-            if outcomes.iter().all(explains) {
-                found = Some(profile);
+            if outcomes.iter().all(|outcome| outcome.verdict == Verdict::Pass) {
+                passing = Some(profile);
+            } else if outcomes.iter().all(explains) {
+                doubtful = doubtful.or(Some(profile));
             } else if tried == 0 && outcomes.iter().any(|outcome| outcome.verdict == Verdict::Wrong)
             {
                 break;
             }
         }
-        Ok(found)
+        Ok(passing.or(doubtful))
     }
 
     fn notices(&self, tensors: &[TensorComparison]) -> Vec<Finding> {

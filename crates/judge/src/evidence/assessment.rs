@@ -23,6 +23,9 @@ const HOPELESS: f64 = 64.0;
 const JUMP: f64 = 0.25;
 /// From this share of the values on, noise may be chaos.
 const VAGUE: f64 = 0.2;
+const NEGLIGIBLE: f64 = 1e-3;
+/// The most noise, as a share of the values, of a profile that is named unasked.
+const MOST_EXPLAINED: f64 = 0.07 * GAIN;
 
 /// Some run gave the back end's value.
 const EQUALLED: u8 = 1;
@@ -118,6 +121,7 @@ pub(crate) struct Assessment<'a> {
     /// The largest share among the elements that are no suspects any more, as in `Outcome::furthest`.
     cleared: (f64, (usize, f64, f64)),
     has_cleared_by_noise: bool,
+    is_zero_on_paper: bool,
     free: usize,
     /// Whether the noise is too wide to tell right from wrong, once that has been looked into.
     pub(crate) is_unstable: Option<bool>,
@@ -142,6 +146,7 @@ impl<'a> Assessment<'a> {
             noisy_runs: 0,
             cleared: (0.0, (0, 0.0, 0.0)),
             has_cleared_by_noise: false,
+            is_zero_on_paper: false,
             free: 0,
             is_unstable: None,
         };
@@ -265,20 +270,35 @@ impl<'a> Assessment<'a> {
         noise > VAGUE * size
     }
 
-    /// Takes two runs with noise of its true size, and one in `f64` if the program has narrower floats.
-    pub(crate) fn look_into_stability(&mut self, quiet: [&Tensor; 2], precise: Option<&Tensor>) {
-        let (centre, quiet) = (Elements::of(&self.centre), quiet.map(Elements::of));
-        let [loud, noise] = self.survey.medians(|at| {
-            quiet[0].minus(&centre, at).hypot(quiet[1].minus(&centre, at)) / 2_f64.sqrt()
-        });
+    /// Whether a profile under which this passes may be named as its cause. One that loses so much would excuse any
+    /// fault.
+    pub(crate) fn is_explained(&self) -> bool {
+        let centre = Elements::of(&self.centre);
+        let [noise, _] = self.survey.medians(|_| 0.0);
+        let is_float = self.precision.ulp(1.0) > 0.0;
+        !is_float
+            || (self.survey.is_like_noise()
+                && (self.is_zero_on_paper
+                    || noise <= MOST_EXPLAINED * self.survey.magnitude(|at| centre.size(at))))
+    }
+
+    /// Takes runs with noise of its true size, and one in `f64` if the program has narrower floats.
+    pub(crate) fn look_into_stability(&mut self, quiet: &[&Tensor], precise: Option<&Tensor>) {
+        let (centre, count) = (Elements::of(&self.centre), (quiet.len() as f64).sqrt());
+        let moves = |at: usize| {
+            quiet.iter().map(|run| Elements::of(run).minus(&centre, at)).fold(0.0, f64::hypot)
+        };
+        let [loud, noise] = self.survey.medians(|at| moves(at) / count);
         let best = precise.map_or(centre, Elements::of);
-        let [_, size] = self.survey.medians(|at| best.size(at));
+        let size = self.survey.magnitude(|at| best.size(at));
         // Chaos is as large whatever starts it. What is zero on paper, as some gradients are, is nothing but rounding
         // error, and grows with it.
         let grows = loud >= 2.0 * noise;
-        let is_zero_on_paper =
-            if precise.is_some() { noise > 1e3 * size } else { noise > 0.5 * size };
-        self.is_unstable = Some(!grows || (noise > VAGUE * size && !is_zero_on_paper));
+        self.is_zero_on_paper =
+            if precise.is_some() { noise > 1e3 * size } else { grows && noise > 0.5 * size };
+        let is_negligible = noise < NEGLIGIBLE * size;
+        self.is_unstable =
+            Some(!self.is_zero_on_paper && !is_negligible && (!grows || noise > VAGUE * size));
     }
 
     /// The element's difference from the centre, and what it is allowed.
@@ -328,7 +348,7 @@ impl<'a> Assessment<'a> {
             } else {
                 (difference / allowed).min(f64::INFINITY)
             };
-            let share = if is_matched { share.min(1.0) } else { share };
+            let share = if is_matched && share > 0.5 { 0.0 } else { share };
             let figures = (share, (suspect.at(), difference, allowed));
             if share > 1.0 {
                 tally.add(self.doubt(suspect, share), figures);

@@ -11,6 +11,10 @@ const LEAST_PEERS: usize = 12;
 const PEER_MULTIPLE: f64 = 2.5;
 /// So that a few elements cannot speak for all.
 const CLIP: f64 = 2.0;
+/// An error under this share of an element's noise has another cause.
+const TRACE: f64 = 0.002;
+/// Fewer errors may all have one sign by chance.
+const LEAST_LEANING: f64 = 16.0;
 
 /// What a statistic may reach, in deviations of unamplified noise: at least `least`, and `spreads` times as far as it
 /// varies from run to run.
@@ -155,6 +159,45 @@ impl Survey {
             quantile(moved().map(|entry| entry.noise() * entry.unit), 0.5),
             quantile(moved().map(|entry| of(entry.at).abs()), 0.5),
         ]
+    }
+
+    /// The root mean square of `of` the elements that noise moves.
+    pub(super) fn magnitude(&self, of: impl Fn(usize) -> f64) -> f64 {
+        let unit = self.scale.max(f64::MIN_POSITIVE.sqrt());
+        unit * root_mean_square(
+            self.entries
+                .iter()
+                .filter(|entry| entry.noise() > 0.0)
+                .map(|entry| of(entry.at) / unit),
+        )
+    }
+
+    /// Whether the error has the look of the noise, whatever its size: it is in about as many elements, and does not
+    /// keep to one side of them all unless the noise does.
+    pub(super) fn is_like_noise(&self) -> bool {
+        let moved = Vec::from_iter(
+            self.entries
+                .iter()
+                .map(|entry| (entry, entry.noise()))
+                .filter(|&(_, noise)| noise > 0.0),
+        );
+        let look = |deviation: &dyn Fn(&Entry) -> f32| {
+            let deviations = moved
+                .iter()
+                .map(|&(entry, noise)| f64::from(deviation(entry)) * entry.centre.signum() / noise);
+            let (count, outward) = deviations
+                .filter(|score| score.abs() > TRACE)
+                .fold((0.0, 0.0), |(count, sum), score| (count + 1.0, sum + score.signum()));
+            (
+                count / moved.len() as f64,
+                if count >= LEAST_LEANING { (outward / count).abs() } else { 0.0 },
+            )
+        };
+        let runs = Vec::from_iter((0..self.runs).map(|run| look(&|entry| entry.noisy[run])));
+        let (spread, lean) = look(&|entry| entry.theirs);
+        let is_sparse =
+            moved.len() >= LEAST_ELEMENTS && spread < 0.15 && runs.iter().all(|run| run.0 > 0.9);
+        !is_sparse && (lean < 0.9 || runs.iter().any(|run| run.1 > 0.75))
     }
 
     /// The error is held against the centre and against our own result, and the better of the two counts.

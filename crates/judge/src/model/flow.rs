@@ -5,6 +5,8 @@ use dialect::ops::collective::CollectiveOp;
 use dialect::ops::control::ControlOp;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::function::FunctionOp;
+use dialect::ops::interop::InteropOp;
+use dialect::ops::layout::LayoutOp;
 use dialect::ops::reduction::ReductionOp;
 use dialect::verify::VerifiedModule;
 use ir::{EntitySet, OpId, RegionId, SecondaryMap, ValueId};
@@ -72,6 +74,7 @@ impl Flow {
             module.walk(module.root()).filter(|&op| !is_in_scalar_body(module, op)).collect();
         let mut roles = SecondaryMap::new();
         ops.iter().for_each(|&op| roles[op] = Some(Role::of(module, op, profile)));
+        sizing_ops(module, entry, &ops).for_each(|op| roles[op] = Some(Role::Exact));
         let role = |op: OpId| roles[op].unwrap_or(Role::Exact);
         let results_of = |is_seed: &dyn Fn(OpId) -> bool| -> Vec<ValueId> {
             ops.iter()
@@ -210,6 +213,37 @@ impl Flow {
         let picks = ops.iter().copied().filter(is_pick).collect();
         Flow { ops, roles, noisy, results, outfeed, has_inexact_loop, picks }
     }
+}
+
+/// The ops that work out a shape from constants and sizes. PyTorch does that in floats, and no back end may differ.
+fn sizing_ops(module: &VerifiedModule, entry: OpId, ops: &[OpId]) -> impl Iterator<Item = OpId> {
+    let (mut depends, mut made_from, mut data, mut sizes) =
+        (Graph::default(), Graph::default(), Vec::new(), Vec::new());
+    sizes.extend(
+        ops.iter()
+            .filter(|&&op| module.reads_operand_values(op))
+            .flat_map(|&op| module[op].operand_values()),
+    );
+    sizes.retain(|&value| computed_in(module, value).is_none());
+    data.extend(body_of(module, entry).into_iter().flat_map(|body| arguments(module, body)));
+    for &op in ops.iter().filter(|_| !sizes.is_empty()) {
+        match module.op(op) {
+            Op::Layout(LayoutOp::GetDimensionSize { .. })
+            | Op::Interop(InteropOp::Dim | InteropOp::ShapeOf) => {}
+            Op::Control(ControlOp::Infeed) | Op::Collective(CollectiveOp::Recv(_)) => {
+                data.extend(&module[op].results)
+            }
+            _ => for_each_edge(module, op, &mut |from, to| {
+                depends.link(from, to);
+                made_from.link(to, from);
+            }),
+        }
+    }
+    let data = depends.reach(data);
+    let sizing = made_from.reach(sizes.into_iter().filter(|&size| !data.contains(size)));
+    ops.iter()
+        .copied()
+        .filter(move |&op| module[op].results.iter().any(|&result| sizing.contains(result)))
 }
 
 pub(super) fn is_in_scalar_body(module: &VerifiedModule, op: OpId) -> bool {

@@ -153,7 +153,9 @@ impl Sample<'_> {
     fn accumulator(&self, result: Scalar, terms: f64) -> (i32, f64) {
         let (module, op, bits) = (self.model.module, self.op, mantissa_bits(result));
         match () {
-            _ if bits >= 23 || self.model.profile.narrow_sums => (bits, terms),
+            _ if bits >= 23 => (bits, terms),
+            // Our own sum has no such error, so only one of the two walks counts.
+            _ if self.model.profile.narrow_sums => (bits, (terms / 2.0).max(terms.min(TREE_TERMS))),
             // The program itself spells out each narrow addition.
             _ if combines_elements(module, op) => (bits, terms.min(TREE_TERMS)),
             _ => (23, terms),
