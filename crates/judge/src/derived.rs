@@ -18,8 +18,9 @@ const CLOSE_RUNS: u32 = 12;
 pub(crate) const MOST_RUNS: u32 = 24;
 const LOUD_RUNS: u32 = 16;
 const QUIET_RUNS: u32 = 3;
+const PROBE_GAIN: f32 = 64.0;
 /// With the variants that have no noise, and those that look into stability.
-pub(crate) const MOST_IN_ALL: u32 = MOST_RUNS + LOUD_RUNS + 8;
+pub(crate) const MOST_IN_ALL: u32 = MOST_RUNS + LOUD_RUNS + QUIET_RUNS + 6;
 /// Noise can keep a loop from converging, so such a run is ended after this many times our own, or this long.
 const PATIENCE: (u32, Duration) = (100, Duration::from_secs(10));
 
@@ -116,9 +117,18 @@ impl<'a> Inquiry<'a> {
         // One step of a narrow type is large, and only noise shows whether such steps lean one way.
         let least = if centres.is_some() { LEAST_RUNS } else { 0 };
         drop(centres);
-        self.sample_while(CLOSE_RUNS, |runs, outcome| {
-            runs < least
-                || (outcome.verdict != Verdict::Pass && (runs < LEAST_RUNS || outcome.is_close))
+        self.sample_while(LEAST_RUNS, |runs, outcome| {
+            runs < least || outcome.verdict != Verdict::Pass
+        })?;
+        if self.tensors.iter().any(|(.., outcome)| outcome.has_unmoved)
+            && !self.has_timed_out
+            && let Some(outputs) =
+                self.run(Variant::Noisy { seed: !seed(MOST_RUNS), gain: PROBE_GAIN })?
+        {
+            self.absorb(&outputs, Source::Probe, |outcome| outcome.has_unmoved);
+        }
+        self.sample_while(CLOSE_RUNS, |_, outcome| {
+            outcome.verdict != Verdict::Pass && outcome.is_close
         })?;
         if !self.all_pass() {
             self.try_alternatives()?;

@@ -25,7 +25,7 @@ const JUMP: f64 = 0.25;
 const VAGUE: f64 = 0.2;
 const NEGLIGIBLE: f64 = 1e-3;
 /// The most noise, as a share of the values, of a profile that is named unasked.
-const MOST_EXPLAINED: f64 = 0.07 * GAIN;
+const MOST_EXPLAINED: f64 = 0.05 * GAIN;
 
 /// Some run gave the back end's value.
 const EQUALLED: u8 = 1;
@@ -68,6 +68,8 @@ pub(crate) enum Source {
     Noise,
     /// Noise twice as large, to find rare flips.
     LoudNoise,
+    /// Noise so large that it surely moves every element that rounding can. It shows which those are, and no more.
+    Probe,
     /// A run without noise that a back end may follow.
     Alternative,
     Ours,
@@ -91,6 +93,8 @@ pub(crate) struct Outcome {
     pub(crate) is_close: bool,
     /// Few elements are past their allowance.
     pub(crate) is_few: bool,
+    /// Some element is a little off that no run has moved yet.
+    pub(crate) has_unmoved: bool,
 }
 
 impl Outcome {
@@ -104,6 +108,7 @@ impl Outcome {
         is_plain: true,
         is_close: false,
         is_few: true,
+        has_unmoved: false,
     };
 }
 
@@ -225,6 +230,14 @@ impl<'a> Assessment<'a> {
             if moved == 0.0 {
                 continue;
             }
+            if source == Source::Probe {
+                suspect.flags |= if moved <= centre.size(at) && self.precision.ulp(1.0) > 0.0 {
+                    MOVED
+                } else {
+                    0
+                };
+                continue;
+            }
             suspect.flags |=
                 MOVED | if gap <= self.last_rounding(run.size(at)) { EQUALLED } else { 0 };
             if moved.is_infinite()
@@ -240,7 +253,7 @@ impl<'a> Assessment<'a> {
             }
             suspect.extend_to(match source {
                 Source::LoudNoise if moved <= 4.0 * suspect.reach() => moved / 2.0,
-                Source::Noise | Source::LoudNoise => moved,
+                Source::Noise | Source::LoudNoise | Source::Probe => moved,
                 Source::Alternative | Source::Ours => 1.5 * moved,
             });
         }
@@ -274,12 +287,15 @@ impl<'a> Assessment<'a> {
     /// fault.
     pub(crate) fn is_explained(&self) -> bool {
         let centre = Elements::of(&self.centre);
-        let [noise, _] = self.survey.medians(|_| 0.0);
+        let [noise, median] = self.survey.medians(|at| centre.size(at));
+        // Where the last rounding is fine, most elements may be zero on paper; where it is coarse, a few may be huge.
+        let most =
+            if self.theirs.scalar().part().bits() < 32 { 1.5 * median } else { f64::INFINITY };
+        let size = self.survey.magnitude(|at| centre.size(at)).min(most);
         let is_float = self.precision.ulp(1.0) > 0.0;
         !is_float
             || (self.survey.is_like_noise()
-                && (self.is_zero_on_paper
-                    || noise <= MOST_EXPLAINED * self.survey.magnitude(|at| centre.size(at))))
+                && (self.is_zero_on_paper || noise <= MOST_EXPLAINED * size))
     }
 
     /// Takes runs with noise of its true size, and one in `f64` if the program has narrower floats.
@@ -351,7 +367,13 @@ impl<'a> Assessment<'a> {
             let share = if is_matched && share > 0.5 { 0.0 } else { share };
             let figures = (share, (suspect.at(), difference, allowed));
             if share > 1.0 {
-                tally.add(self.doubt(suspect, share), figures);
+                let doubt = self.doubt(suspect, share);
+                // Noise of a few ULPs leaves some inexact elements where they were, by chance.
+                let last = self.last_rounding(tensors[0].size(suspect.at()));
+                let is_far = difference > HOPELESS * allowed.max(last);
+                tally.is_far |= is_far && doubt.is_none();
+                tally.has_unmoved |= !is_far && allowed == 0.0;
+                tally.add(doubt, figures);
                 return true;
             }
             tally.passed = if share > tally.passed.0 { figures } else { tally.passed };
@@ -412,7 +434,7 @@ impl<'a> Assessment<'a> {
             }
             None => (Verdict::Pass, Reason::Elements, passed),
         };
-        let is_hopeless = tally.wrong.1.0 > HOPELESS || norm.of_failure > 2.0;
+        let is_hopeless = tally.is_far || norm.of_failure > 2.0;
         Outcome {
             verdict,
             reason,
@@ -420,10 +442,11 @@ impl<'a> Assessment<'a> {
             share: [worst.0, norm.of_pass, bias.of_pass].into_iter().fold(0.0, f64::max),
             furthest: (Elements::of(self.theirs).element(shown.1.0), shown.1.1, shown.1.2),
             free: self.free,
+            has_unmoved: tally.has_unmoved && is_inexact,
             is_plain: !is_inexact
                 || (is_hopeless && !is_decided)
                 || (tally.open == tally.count() && tally.worst_open > HOPELESS),
-            is_close: (tally.wrong.1.0 <= HOPELESS || is_decided)
+            is_close: (!tally.is_far || is_decided)
                 && tally.count() <= (self.theirs.len() / 8).max(4)
                 && norm.of_pass < 2.0,
             is_few: tally.count() <= (self.theirs.len() / 50).max(16) && norm.of_failure <= 1.0,
@@ -441,6 +464,9 @@ struct Tally {
     /// That of the worst doubtful element.
     doubt: Option<Reason>,
     after_flips: usize,
+    /// Some wrong element is past all hope.
+    is_far: bool,
+    has_unmoved: bool,
     open: usize,
     /// The largest share among the elements that depend on open behaviour.
     worst_open: f64,
