@@ -52,9 +52,11 @@ fn a_candidate_of_another_form_never_passes() {
 }
 
 #[test]
-fn open_behaviour_is_named_beside_a_mismatch() {
-    let module = unary("tensor<i32>", "%y = stablehlo.divide %x, %x : !t");
+fn open_behaviour_is_named_beside_what_it_leaves_unjudged() {
+    let module =
+        unary("tensor<i32>", "%q = stablehlo.divide %x, %x : !t\n%y = stablehlo.abs %q : !t");
     let error =
         module.compare([0.into()], &Candidate::new([7]), &RunOptions::default()).unwrap_err();
+    assert_eq!(error.diagnostics()[0].code(), "expect.open");
     assert_eq!(error.diagnostics()[1].code(), "run.open_behaviour");
 }
