@@ -26,7 +26,7 @@ pub trait Element: Pod {
 
     /// `a * b + c`, rounded once. The type must be a float.
     fn fma(scalar: Scalar, a: Self, b: Self, c: Self) -> Self {
-        let Some(format) = scalar.float_format() else { undefined() };
+        let Some(format) = scalar.float_format() else { undefined("Fma") };
         let [a, b, c] = [a, b, c].map(|x| scalar.read_code(bytemuck::bytes_of(&x)));
         let single = |code| f32::from_bits(code as u32);
         let code = match scalar {

@@ -165,7 +165,7 @@ fn rare_unary(op: Unary, x: f64) -> f64 {
         Unary::Lgamma => special::lgamma(x),
         Unary::Digamma => special::digamma(x),
         Unary::BesselI1e => special::bessel_i1e(x),
-        _ => undefined(),
+        _ => undefined(op),
     }
 }
 
@@ -177,6 +177,6 @@ fn double_binary(op: Binary, a: f64, b: f64) -> f64 {
         Binary::Atan2 => pxfm::f_atan2(a, b),
         Binary::Polygamma => special::polygamma(a, b),
         Binary::Zeta => special::zeta(a, b),
-        _ => undefined(),
+        _ => undefined(op),
     }
 }

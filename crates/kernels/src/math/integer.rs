@@ -18,7 +18,7 @@ macro_rules! integers {
                     Unary::Not => !x,
                     Unary::Popcnt => own_bits.count_ones() as Self,
                     Unary::CountLeadingZeros => (own_bits.leading_zeros() - unused) as Self,
-                    _ => undefined(),
+                    _ => undefined(op),
                 };
                 result << unused >> unused
             }
@@ -47,7 +47,7 @@ macro_rules! integers {
                     Binary::ShiftLeft => a << amount,
                     Binary::ShiftRightLogical => ((a as $unsigned) << unused >> unused >> amount) as Self,
                     Binary::ShiftRightArithmetic => ((a as $signed) << unused >> unused >> amount) as Self,
-                    _ => undefined(),
+                    _ => undefined(op),
                 };
                 result << unused >> unused
             }

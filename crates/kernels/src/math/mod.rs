@@ -35,8 +35,9 @@ pub(crate) trait Native: bytemuck::Pod {
     }
 }
 
-/// Callers ask `accepts` first, so this is never reached.
+/// Callers ask `accepts` first, so only an op whose formula has been forgotten gets here.
 #[cold]
-fn undefined() -> ! {
-    unreachable!("an elementwise op met a type that it does not accept")
+#[track_caller]
+fn undefined(op: impl std::fmt::Debug) -> ! {
+    unreachable!("{op:?} has no formula here, though it accepts the type")
 }

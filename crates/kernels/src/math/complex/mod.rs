@@ -49,7 +49,7 @@ impl<T: Float> Native for Complex<T> {
             Binary::Divide => round(arithmetic::divide(widen(a), widen(b))),
             Binary::Power => round(exponential::pow(widen(a), widen(b))),
             Binary::Atan2 => round(inverse::atan2(widen(a), widen(b))),
-            _ => undefined(),
+            _ => undefined(op),
         }
     }
 
@@ -113,6 +113,6 @@ fn unary(op: Unary, z: C) -> C {
         Unary::Asinh => over_i(inverse::asin(times_i(z))),
         Unary::Acosh => inverse::acosh(z),
         Unary::Atanh => inverse::atanh(z),
-        _ => undefined(),
+        _ => undefined(op),
     }
 }

@@ -327,6 +327,7 @@ fn results_keep_their_bits() {
             0x1517_D468_7D07_7EFE,
             0x3C51_9A88_5E34_1897,
             0x9DEC_CBA0_7657_D0C3
-        ]
+        ],
+        "a new op changes these; otherwise some result has moved"
     );
 }
