@@ -167,3 +167,58 @@ fn no_report_replaces_an_input() {
     scratch.conform("locate model.mlir --html model.mlir", HONEST).expect(2, &["--html"]);
     assert_eq!(scratch.text("model.mlir"), NESTED);
 }
+
+#[test]
+fn a_composite_is_entered_and_never_given_further_results() {
+    let program = r#"func.func @main(%a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<8xf32> {
+      %0 = stablehlo.composite "my.op" %a, %b {decomposition = @inside} : (tensor<8xf32>, tensor<8xf32>) -> tensor<8xf32>
+      return %0 : tensor<8xf32>
+    }
+    func.func private @inside(%a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<8xf32> {
+      %0 = stablehlo.maximum %a, %b : tensor<8xf32>
+      %1 = stablehlo.sine %0 : tensor<8xf32>
+      return %1 : tensor<8xf32>
+    }"#;
+    let script = format!("grep -q 'composite.*-> (' \"$1\" && exit 9\n{FAULTY}");
+    assert_eq!(lines(&locate(&Scratch::new(), program, "", &script).1, "wrong"), [6]);
+}
+
+#[test]
+fn an_operand_that_was_used_unrounded_blames_nothing() {
+    let program = "func.func @main(%a: tensor<256xbf16>, %b: tensor<256xbf16>) -> tensor<256xbf16> {
+      %0 = stablehlo.multiply %a, %b : tensor<256xbf16>
+      %1 = stablehlo.add %0, %b : tensor<256xbf16>
+      return %1 : tensor<256xbf16>
+    }";
+    let fused = editing("s/stablehlo.add %0,/stablehlo.fma %arg0, %arg1,/");
+    locate(&Scratch::new(), program, "", &fused).0.expect(0, &["0 wrong, 0 in doubt"]);
+}
+
+#[test]
+fn a_term_that_is_left_out_is_recognised() {
+    let program = "func.func @main(%a: tensor<16x256xbf16>, %b: tensor<256x16xbf16>) -> tensor<16x16xbf16> {
+      %0 = stablehlo.dot_general %a, %b, contracting_dims = [1] x [0] : (tensor<16x256xbf16>, tensor<256x16xbf16>) -> tensor<16x16xbf16>
+      return %0 : tensor<16x16xbf16>
+    }";
+    let short = editing(concat!(
+        r"/dot_general/{s/%arg0, %arg1/%l, %r/; s/256/255/g; s/^/",
+        r"%l = stablehlo.slice %arg0 [0:16, 0:255] : (tensor<16x256xbf16>) -> tensor<16x255xbf16> ",
+        r"%r = stablehlo.slice %arg1 [0:255, 0:16] : (tensor<256x16xbf16>) -> tensor<255x16xbf16>/;}"
+    ));
+    locate(&Scratch::new(), program, "", &short).0.expect(1, &["each sum lacks its last term"]);
+}
+
+#[test]
+fn a_weight_in_the_program_is_not_asked_back() {
+    let weight: String = (0..2048).flat_map(|at| (at as f32).to_le_bytes()).map(|byte| format!("{byte:02X}")).collect();
+    let program = format!(
+        r#"func.func @main(%a: tensor<2048xf32>) -> tensor<2048xf32> {{
+          %w = stablehlo.constant dense_resource<weight> : tensor<2048xf32>
+          %0 = stablehlo.maximum %a, %w : tensor<2048xf32>
+          return %0 : tensor<2048xf32>
+        }}
+        {{-# dialect_resources: {{ builtin: {{ weight: "0x04000000{weight}" }} }} #-}}"#
+    );
+    let (_, report) = locate(&Scratch::new(), &program, "", FAULTY);
+    assert_eq!((lines(&report, "wrong"), &report["judged"]), (vec![3], &1.into()));
+}

@@ -124,6 +124,9 @@ impl Locator<'_> {
         let outputs = located.outputs.as_ref().map(Comparison::verdict);
         let mut gaps = Vec::from_iter(checked.interruption.take().map(|mut fault| {
             fault.kind = ir::diagnostic::Kind::CannotJudge;
+            if fault.rule == rule::locate::unseen {
+                (fault.op, fault.span) = (None, None);
+            }
             fault
         }));
         if let (Some(&first), true) = (checked.unseen.first(), gaps.is_empty()) {

@@ -26,6 +26,8 @@ pub(super) struct Group {
     evidence: String,
     /// `None` for wrong outputs.
     status: Option<Status>,
+    /// It is one op, which fails as an output and yet is right op by op.
+    keeps_its_bound: bool,
 }
 
 struct Search<'a, 'l> {
@@ -46,14 +48,23 @@ impl Locator<'_> {
             Symptom::WrongOutputs => None,
             Symptom::Failure(failure) => Some(failure.status),
         };
-        let group = Group { piece, evidence, status };
+        let group = Group { piece, evidence, status, keeps_its_bound: false };
         let mut search = Search { locator: self, symptom, group, trials_left: MOST_TRIALS };
         loop {
             search.trim()?;
             if !search.open()? {
-                return Ok(search.group);
+                break;
             }
         }
+        let mut group = search.group;
+        if let (&[only], None) = (&group.piece.ops()[..], group.status)
+            && group.piece.insides(only).is_empty()
+        {
+            let checked = self.check(&group.piece, usize::MAX, "judging the last op")?;
+            group.keeps_its_bound =
+                checked.suspects.is_empty() && checked.steps.iter().any(|step| step.op == only);
+        }
+        Ok(group)
     }
 }
 
@@ -70,6 +81,10 @@ impl Search<'_, '_> {
             Err(fault) if fault.rule == rule::run::interrupted => return Err(fault),
             Err(_) => return Ok(false),
         };
+        // The back end could fail on such an argument, and an innocent op would be named.
+        if self.group.status.is_some() && self.group.piece.takes_only_data() && !piece.takes_only_data() {
+            return Ok(false);
+        }
         self.trials_left -= 1;
         let evidence = match (self.locator.outputs_of(&piece)?, self.symptom) {
             (Ok(given), Symptom::WrongOutputs) => {
@@ -152,6 +167,12 @@ impl Group {
             Some(Status::Crashed) => (Kind::Invalid, "crashes on"),
             Some(_) => (Kind::Invalid, "fails on"),
         };
+        if self.keeps_its_bound {
+            let message = format!("cannot judge {what}, which keeps its bound and yet fails as an output: {}", self.evidence);
+            let doubt = Finding::cannot_judge(rule::locate::doubt, message);
+            located.blames.push(Blame::of_member(about(doubt, module, ops[0], program)));
+            return Ok(());
+        }
         let message = format!("the back end {verb} {what}: {}", self.evidence);
         let finding = Finding::new(kind, rule, message).help(help);
         located.case = Some(self.piece.case(format!("The back end {verb} {what}"))?);

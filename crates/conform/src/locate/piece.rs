@@ -10,7 +10,7 @@ use dialect::ops::elementwise::ElementwiseOp;
 use dialect::rewrite::Rewriter;
 use dialect::verify::VerifiedModule;
 use interpreter::{Executable, ObservedOp, OpObserver, Settings, Tensor, Value, Values};
-use ir::{Attribute, OpId, RegionId, Type, ValueId};
+use ir::{Attribute, Element, OpId, RegionId, Type, ValueId};
 use judge::{Baseline, tensors_of};
 use scalar::{Scalar, with_standard_mode};
 
@@ -44,6 +44,11 @@ pub(super) fn text(module: &VerifiedModule, entry: OpId) -> Result<String> {
 pub(super) fn is_small_constant(module: &VerifiedModule, op: OpId) -> bool {
     matches!(module.op(op), Op::Elementwise(ElementwiseOp::Constant(elements))
         if elements.bytes().is_some_and(|bytes| bytes.len() <= LARGEST_KEPT_CONSTANT))
+}
+
+/// Many back ends take no token or `index` from outside, and return none.
+fn is_data(ty: &Type) -> bool {
+    ty.leaves().all(|leaf| leaf.as_tensor().is_some_and(|it| it.element != Element::Index))
 }
 
 impl Piece {
@@ -90,6 +95,11 @@ impl Piece {
         Piece::run(builder.finish()?, entry, (arguments, Vec::new()), settings)
     }
 
+    pub(super) fn takes_only_data(&self) -> bool {
+        let mut blocks = self.module.blocks(self.baseline.function);
+        blocks.all(|block| self.module.types_of(&self.module[block].arguments).iter().all(is_data))
+    }
+
     /// Those of the entry's body, without its small constants.
     pub(super) fn ops(&self) -> Vec<OpId> {
         let mut ops = Vec::from_iter(self.module.children(self.baseline.function));
@@ -110,6 +120,11 @@ impl Piece {
         constants.dedup();
         let mut rewriter = Rewriter::new(module);
         let taken = rewriter.isolate(entry, &[&constants, ops].concat())?;
+        let mut returned = rewriter.returned_by(rewriter[entry].regions[0]);
+        returned.retain(|&value| is_data(rewriter.type_of(value)));
+        let terminator = rewriter.children(entry).next_back().expect("a body has a terminator");
+        rewriter.set_operands(terminator, &returned);
+        rewriter.update_signature(entry);
 
         let values = Arc::new(Recorder(Mutex::new(taken.iter().map(|&it| (it, None)).collect())));
         let parameters = module.entry_block(module[entry].regions[0]).map(|body| &body.arguments);

@@ -177,6 +177,7 @@ pub(super) fn least_ulps(name: &str, scalar: Scalar) -> f64 {
     let is_rational = matches!(name, "tanh" | "erf" | "atan" | "atan2");
     match scalar {
         Scalar::F64 if matches!(name, "log_plus_one" | "asinh" | "acosh" | "atanh") => 128.0,
+        Scalar::F32 | Scalar::F64 if matches!(name, "lgamma" | "digamma") => 64.0,
         Scalar::F32 if is_formula || is_rational => 6.0,
         _ if is_formula => 3.0,
         _ => 0.0,
@@ -230,17 +231,18 @@ fn of_elementwise(it: &Execution, ulps: f64, least_scale: f64, slack: Slack) -> 
     let truth = it.in_wide_types(operands.clone())?.remove(0);
     let (scalar, numbers) = (it.given[0].scalar(), Elements::of(&truth));
     let is_function = ulps > 0.5;
-    let ulps = match () {
-        _ if is_function && scalar.is_complex() => ulps * COMPLEX_STEPS,
-        // A narrow result may be rounded to `f32` first.
-        _ if ulps > 0.0 && scalar.part().is_narrow_float() => {
-            ulps + epsilon(Scalar::F32) / epsilon(scalar)
-        }
-        _ => ulps,
-    };
     let precision = Precision::of(scalar);
     let own = |at| {
-        let size = numbers.size(at);
+        let (size, may_round_twice) = (numbers.size(at), scalar.part().is_narrow_float());
+        let ulps = match () {
+            _ if is_function && scalar.is_complex() => ulps * COMPLEX_STEPS,
+            _ if ulps > 0.0 && may_round_twice && f64::from(size as f32) != size => {
+                ulps + epsilon(Scalar::F32) / epsilon(scalar)
+            }
+            // A tie must go to our side, which is the even one.
+            _ if ulps == 0.5 => ulps.next_down(),
+            _ => ulps,
+        };
         (ulps * precision.ulp(size.max(least_scale))).max(flushed(&precision, size))
     };
     let mut allowed: Vec<f64> = (0..numbers.len()).map(own).collect();

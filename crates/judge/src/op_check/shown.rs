@@ -4,6 +4,8 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use dialect::build::NewOp;
+use dialect::ops::Op;
+use dialect::ops::control::ControlOp;
 use dialect::rewrite::{Passage, Rewriter};
 use dialect::verify::VerifiedModule;
 use interpreter::{Result, Tensor};
@@ -89,6 +91,7 @@ impl Shown {
         let terminator = rewriter.children(entry).next_back().expect("a body has a terminator");
         rewriter.set_operands(terminator, &returned);
         rewriter.update_signature(entry);
+        call_grown_composites(&mut rewriter, module)?;
         Ok(Shown { results: backend(&rewriter.finish()?)?, outputs, markers })
     }
 
@@ -119,6 +122,21 @@ impl Shown {
         let size = shape.iter().product::<usize>() * stack.scalar().size();
         Ok(Some(Tensor::from_bytes(stack.scalar(), shape, &stack.bytes()[row * size..][..size])))
     }
+}
+
+/// A back end that knows a composite by its name would not expect further results.
+fn call_grown_composites(rewriter: &mut Rewriter, module: &VerifiedModule) -> Result<()> {
+    for op in module.walk(module.root()) {
+        if let Op::Control(ControlOp::Composite { decomposition }) = *module.op(op)
+            && rewriter[op].results.len() > module[op].results.len()
+        {
+            let callee = module[decomposition].symbol_name().unwrap_or_default();
+            let call = NewOp::call(callee, rewriter[op].operand_values());
+            let call = rewriter.types_of(&rewriter[op].results).into_iter().fold(call, NewOp::result);
+            rewriter.replace(op, |builder| builder.add(call))?;
+        }
+    }
+    Ok(())
 }
 
 fn first_op(module: &VerifiedModule, region: RegionId) -> OpId {
