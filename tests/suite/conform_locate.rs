@@ -185,7 +185,8 @@ fn a_composite_is_entered_and_never_given_further_results() {
 
 #[test]
 fn an_operand_that_was_used_unrounded_blames_nothing() {
-    let program = "func.func @main(%a: tensor<256xbf16>, %b: tensor<256xbf16>) -> tensor<256xbf16> {
+    let program =
+        "func.func @main(%a: tensor<256xbf16>, %b: tensor<256xbf16>) -> tensor<256xbf16> {
       %0 = stablehlo.multiply %a, %b : tensor<256xbf16>
       %1 = stablehlo.add %0, %b : tensor<256xbf16>
       return %1 : tensor<256xbf16>
@@ -210,7 +211,10 @@ fn a_term_that_is_left_out_is_recognised() {
 
 #[test]
 fn a_weight_in_the_program_is_not_asked_back() {
-    let weight: String = (0..2048).flat_map(|at| (at as f32).to_le_bytes()).map(|byte| format!("{byte:02X}")).collect();
+    let weight: String = (0..2048)
+        .flat_map(|at| (at as f32).to_le_bytes())
+        .map(|byte| format!("{byte:02X}"))
+        .collect();
     let program = format!(
         r#"func.func @main(%a: tensor<2048xf32>) -> tensor<2048xf32> {{
           %w = stablehlo.constant dense_resource<weight> : tensor<2048xf32>

@@ -82,7 +82,10 @@ impl Search<'_, '_> {
             Err(_) => return Ok(false),
         };
         // The back end could fail on such an argument, and an innocent op would be named.
-        if self.group.status.is_some() && self.group.piece.takes_only_data() && !piece.takes_only_data() {
+        if self.group.status.is_some()
+            && self.group.piece.takes_only_data()
+            && !piece.takes_only_data()
+        {
             return Ok(false);
         }
         self.trials_left -= 1;
@@ -168,7 +171,10 @@ impl Group {
             Some(_) => (Kind::Invalid, "fails on"),
         };
         if self.keeps_its_bound {
-            let message = format!("cannot judge {what}, which keeps its bound and yet fails as an output: {}", self.evidence);
+            let message = format!(
+                "cannot judge {what}, which keeps its bound and yet fails as an output: {}",
+                self.evidence
+            );
             let doubt = Finding::cannot_judge(rule::locate::doubt, message);
             located.blames.push(Blame::of_member(about(doubt, module, ops[0], program)));
             return Ok(());

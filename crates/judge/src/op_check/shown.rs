@@ -132,7 +132,8 @@ fn call_grown_composites(rewriter: &mut Rewriter, module: &VerifiedModule) -> Re
         {
             let callee = module[decomposition].symbol_name().unwrap_or_default();
             let call = NewOp::call(callee, rewriter[op].operand_values());
-            let call = rewriter.types_of(&rewriter[op].results).into_iter().fold(call, NewOp::result);
+            let call =
+                rewriter.types_of(&rewriter[op].results).into_iter().fold(call, NewOp::result);
             rewriter.replace(op, |builder| builder.add(call))?;
         }
     }
