@@ -22,7 +22,7 @@ static IS_A_COMMAND: AtomicBool = AtomicBool::new(false);
 /// From here on a panic or a failed allocation ends the process with "cannot judge".
 pub(super) fn take_over() {
     #[cfg(unix)]
-    super::signals::catch_aborts();
+    super::mapping::signals::catch_aborts();
     #[cfg(not(unix))]
     IS_A_COMMAND.store(true, Relaxed);
     std::panic::set_hook(Box::new(|panic| {
@@ -124,7 +124,7 @@ pub(super) fn clean_up_on_signals() -> bool {
     #[cfg(not(unix))]
     return ctrlc::set_handler(|| end_interrupted()).is_ok();
     #[cfg(unix)]
-    super::signals::forward(|signal| match signal {
+    super::mapping::signals::forward(|signal| match signal {
         nix::sys::signal::SIGABRT => fail("aborted"),
         nix::sys::signal::SIGBUS => {
             end_if_a_file_changed();
@@ -133,15 +133,4 @@ pub(super) fn clean_up_on_signals() -> bool {
         _ => end_interrupted(),
     })
     .is_ok()
-}
-
-/// As [`clean_up_on_signals`]. Also maps large data files, and notices if any file changes after it was opened.
-#[cfg(feature = "interpreter")]
-#[allow(unsafe_code)]
-pub(super) fn clean_up_on_signals_and_watch_files() {
-    if clean_up_on_signals() {
-        // SAFETY: `SIGBUS` now ends the process. The files are checked before an output is committed, before values
-        // are printed, and before the command exits.
-        unsafe { dialect::mapping::watch_files() };
-    }
 }

@@ -11,11 +11,10 @@ mod guard;
 mod input_files;
 #[cfg(feature = "interpreter")]
 pub mod interp;
+mod mapping;
 mod memory;
 #[cfg(feature = "interpreter")]
 mod profile;
-#[cfg(unix)]
-mod signals;
 pub mod verify;
 
 use std::ffi::OsString;

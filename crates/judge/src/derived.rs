@@ -24,6 +24,15 @@ pub(crate) const MOST_IN_ALL: u32 = MOST_RUNS + LOUD_RUNS + QUIET_RUNS + 6;
 /// Noise can keep a loop from converging, so such a run is ended after this many times our own, or this long.
 const PATIENCE: (u32, Duration) = (100, Duration::from_secs(10));
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Aim {
+    Verdict,
+    /// Whether a profile that nobody has named explains a failure.
+    Explanation,
+    /// A fault is known already.
+    Figures,
+}
+
 struct Inquiry<'a> {
     trial: &'a Trial<'a>,
     model: &'a Model<'a>,
@@ -49,11 +58,15 @@ pub(crate) fn assess(
     is_second_chance: bool,
 ) -> Result<Vec<Outcome>> {
     let model = Model::new(trial.subject.executable.module(), trial.subject.function, profile);
-    let outcomes = by_sampling(trial, &model, positions, is_second_chance)?;
-    if outcomes.iter().all(|outcome| outcome.verdict == Verdict::Pass) {
-        return Ok(outcomes);
+    match steering::assess(trial, &model, positions, profile)? {
+        Some(outcomes) => Ok(outcomes),
+        None => by_sampling(
+            trial,
+            &model,
+            positions,
+            if is_second_chance { Aim::Explanation } else { Aim::Verdict },
+        ),
     }
-    Ok(steering::assess(trial, &model, positions, profile)?.unwrap_or(outcomes))
 }
 
 /// The settings, with an end for a run that may have none.
@@ -75,8 +88,9 @@ pub(crate) fn by_sampling(
     trial: &Trial,
     model: &Model,
     positions: &[usize],
-    is_second_chance: bool,
+    aim: Aim,
 ) -> Result<Vec<Outcome>> {
+    let is_second_chance = aim == Aim::Explanation;
     let mut inquiry = Inquiry {
         trial,
         model,
@@ -85,7 +99,7 @@ pub(crate) fn by_sampling(
         lost_runs: 0,
         has_timed_out: false,
     };
-    inquiry.pursue(positions, is_second_chance)?;
+    inquiry.pursue(positions, aim)?;
     let has_too_little = inquiry.lost_runs * 2 > inquiry.noisy_runs;
     let outcome = |(_, assessment, outcome): &(usize, Assessment, Outcome)| match outcome.verdict {
         Verdict::Wrong if has_too_little && assessment.provenance().is_inexact => {
@@ -100,7 +114,8 @@ pub(crate) fn by_sampling(
 }
 
 impl<'a> Inquiry<'a> {
-    fn pursue(&mut self, positions: &[usize], is_second_chance: bool) -> Result<()> {
+    fn pursue(&mut self, positions: &[usize], aim: Aim) -> Result<()> {
+        let is_second_chance = aim == Aim::Explanation;
         let is_inexact = positions.iter().any(|&position| self.provenance(position).is_inexact);
         let centres = if is_inexact { self.run(Variant::Unrounded)? } else { None };
         for &position in positions {
@@ -130,7 +145,7 @@ impl<'a> Inquiry<'a> {
         self.sample_while(CLOSE_RUNS, |_, outcome| {
             outcome.verdict != Verdict::Pass && outcome.is_close
         })?;
-        if !self.all_pass() {
+        if !self.all_pass() && aim != Aim::Figures {
             self.try_alternatives()?;
             let is_final =
                 |outcome: &Outcome| outcome.verdict == Verdict::Wrong && outcome.is_plain;

@@ -3,16 +3,18 @@
 //! After one near tie has gone the other way, our run says nothing about the rest. So each pick that shows in an output
 //! is forced to the back end's, and is legal if, on that path, its score is within the noise of the best.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use interpreter::{Call, Executable, Result, Settings, Tensor, Value, Values};
 use ir::diagnostic::Kind;
+use ndarray::Array1;
 use scalar::Number;
 
-use crate::derived::{self, MOST_RUNS, PLAIN_RUNS, seed};
+use crate::derived::{self, Aim, MOST_RUNS, PLAIN_RUNS, seed};
 use crate::evidence::{GAIN, Outcome};
 use crate::model::{Model, PICK_TARGET, Variant};
-use crate::{Output, Profile, Run, Subject, Trial};
+use crate::{Output, Profile, Reason, Run, Subject, Trial, Verdict};
 
 /// Labels lie far from any index, and far enough apart that arithmetic on one gives no other.
 const FIRST_LABEL: i64 = 1 << 30;
@@ -21,6 +23,8 @@ const MOST_PICKS: usize = 1 << 23;
 
 /// Up to the first of these many deviations of its noise, a lead may be overturned; past the second it may not.
 const NEAR_TIE: [f64; 2] = [5.0, 7.0];
+/// A lead that a few runs suffice to call too large.
+const PLAIN_LEAD: f64 = 21.0;
 
 /// What is to become of one pick.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +42,8 @@ struct Picks {
     planned: Vec<Pick>,
     /// What the last run picked by itself, and by how much our pick's score led that of the forced one there.
     seen: Vec<(i64, f64)>,
+    /// The standard deviation of the scores of each disputed pick.
+    spreads: BTreeMap<usize, f64>,
 }
 
 #[derive(Clone, Default)]
@@ -71,6 +77,13 @@ impl Shared {
                 own,
                 forced.map_or(0.0, |forced| score(ours.unwrap_or(own)) - score(forced)),
             ));
+            if ours.is_none() && forced.is_some_and(|forced| forced != own) {
+                let row = (0..length).map(|step| scores.number(start + step * inner).parts().0);
+                picks.spreads.insert(
+                    number,
+                    Array1::from_iter(row.filter(|score| score.is_finite())).std(0.0),
+                );
+            }
             let label = (picks.is_labelling && number < MOST_PICKS)
                 .then(|| FIRST_LABEL + LABEL_STEP * number as i64);
             Number::Integer(label.or(forced).unwrap_or(own).into())
@@ -87,19 +100,25 @@ impl Shared {
 struct Dispute {
     number: usize,
     lead: f64,
+    spread: f64,
     /// The sum of the squares of what noise has added to the lead.
-    noise: f64,
+    squares: f64,
 }
 
 impl Dispute {
-    /// The lead, in deviations of unamplified noise.
+    /// The deviation of the lead under unamplified noise.
+    fn noise(&self, runs: u32) -> f64 {
+        (self.squares / f64::from(runs)).sqrt() / GAIN
+    }
+
+    /// The lead, in such deviations.
     fn deviations(&self, runs: u32) -> f64 {
         // A NaN is no near tie.
-        (self.lead.abs() * GAIN / (self.noise / f64::from(runs)).sqrt()).min(f64::INFINITY)
+        (self.lead.abs() / self.noise(runs)).min(f64::INFINITY)
     }
 }
 
-/// The outcomes on the back end's path; `None` if no pick shows in an output, or one is too close to call.
+/// The outcomes on the back end's path; `None` unless picks show in an output that differs from ours.
 pub(crate) fn assess(
     trial: &Trial,
     model: &Model,
@@ -108,6 +127,9 @@ pub(crate) fn assess(
 ) -> Result<Option<Vec<Outcome>>> {
     let subject = trial.subject;
     let is_one_process = subject.outputs.iter().all(|output| output.process.is_none());
+    if !positions.iter().any(|&position| subject.outputs[position].ours.scalar().is_integer()) {
+        return Ok(None);
+    }
     let Some(executable) = is_one_process.then(|| model.with_picks_shown()).transpose()?.flatten()
     else {
         return Ok(None);
@@ -144,21 +166,25 @@ pub(crate) fn assess(
         ..Picks::default()
     };
     let Some(mut steered) = attempt(&executable, &settings)? else { return Ok(None) };
+    let spreads = std::mem::take(&mut picks.get().spreads);
     let (seen, mut disputes) = (std::mem::take(&mut picks.get().seen), Vec::new());
     for (number, (pick, (own, lead))) in picks.get().planned.iter_mut().zip(seen).enumerate() {
         pick.ours = Some(own);
         disputes.extend(pick.forced.filter(|&forced| forced != own).map(|_| Dispute {
             number,
             lead,
-            noise: 0.0,
+            spread: spreads.get(&number).copied().unwrap_or(0.0),
+            squares: 0.0,
         }));
     }
 
     let model = Model::new(executable.module(), subject.function, profile);
-    for runs in 1..=MOST_RUNS {
-        if disputes.is_empty() {
-            break;
-        }
+    let (mut runs, mut is_vague) = (0, false);
+    let is_plain = |disputes: &[Dispute], runs: u32| {
+        runs > PLAIN_RUNS && disputes.iter().any(|dispute| dispute.deviations(runs) > PLAIN_LEAD)
+    };
+    while runs < MOST_RUNS && !disputes.is_empty() && !is_plain(&disputes, runs) {
+        runs += 1;
         let Some((noisy, settings)) =
             model.variant(Variant::Noisy { seed: seed(runs), gain: GAIN as f32 }, &settings)?
         else {
@@ -170,27 +196,37 @@ pub(crate) fn assess(
         }
         disputes.retain_mut(|dispute| {
             let Some(&(own, lead)) = picks.seen.get(dispute.number) else { return true };
-            dispute.noise += (lead - dispute.lead).powi(2);
+            dispute.squares += (lead - dispute.lead).powi(2);
             // Scores that are equal after rounding get equal noise, but need not be equal before it.
             let is_tie = dispute.lead == 0.0;
             let is_overturned =
                 Some(own) == forced[dispute.number] && !dispute.deviations(runs).is_finite();
-            !(is_tie
-                || is_overturned
-                || (runs >= PLAIN_RUNS && dispute.deviations(runs) <= NEAR_TIE[0]))
+            let is_near = runs >= PLAIN_RUNS && dispute.deviations(runs) <= NEAR_TIE[0];
+            // An allowance as wide as the scores are spread would pass any pick.
+            is_vague |= is_near && !is_tie && NEAR_TIE[0] * dispute.noise(runs) > dispute.spread;
+            !(is_tie || is_overturned || is_near)
         });
     }
+    let (mut aim, sure) = (Aim::Verdict, if runs < MOST_RUNS { PLAIN_LEAD } else { NEAR_TIE[1] });
+    let doubt = match disputes.iter().any(|dispute| dispute.deviations(runs) <= sure) {
+        _ if is_vague => Some(Reason::Unstable),
+        is_close => is_close.then_some(Reason::Borderline),
+    };
+    disputes.retain(|dispute| dispute.deviations(runs) > sure);
     if !disputes.is_empty() {
-        if disputes.iter().all(|dispute| dispute.deviations(MOST_RUNS) <= NEAR_TIE[1]) {
-            return Ok(None);
-        }
         // Where the back end's pick is illegal, ours takes its place, and the outputs then differ there.
-        let illegal = disputes.iter().filter(|dispute| dispute.deviations(MOST_RUNS) > NEAR_TIE[1]);
-        illegal.for_each(|dispute| {
+        for dispute in &disputes {
             let pick = &mut picks.get().planned[dispute.number];
             pick.forced = pick.ours;
-        });
+        }
         let Some(corrected) = attempt(&executable, &settings)? else { return Ok(None) };
+        if corrected
+            .iter()
+            .zip(&steered)
+            .any(|(corrected, steered)| corrected.scalar().is_integer() && corrected != steered)
+        {
+            aim = Aim::Figures;
+        }
         steered = corrected;
     }
 
@@ -208,7 +244,27 @@ pub(crate) fn assess(
         progress: None,
         ..*subject
     };
-    derived::by_sampling(&trial.with_subject(&subject), &model, positions, false).map(Some)
+    let mut outcomes = derived::by_sampling(&trial.with_subject(&subject), &model, positions, aim)?;
+    for (outcome, &position) in outcomes.iter_mut().zip(positions) {
+        let (ours, theirs) = trial.pair(position);
+        if let Some(reason) =
+            doubt.filter(|_| outcome.verdict == Verdict::Pass && ours.scalar().is_integer())
+        {
+            let differing = Vec::from_iter(
+                (0..ours.len()).filter(|&at| ours.integer(at) != theirs.integer(at)),
+            );
+            let furthest = (differing.first().copied().unwrap_or(0), 0.0, 0.0);
+            *outcome = Outcome {
+                verdict: Verdict::Open,
+                reason,
+                count: differing.len(),
+                share: f64::INFINITY,
+                furthest,
+                ..*outcome
+            };
+        }
+    }
+    Ok(Some(outcomes))
 }
 
 /// For each pick, the back end's value at the first place where its label shows.

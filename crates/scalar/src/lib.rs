@@ -5,12 +5,12 @@
 
 mod float;
 mod function;
-mod mode;
 mod number;
 mod scalar;
+mod simd_mode;
 
 pub use float::{FloatFormat, Specials};
 pub use function::{Binary, Comparison, Direction, Predicate, Unary};
-pub use mode::{FloatMode, with_standard_mode};
 pub use number::Number;
 pub use scalar::{Class, Scalar};
+pub use simd_mode::{FloatMode, with_standard_mode};

@@ -41,7 +41,7 @@ fn run(mut options: Options) -> u8 {
     options.max_memory = options.max_memory.or_else(interpreter::default_max_memory);
     options.max_memory.into_iter().for_each(memory::limit_to);
     options.timeout.into_iter().for_each(guard::end_after);
-    guard::clean_up_on_signals_and_watch_files();
+    crate::cli::mapping::clean_up_on_signals_and_watch_files();
     let console = Arc::new(Mutex::new(Console::new(options.format)));
     if let Some(shell) = options.completions {
         super::print_completions::<Options>(shell, &mut lock(&console));

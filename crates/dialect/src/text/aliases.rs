@@ -33,7 +33,7 @@ impl<'s> Aliases<'s> {
     }
 
     /// Keeps quiet about the uses of an alias whose definition could not be read.
-    pub(super) fn excuse(&mut self, name: &'s str) {
+    pub(super) fn mark_damaged(&mut self, name: &'s str) {
         self.defined.entry(name).or_insert((Err(Reported), Span::UNKNOWN));
     }
 }

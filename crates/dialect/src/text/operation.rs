@@ -277,7 +277,7 @@ impl<'s> Reader<'s, '_> {
                     diagnostic.label(signature, "the results are typed here").maybe_help(help),
                 );
             }
-            head.results.iter().for_each(|group| self.values.excuse(group.name));
+            head.results.iter().for_each(|group| self.values.mark_damaged(group.name));
             return id;
         }
         let mut spans =

@@ -152,7 +152,7 @@ impl<'s> Reader<'s, '_> {
                     // Only a lost label harms the op that owns the region.
                     self.damaged = was_damaged || first.starts_with('^');
                     if first.starts_with(['#', '!']) {
-                        self.aliases.excuse(first);
+                        self.aliases.mark_damaged(first);
                         if is_outermost {
                             continue;
                         }

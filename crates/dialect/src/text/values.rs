@@ -76,7 +76,7 @@ impl<'s> Values<'s> {
         self.bound.truncate(scope.bound);
     }
 
-    pub(super) fn excuse(&mut self, name: &'s str) {
+    pub(super) fn mark_damaged(&mut self, name: &'s str) {
         self.excused.insert(name);
     }
 

@@ -398,13 +398,14 @@ impl<'a> Assessment<'a> {
     /// Why an element past its allowance may be right all the same.
     fn doubt(&self, suspect: &Suspect, share: f64) -> Option<Reason> {
         let Provenance { is_decided, is_picked, .. } = self.provenance;
-        let is_index = is_picked && self.precision.ulp(1.0) == 0.0;
+        let is_integer = self.precision.ulp(1.0) == 0.0;
+        let is_index = is_picked && is_integer;
         match () {
             _ if suspect.has(DEPENDS_ON_OPEN) => Some(Reason::OpenBehaviour),
             _ if self.is_unstable == Some(true) && suspect.has(MOVED) => Some(Reason::Unstable),
             _ if suspect.has(JUMPED) || (is_index && suspect.has(MOVED)) => Some(Reason::NearTie),
             _ if share <= DOUBTFUL => Some(Reason::Borderline),
-            _ if is_decided && share <= DOUBTFUL_IF_DECIDED => Some(Reason::NearTie),
+            _ if is_decided && !is_integer && share <= DOUBTFUL_IF_DECIDED => Some(Reason::NearTie),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@ use crate::Settings;
 use crate::testing::load;
 
 /// What stands in the way of a run of `body`, in which `%part` is a partial sum along `x`.
-fn obstacles(out_sharding: &str, body: &str) -> Vec<String> {
+fn unsupported(out_sharding: &str, body: &str) -> Vec<String> {
     let (executable, main) = load(&format!(
         r#"sdy.mesh @mesh = <["x"=2, "y"=2]>
         func.func @main(%whole: tensor<i32>) {{
@@ -44,7 +44,7 @@ fn an_unreduced_operand_runs_only_where_its_split_cannot_show() {
         ("", &all_reduce("add", along_y), false),
         ("", &all_reduce("maximum", along_x), false),
     ] {
-        let found = obstacles(out_sharding, body);
+        let found = unsupported(out_sharding, body);
         assert_eq!(
             found.iter().any(|message| message.contains("is split")),
             !runs,
@@ -56,6 +56,6 @@ fn an_unreduced_operand_runs_only_where_its_split_cannot_show() {
 #[test]
 fn a_reduction_of_shardy_along_a_manual_axis_is_not_taken_for_a_copy() {
     let found =
-        obstacles("", r#"sdy.all_reduce {"y"} %part out_sharding=<@mesh, []> : tensor<i32>"#);
+        unsupported("", r#"sdy.all_reduce {"y"} %part out_sharding=<@mesh, []> : tensor<i32>"#);
     assert!(found.iter().any(|message| message.contains("along a manual axis")), "{found:?}");
 }

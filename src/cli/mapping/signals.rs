@@ -1,5 +1,4 @@
 //! Signal handlers. They only hand the signal to a thread, where anything may be done about it.
-#![allow(unsafe_code)]
 
 use std::ffi::c_int;
 use std::io::{Cursor, Write};
@@ -8,14 +7,14 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use nix::libc;
 use nix::sys::signal::{self, SaFlags, SigAction, SigHandler, SigSet, Signal};
 
-use super::guard::{CANNOT_JUDGE, TIME_TO_CLEAN_UP};
-use super::memory;
+use crate::cli::guard::{CANNOT_JUDGE, TIME_TO_CLEAN_UP};
+use crate::cli::memory;
 
 /// The pipe to the thread of [`forward`], or -1.
 static PIPE: AtomicI32 = AtomicI32::new(-1);
 
 /// Rust aborts when an allocation fails whose caller cannot handle that.
-pub(super) fn catch_aborts() {
+pub(in crate::cli) fn catch_aborts() {
     set_handler(signal::SIGABRT, SigHandler::Handler(handle));
     // A write past `ulimit -f` then fails as on a full disk, where the signal would kill us and leave the file.
     let _ = SigSet::from(signal::SIGXFSZ).thread_block();
@@ -23,7 +22,7 @@ pub(super) fn catch_aborts() {
 
 /// Has a thread call `end` on an abort, on a fault in a mapped file, or when we are asked to stop.
 #[cfg(feature = "interpreter")]
-pub(super) fn forward(end: fn(Signal) -> !) -> std::io::Result<()> {
+pub(in crate::cli) fn forward(end: fn(Signal) -> !) -> std::io::Result<()> {
     use std::io::Read;
     use std::os::fd::IntoRawFd;
 
