@@ -166,6 +166,10 @@ fn of_arithmetic(
         ElementwiseOp::Binary(Binary::Divide) if has_wide_range(scalar) && scales_exactly(1) => {
             Role::Exact
         }
+        // GPUs take a root from an estimate of its reciprocal.
+        ElementwiseOp::Unary(Unary::Sqrt) if !scalar.is_narrow_float() => {
+            Role::Function { ulps: TWO_ROUNDINGS, least_scale: 0.0 }
+        }
         // Compilers multiply by the reciprocal of a divisor that is constant or repeated.
         ElementwiseOp::Binary(Binary::Divide) if !is_computed_anew(module, operand(1)) => {
             let ulps = if scalar.is_narrow_float() { NARROW_FUNCTION } else { TWO_ROUNDINGS };
