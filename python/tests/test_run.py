@@ -26,7 +26,7 @@ SCALE = """%y = stablehlo.custom_call @scale(%x) {api_version = 4 : i32,
 
 @pytest.mark.parametrize("name", DTYPES)
 def test_each_dtype_means_the_same_on_both_sides(unary, name):
-    numbers = [1] if name == "i1" else [1, 2] if name[0] == "u" or name == "f8E8M0FNU" else [1, -2]
+    numbers = [1] if name == "i1" else [1, 2] if name[0] == "u" or name.endswith("FNU") else [1, -2]
     module, array = unary(f"tensor<?x{name}>"), np.array(numbers).astype(DTYPES[name])
     for given in (array, numbers):
         (result,) = module.run(given).results

@@ -100,3 +100,16 @@ def test_the_manual_runs(needs):
     chosen = [block for block in blocks if ("jax" in block) == (needs == "jax") and "pytest" not in block]
     assert chosen
     exec("import numpy as np, stablehlo_oracle as oracle\n" + "\n".join(chosen), {})
+
+
+def test_a_comparison_comes_back_on_a_pass_and_with_a_failure(unary):
+    module, x = unary("tensor<3xf32>", "%y = stablehlo.tanh %x : !t"), np.float32([0.1, 0.5, 0.9])
+    (passed,) = oracle.assert_conforms(module, x, results=np.tanh(x), profile="tf32").tensors
+    assert (passed.verdict, passed.largest_error < 2e-7) == ("pass", True)
+    rough = np.tanh(x) + np.float32([0, 0.01, 0])
+    with pytest.raises(oracle.MismatchError) as failure:
+        oracle.assert_conforms(module, x, results=rough)
+    assert failure.value.comparison.tensors[0].largest_error == pytest.approx(0.01, rel=1e-3)
+    assert oracle.assert_conforms(module, x, results=rough, pcc=0.99).tensors[0].correlation < 1
+    with pytest.raises(oracle.BadDataError, match="tf33"):
+        oracle.assert_conforms(module, x, results=rough, profile="tf33")

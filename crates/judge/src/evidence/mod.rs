@@ -3,8 +3,11 @@
 mod assessment;
 mod elements;
 mod figures;
+mod outcome;
 mod survey;
+mod suspect;
 
-pub(crate) use assessment::{Assessment, GAIN, Outcome, Source};
+pub(crate) use assessment::{Assessment, GAIN, Source};
 pub(crate) use elements::{Elements, Precision};
 pub use figures::Figures;
+pub(crate) use outcome::Outcome;

@@ -4,15 +4,16 @@ use dialect::ops::Op;
 use dialect::ops::collective::CollectiveOp;
 use dialect::ops::control::ControlOp;
 use dialect::ops::elementwise::ElementwiseOp;
-use dialect::ops::function::FunctionOp;
 use dialect::ops::interop::InteropOp;
 use dialect::ops::layout::LayoutOp;
 use dialect::ops::reduction::ReductionOp;
 use dialect::verify::VerifiedModule;
-use ir::{EntitySet, OpId, RegionId, SecondaryMap, ValueId};
+use ir::{EntitySet, OpId, SecondaryMap, ValueId};
 use scalar::Scalar;
-use smallvec::SmallVec;
 
+use super::graph::{
+    Graph, arguments, body_of, for_each_edge, link_transfers, passes_values_on, returned,
+};
 use super::role::{Role, combines_elements, computed_in, is_quantized};
 use super::widen::stored;
 use crate::Profile;
@@ -32,26 +33,6 @@ pub(crate) struct Provenance {
     pub(crate) is_decided: bool,
     /// Some hang on an index that was picked by inexact values, so a number between two right ones is not right.
     pub(crate) is_picked: bool,
-}
-
-/// A directed graph over values.
-#[derive(Default)]
-pub(super) struct Graph(SecondaryMap<ValueId, SmallVec<[ValueId; 2]>>);
-
-impl Graph {
-    pub(super) fn link(&mut self, from: ValueId, to: ValueId) {
-        self.0[from].push(to);
-    }
-
-    pub(super) fn reach(&self, seeds: impl IntoIterator<Item = ValueId>) -> EntitySet<ValueId> {
-        let (mut reached, mut pending) = (EntitySet::new(), Vec::from_iter(seeds));
-        while let Some(value) = pending.pop() {
-            if reached.insert(value) {
-                pending.extend(&self.0[value]);
-            }
-        }
-        reached
-    }
 }
 
 pub(crate) struct Flow {
@@ -260,92 +241,4 @@ pub(super) fn computes_with_floats(module: &VerifiedModule, op: OpId) -> bool {
         _ => !combines_elements(module, op),
     };
     !moves && module[op].operand_values().any(|value| computed_in(module, value).is_some())
-}
-
-/// Its operands and results pair up by position, with each other or with those of its regions.
-pub(super) fn passes_values_on(module: &VerifiedModule, op: OpId) -> bool {
-    callee(module, op).is_some()
-        || matches!(
-            module.op(op),
-            Op::Control(
-                ControlOp::While | ControlOp::If | ControlOp::Case | ControlOp::OptimizationBarrier
-            )
-        )
-}
-
-pub(super) fn callee(module: &VerifiedModule, op: OpId) -> Option<OpId> {
-    match module.op(op) {
-        Op::Function(FunctionOp::Call { callee })
-        | Op::Control(ControlOp::Composite { decomposition: callee }) => Some(*callee),
-        _ => None,
-    }
-}
-
-pub(super) fn body_of(module: &VerifiedModule, function: OpId) -> Option<RegionId> {
-    module[function].regions.first().copied().filter(|&region| module.entry_block(region).is_some())
-}
-
-pub(super) fn arguments(module: &VerifiedModule, region: RegionId) -> &[ValueId] {
-    module.entry_block(region).map_or(&[], |block| &block.arguments)
-}
-
-pub(super) fn returned(module: &VerifiedModule, region: RegionId) -> Vec<ValueId> {
-    let terminator = module.entry_block(region).and_then(|block| block.ops.last());
-    terminator.map_or(Vec::new(), |&op| module[op].operand_values().collect())
-}
-
-/// Names each value that the op lets depend on another.
-pub(super) fn for_each_edge(
-    module: &VerifiedModule,
-    op: OpId,
-    edge: &mut dyn FnMut(ValueId, ValueId),
-) {
-    let (operands, results) =
-        (Vec::from_iter(module[op].operand_values()), &module[op].results[..]);
-    let (regions, mut steering) = (&module[op].regions, Vec::new());
-    let mut pair = |from: &[ValueId], to: &[ValueId]| {
-        from.iter().zip(to).for_each(|(&from, &to)| edge(from, to))
-    };
-    match (module.op(op), callee(module, op).and_then(|callee| body_of(module, callee))) {
-        (_, Some(body)) => {
-            pair(&operands, arguments(module, body));
-            pair(&returned(module, body), results);
-        }
-        (Op::Control(ControlOp::While), _) => {
-            for state in [&operands, &returned(module, regions[1])] {
-                regions.iter().for_each(|&region| pair(state, arguments(module, region)));
-                pair(state, results);
-            }
-            steering = returned(module, regions[0]);
-        }
-        (Op::Control(ControlOp::If | ControlOp::Case), _) => {
-            regions.iter().for_each(|&region| pair(&returned(module, region), results));
-            steering = operands;
-        }
-        (Op::Control(ControlOp::OptimizationBarrier), _) => pair(&operands, results),
-        (Op::Function(_), _) => {}
-        _ => {
-            let inner = regions.iter().flat_map(|&region| arguments(module, region));
-            steering = operands;
-            // A scalar body is not followed op by op, so whatever it reads from outside counts as an operand.
-            steering
-                .extend(module.walk(op).skip(1).flat_map(|inner| module[inner].operand_values()));
-            inner.for_each(|&to| steering.iter().for_each(|&from| edge(from, to)));
-        }
-    }
-    steering.iter().for_each(|&from| results.iter().for_each(|&to| edge(from, to)));
-}
-
-fn link_transfers(module: &VerifiedModule, ops: &[OpId], graph: &mut Graph) {
-    let receives =
-        ops.iter().filter(|&&op| matches!(module.op(op), Op::Collective(CollectiveOp::Recv(_))));
-    let received: Vec<ValueId> =
-        receives.flat_map(|&op| module[op].results.iter().copied()).collect();
-    for &op in
-        ops.iter().filter(|&&op| matches!(module.op(op), Op::Collective(CollectiveOp::Send(_))))
-    {
-        module[op]
-            .operand_values()
-            .for_each(|sent| received.iter().for_each(|&to| graph.link(sent, to)));
-    }
 }

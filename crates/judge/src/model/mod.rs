@@ -3,6 +3,7 @@
 mod editor;
 mod factorization;
 mod flow;
+mod graph;
 mod in_order;
 mod noisy;
 pub(crate) mod role;

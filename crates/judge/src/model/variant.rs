@@ -14,7 +14,8 @@ use ir::{OpId, RegionId, ValueId};
 use scalar::{Number, Scalar};
 
 use super::editor::Editor;
-use super::flow::{arguments, body_of, callee, computes_with_floats, is_in_scalar_body, returned};
+use super::flow::{computes_with_floats, is_in_scalar_body};
+use super::graph::{arguments, body_of, callee, returned};
 use super::noisy::{self, Sample};
 use super::role::{Role, computed_in, is_quantized};
 use super::widen::{Widening, keeps_its_types, stored};

@@ -9,7 +9,7 @@ use ir::{EntitySet, OpId, ValueId};
 use scalar::Scalar;
 
 use super::Model;
-use super::flow::{Graph, for_each_edge, passes_values_on};
+use super::graph::{Graph, for_each_edge, passes_values_on};
 use super::role::{Role, elementwise, is_quantized};
 
 pub(super) struct Widening {

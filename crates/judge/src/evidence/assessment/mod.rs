@@ -1,8 +1,12 @@
 //! An allowance for each element of one tensor, which grows as runs show how far that element can move.
 
+mod stability;
+
 use interpreter::Tensor;
 
+use super::outcome::{Outcome, Tally, Worst};
 use super::survey::{PeerNoise, Survey, WholeError};
+use super::suspect::{APPROACHED, DEPENDS_ON_OPEN, EQUALLED, JUMPED, MOVED, Suspect};
 use super::{Elements, Precision};
 use crate::model::Provenance;
 use crate::open::Openness;
@@ -21,47 +25,6 @@ const DOUBTFUL_IF_DECIDED: f64 = 16.0;
 const HOPELESS: f64 = 64.0;
 /// A move by this share of the tensor's usual magnitude is another branch or sign, and the values between are not right.
 const JUMP: f64 = 0.25;
-/// From this share of the values on, noise may be chaos.
-const VAGUE: f64 = 0.2;
-const NEGLIGIBLE: f64 = 1e-3;
-/// The most noise, as a share of the values, of a profile that is named unasked.
-const MOST_EXPLAINED: f64 = 0.05 * GAIN;
-
-/// Some run gave the back end's value.
-const EQUALLED: u8 = 1;
-/// Some run made the same jump.
-const APPROACHED: u8 = 2;
-const MOVED: u8 = 4;
-const JUMPED: u8 = 8;
-const DEPENDS_ON_OPEN: u8 = 16;
-
-/// An element that has not passed with room to spare. There may be one for each element, so it is small.
-#[derive(Clone, Copy)]
-struct Suspect {
-    low: u32,
-    high: u8,
-    flags: u8,
-    /// The leading bits of the farthest move, rounded up.
-    reach: u16,
-}
-
-impl Suspect {
-    fn at(&self) -> usize {
-        (u64::from(self.high) << 32 | u64::from(self.low)) as usize
-    }
-
-    fn reach(&self) -> f64 {
-        f64::from_bits(u64::from(self.reach) << 47)
-    }
-
-    fn extend_to(&mut self, distance: f64) {
-        self.reach = self.reach.max(distance.to_bits().div_ceil(1 << 47) as u16);
-    }
-
-    fn has(&self, flags: u8) -> bool {
-        self.flags & flags != 0
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Source {
@@ -75,43 +38,6 @@ pub(crate) enum Source {
     Ours,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Outcome {
-    pub(crate) verdict: Verdict,
-    pub(crate) reason: Reason,
-    /// Of the elements past their allowance.
-    pub(crate) count: usize,
-    /// The largest share of an allowance that is used, be it an element's or the whole error's.
-    pub(crate) share: f64,
-    /// The position, the difference and the allowance of the element that is furthest past it.
-    pub(crate) furthest: (usize, f64, f64),
-    /// How many elements differ where the spec allows any value.
-    pub(crate) free: usize,
-    /// More runs will not change the verdict.
-    pub(crate) is_plain: bool,
-    /// A few more runs may well make it a pass.
-    pub(crate) is_close: bool,
-    /// Few elements are past their allowance.
-    pub(crate) is_few: bool,
-    /// Some element is a little off that no run has moved yet.
-    pub(crate) has_unmoved: bool,
-}
-
-impl Outcome {
-    pub(crate) const PASS: Outcome = Outcome {
-        verdict: Verdict::Pass,
-        reason: Reason::Elements,
-        count: 0,
-        share: 0.0,
-        furthest: (0, 0.0, 0.0),
-        free: 0,
-        is_plain: true,
-        is_close: false,
-        is_few: true,
-        has_unmoved: false,
-    };
-}
-
 pub(crate) struct Assessment<'a> {
     theirs: &'a Tensor,
     /// What the noisy runs scatter around.
@@ -123,8 +49,8 @@ pub(crate) struct Assessment<'a> {
     suspects: Vec<Suspect>,
     survey: Survey,
     noisy_runs: usize,
-    /// The largest share among the elements that are no suspects any more, as in `Outcome::furthest`.
-    cleared: (f64, (usize, f64, f64)),
+    /// The largest share among the elements that are no suspects any more.
+    cleared: Worst,
     has_cleared_by_noise: bool,
     is_zero_on_paper: bool,
     free: usize,
@@ -190,12 +116,7 @@ impl<'a> Assessment<'a> {
             && ours.abs() < self.precision.flushed
             && difference == ours.abs())
         {
-            self.suspects.push(Suspect {
-                low: at as u32,
-                high: (at as u64 >> 32) as u8,
-                flags: 0,
-                reach: 0,
-            });
+            self.suspects.push(Suspect::new(at));
         }
     }
 
@@ -274,47 +195,6 @@ impl<'a> Assessment<'a> {
         {
             suspect.flags |= DEPENDS_ON_OPEN;
         }
-    }
-
-    /// The noise is so large beside the values that it must be looked into before anything passes by it.
-    pub(crate) fn is_vague(&self) -> bool {
-        let centre = Elements::of(&self.centre);
-        let [noise, size] = self.survey.medians(|at| centre.size(at));
-        noise > VAGUE * size
-    }
-
-    /// Whether a profile under which this passes may be named as its cause. One that loses so much would excuse any
-    /// fault.
-    pub(crate) fn is_explained(&self) -> bool {
-        let centre = Elements::of(&self.centre);
-        let [noise, median] = self.survey.medians(|at| centre.size(at));
-        // Where the last rounding is fine, most elements may be zero on paper; where it is coarse, a few may be huge.
-        let most =
-            if self.theirs.scalar().part().bits() < 32 { 1.5 * median } else { f64::INFINITY };
-        let size = self.survey.magnitude(|at| centre.size(at)).min(most);
-        let is_float = self.precision.ulp(1.0) > 0.0;
-        !is_float
-            || (self.survey.is_like_noise()
-                && (self.is_zero_on_paper || noise <= MOST_EXPLAINED * size))
-    }
-
-    /// Takes runs with noise of its true size, and one in `f64` if the program has narrower floats.
-    pub(crate) fn look_into_stability(&mut self, quiet: &[&Tensor], precise: Option<&Tensor>) {
-        let (centre, count) = (Elements::of(&self.centre), (quiet.len() as f64).sqrt());
-        let moves = |at: usize| {
-            quiet.iter().map(|run| Elements::of(run).minus(&centre, at)).fold(0.0, f64::hypot)
-        };
-        let [loud, noise] = self.survey.medians(|at| moves(at) / count);
-        let best = precise.map_or(centre, Elements::of);
-        let size = self.survey.magnitude(|at| best.size(at));
-        // Chaos is as large whatever starts it. What is zero on paper, as some gradients are, is nothing but rounding
-        // error, and grows with it.
-        let grows = loud >= 2.0 * noise;
-        self.is_zero_on_paper =
-            if precise.is_some() { noise > 1e3 * size } else { grows && noise > 0.5 * size };
-        let is_negligible = noise < NEGLIGIBLE * size;
-        self.is_unstable =
-            Some(!self.is_zero_on_paper && !is_negligible && (!grows || noise > VAGUE * size));
     }
 
     /// The element's difference from the centre, and what it is allowed.
@@ -452,43 +332,5 @@ impl<'a> Assessment<'a> {
                 && norm.of_pass < 2.0,
             is_few: tally.count() <= (self.theirs.len() / 50).max(16) && norm.of_failure <= 1.0,
         }
-    }
-}
-
-type Worst = (f64, (usize, f64, f64));
-
-#[derive(Default)]
-struct Tally {
-    passed: Worst,
-    wrong: (usize, Worst),
-    doubtful: (usize, Worst),
-    /// That of the worst doubtful element.
-    doubt: Option<Reason>,
-    after_flips: usize,
-    /// Some wrong element is past all hope.
-    is_far: bool,
-    has_unmoved: bool,
-    open: usize,
-    /// The largest share among the elements that depend on open behaviour.
-    worst_open: f64,
-}
-
-impl Tally {
-    fn add(&mut self, doubt: Option<Reason>, figures: Worst) {
-        let (count, worst) = if doubt.is_some() { &mut self.doubtful } else { &mut self.wrong };
-        *count += 1;
-        if (figures.0, figures.1.1) > (worst.0, worst.1.1) {
-            *worst = figures;
-            self.doubt = doubt.or(self.doubt);
-        }
-        self.after_flips +=
-            usize::from(matches!(doubt, Some(Reason::NearTie | Reason::Borderline)));
-        if doubt == Some(Reason::OpenBehaviour) {
-            (self.open, self.worst_open) = (self.open + 1, self.worst_open.max(figures.0));
-        }
-    }
-
-    fn count(&self) -> usize {
-        self.wrong.0 + self.doubtful.0
     }
 }
