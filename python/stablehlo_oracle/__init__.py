@@ -41,7 +41,9 @@ if TYPE_CHECKING:
 else:
     # The commands start through this package too, and should not wait for NumPy to load.
     def __getattr__(name: str) -> object:
-        for part in ("._diagnostics", "._comparison", "._types", "._module", "._suite", "._locate") if name in __all__ else ():
+        for part in (
+            ("._diagnostics", "._comparison", "._types", "._module", "._suite", "._locate") if name in __all__ else ()
+        ):
             if found := getattr(import_module(part, __name__), name, None):
                 return globals().setdefault(name, found)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
