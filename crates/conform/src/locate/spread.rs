@@ -104,9 +104,7 @@ mod tests {
             said(|row, column| row < 2 && column >= 120),
             "16 of 512 elements, in rows 0 to 1 and the last 8 columns"
         );
-        assert!(
-            said(|row, column| (row + column * column) % 7 == 1).ends_with("all over the tensor")
-        );
+        assert!(said(|row, column| (row + column) % 3 == 0).ends_with("all over the tensor"));
     }
 
     #[test]
