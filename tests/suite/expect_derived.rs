@@ -196,6 +196,24 @@ fn chaos_passes_nothing_and_fails_nothing() {
 }
 
 #[test]
+fn a_result_that_cancels_away_passes_no_nonsense() {
+    let body = "%big = stablehlo.constant dense<1.0e9> : T\n%up = stablehlo.add %x, %big : T\n%r = stablehlo.subtract %up, %big : T";
+    let x = numbers(10, 16);
+    assert_eq!(unary(16, body, &x).verdict(vector(x.iter().map(|x| 40.0 * x))), Unjudged);
+}
+
+#[test]
+fn a_lone_quotient_by_the_reciprocal_is_not_called_wrong() {
+    let text = "func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
+        %r = stablehlo.divide %x, %y : tensor<2xf32>
+        return %r : tensor<2xf32>
+    }";
+    let program = Program::new(text, [vector([1.0_f32, 2.0]), vector([3.0_f32, 7.0])]);
+    let off = |change: Rounding| program.verdict(changed(&program.ours(), 1, change));
+    assert_eq!([off(f32::next_up), off(|x| x * 1.0001)], [Unjudged, Wrong]);
+}
+
+#[test]
 fn an_integer_may_take_either_side_of_a_near_tie_and_no_other_value() {
     let text = "func.func @main(%x: tensor<2xf32>) -> tensor<2xi32> {
         %tenth = stablehlo.constant dense<0.1> : tensor<2xf32>

@@ -140,7 +140,7 @@ impl<'a> Trial<'a> {
                     && matches!(outcome.reason, Reason::NearTie | Reason::OpenBehaviour))
         };
         let (mut passing, mut doubtful) = (None, None);
-        // From the widest on: what is wrong under it is wrong under all.
+        // From the widest on: an error that is too large for it is too large for all.
         for (tried, profile) in Vec::from_iter(Profile::built_in())
             .into_iter()
             .rev()
@@ -152,7 +152,10 @@ impl<'a> Trial<'a> {
                 passing = Some(profile);
             } else if outcomes.iter().all(explains) {
                 doubtful = doubtful.or(Some(profile));
-            } else if tried == 0 && outcomes.iter().any(|outcome| outcome.verdict == Verdict::Wrong)
+            } else if tried == 0
+                && outcomes.iter().any(|outcome| {
+                    outcome.verdict == Verdict::Wrong && outcome.reason != Reason::Bias
+                })
             {
                 break;
             }

@@ -197,7 +197,8 @@ impl Survey {
         let (spread, lean) = look(&|entry| entry.theirs);
         let is_sparse =
             moved.len() >= LEAST_ELEMENTS && spread < 0.15 && runs.iter().all(|run| run.0 > 0.9);
-        !is_sparse && (lean < 0.9 || runs.iter().any(|run| run.1 > 0.75))
+        let without_noise = look(&|entry| entry.span[0] + entry.span[1]);
+        !is_sparse && (lean < 0.9 || runs.iter().chain([&without_noise]).any(|run| run.1 > 0.75))
     }
 
     /// The error is held against the centre and against our own result, and the better of the two counts.

@@ -3,7 +3,7 @@
 use dialect::ops::Op;
 use dialect::ops::collective::CollectiveOp;
 use dialect::ops::control::ControlOp;
-use dialect::ops::elementwise::ElementwiseOp;
+use dialect::ops::elementwise::{Binary, ElementwiseOp};
 use dialect::ops::interop::InteropOp;
 use dialect::ops::layout::LayoutOp;
 use dialect::ops::reduction::ReductionOp;
@@ -14,7 +14,7 @@ use scalar::Scalar;
 use super::graph::{
     Graph, arguments, body_of, for_each_edge, link_transfers, passes_values_on, returned,
 };
-use super::role::{Role, combines_elements, computed_in, is_quantized};
+use super::role::{Role, combines_elements, computed_in, elementwise, is_quantized};
 use super::widen::stored;
 use crate::Profile;
 
@@ -29,6 +29,8 @@ pub(crate) struct Provenance {
     pub(crate) is_rounded: bool,
     /// Some pass through an op that computes with floats, and so may flush a subnormal.
     pub(crate) is_computed: bool,
+    /// Some are quotients, which GPUs and fast math take by a reciprocal.
+    pub(crate) is_divided: bool,
     /// Some hang on a decision about inexact values.
     pub(crate) is_decided: bool,
     /// Some hang on an index that was picked by inexact values, so a number between two right ones is not right.
@@ -136,6 +138,11 @@ impl Flow {
         });
         let picked = depends.reach(picks.into_iter().filter(|&value| !is_float(value)));
         let computed = depends.reach(results_of(&|op| computes_with_floats(module, op)));
+        let divides = |op: OpId| {
+            role(op).rounds()
+                && matches!(elementwise(module.op(op)), Some(ElementwiseOp::Binary(Binary::Divide)))
+        };
+        let divided = carries.reach(results_of(&divides));
         let keeps_elements = |op: OpId| matches!(module.op(op), Op::Indexing(_));
         let is_source = |op: OpId| match role(op) {
             Role::Exact => {
@@ -157,6 +164,7 @@ impl Flow {
                 is_wholly_inexact: values.iter().all(is_whole),
                 is_rounded: any(&rounded),
                 is_computed: any(&computed),
+                is_divided: any(&divided),
                 is_decided: any(&decided),
                 is_picked: any(&picked),
             }

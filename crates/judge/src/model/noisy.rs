@@ -25,6 +25,8 @@ const ONLY_ZERO: u8 = u8::MAX;
 const COUNT_BITS: i32 = 4;
 /// A compiler's tree of partial sums has about so many terms in a row.
 const TREE_TERMS: f64 = 32.0;
+/// Winograd's method loses about so many times as much as a plain convolution.
+const WINOGRAD: f32 = 5.0;
 /// A product's operand from this size on is left alone if the other is much smaller: it is a weight.
 const LEAST_WEIGHT: i64 = 1 << 14;
 
@@ -59,6 +61,14 @@ impl Sample<'_> {
             Role::Sum { terms } if terms > 1.0 => {
                 let (bits, terms) = self.accumulator(scalar, terms);
                 let mut noise = self.half_ulps(walk_of_terms(terms), bits);
+                if bits >= 23
+                    && matches!(
+                        module.op(op),
+                        Op::Linalg(LinalgOp::Convolution(_) | LinalgOp::DynamicConv(_))
+                    )
+                {
+                    noise.amplitude *= WINOGRAD;
+                }
                 let terms = match module.op(op) {
                     Op::Linalg(LinalgOp::DotGeneral(dot)) if self.product_bits().is_none() => {
                         return self.shake_factors(editor, dot, noise, operands);

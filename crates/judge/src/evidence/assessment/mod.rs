@@ -247,9 +247,12 @@ impl<'a> Assessment<'a> {
             let share = if is_matched && share > 0.5 { 0.0 } else { share };
             let figures = (share, (suspect.at(), difference, allowed));
             if share > 1.0 {
-                let doubt = self.doubt(suspect, share);
-                // Noise of a few ULPs leaves some inexact elements where they were, by chance.
                 let last = self.last_rounding(tensors[0].size(suspect.at()));
+                let is_reciprocal =
+                    self.provenance.is_divided && !self.provenance.is_inexact && difference <= last;
+                let doubt =
+                    self.doubt(suspect, share).or(is_reciprocal.then_some(Reason::Borderline));
+                // Noise of a few ULPs leaves some inexact elements where they were, by chance.
                 let is_far = difference > HOPELESS * allowed.max(last);
                 tally.is_far |= is_far && doubt.is_none();
                 tally.has_unmoved |= !is_far && allowed == 0.0;

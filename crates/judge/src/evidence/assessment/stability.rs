@@ -47,7 +47,7 @@ impl Assessment<'_> {
         // error, and grows with it.
         let grows = loud >= 2.0 * noise;
         self.is_zero_on_paper =
-            if precise.is_some() { noise > 1e3 * size } else { grows && noise > 0.5 * size };
+            if precise.is_some() { noise > 1e6 * size } else { grows && noise > 0.5 * size };
         let is_negligible = noise < NEGLIGIBLE * size;
         self.is_unstable =
             Some(!self.is_zero_on_paper && !is_negligible && (!grows || noise > VAGUE * size));
