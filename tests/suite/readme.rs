@@ -37,7 +37,8 @@ fn the_commands_run_and_the_example_learns_its_weights() {
 
 #[test]
 fn the_diagnostic_is_what_the_command_prints() {
-    let (command, shown) = fences("text")[0].strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+    let example = fences("text").into_iter().find(|text| text.starts_with("$ stablehlo-verify"));
+    let (command, shown) = example.unwrap().strip_prefix("$ ").unwrap().split_once('\n').unwrap();
     assert_eq!(run(command).unwrap().stderr.trim_end(), shown.trim_end());
 }
 

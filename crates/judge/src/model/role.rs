@@ -26,6 +26,7 @@ const UNKNOWN_FUNCTION: f64 = 4.0;
 const LEAST_DOUBLE_ULPS: f64 = 32.0;
 /// A narrow function is computed in `f32` and rounded, or is a short formula in its own type.
 const NARROW_FUNCTION: f64 = 1.0;
+const BATCH_NORM_TERMS: i64 = 64;
 /// For a sum whose length only a run can tell.
 const ASSUMED_TERMS: f64 = 4096.0;
 
@@ -240,8 +241,9 @@ fn terms(module: &VerifiedModule, op: OpId) -> Option<f64> {
             let kernel = &convolution.kernel;
             shape(1)?.select(&[&kernel.spatial[..], &[kernel.feature]].concat()).element_count()?
         }
+        // The steps after its sums round about as much as a sum of `BATCH_NORM_TERMS`.
         Op::Linalg(LinalgOp::BatchNorm(norm)) => {
-            shape(0)?.element_count()? / shape(0)?[norm.feature_index]?.max(1)
+            BATCH_NORM_TERMS + shape(0)?.element_count()? / shape(0)?[norm.feature_index]?.max(1)
         }
         Op::Reduction(ReductionOp::Reduce(reduce)) => {
             shape(0)?.select(&reduce.dimensions).element_count()?

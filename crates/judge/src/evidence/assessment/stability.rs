@@ -46,6 +46,8 @@ impl Assessment<'_> {
         // Chaos is as large whatever starts it. What is zero on paper, as some gradients are, is nothing but rounding
         // error, and grows with it.
         let grows = loud >= 2.0 * noise;
+        // Half a ULP of noise is often rounded away again.
+        let noise = noise.max(loud / GAIN);
         self.is_zero_on_paper =
             if precise.is_some() { noise > 1e6 * size } else { grows && noise > 0.5 * size };
         let is_negligible = noise < NEGLIGIBLE * size;
