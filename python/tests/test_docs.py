@@ -30,7 +30,8 @@ def test_exporting_from_jax(tmp_path, monkeypatch):
         for command, *arguments in map(shlex.split, code.splitlines()):
             start = f"from stablehlo_oracle import _commands; exit(_commands.{command.removeprefix('stablehlo-')}())"
             run = subprocess.run([sys.executable, "-c", start, *arguments], capture_output=True, encoding="utf-8")
-            assert (run.returncode, run.stderr) == (0, ""), arguments
+            complaints = [line for line in run.stderr.splitlines() if not line.startswith("result_0: pass")]
+            assert (run.returncode, complaints) == (0, []), arguments
             commands += 1
     assert commands > 0
 

@@ -163,13 +163,9 @@ impl Survey {
 
     /// The root mean square of `of` the elements that noise moves.
     pub(super) fn magnitude(&self, of: impl Fn(usize) -> f64) -> f64 {
-        let unit = self.scale.max(f64::MIN_POSITIVE.sqrt());
-        unit * root_mean_square(
-            self.entries
-                .iter()
-                .filter(|entry| entry.noise() > 0.0)
-                .map(|entry| of(entry.at) / unit),
-        )
+        let moved = Vec::from_iter(self.entries.iter().filter(|entry| entry.noise() > 0.0));
+        let norm = moved.iter().map(|entry| of(entry.at)).fold(0.0, f64::hypot);
+        norm / (moved.len().max(1) as f64).sqrt()
     }
 
     /// Whether the error has the look of the noise, whatever its size: it is in about as many elements, and does not
