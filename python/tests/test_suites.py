@@ -52,7 +52,8 @@ def suite(tmp_path):
 def test_the_commands_keep_their_exit_codes(suite):
     program, case = suite / "exact/program.mlir", suite / "exact"
     assert start(script("stablehlo-verify"), program).returncode == 0
-    assert start(script("stablehlo-verify"), case / "case.json").returncode == 1
+    assert start(script("stablehlo-verify"), case / "case.json").returncode == 2
+    assert start(script("stablehlo-verify"), Path(__file__).parents[2] / "examples/wrong_shape.mlir").returncode == 1
     assert start(script("stablehlo-interp"), program).returncode == 2
     data = ["--input", case / "input_0.npy", "--infeed", case / "infeed_0.npy"]
     assert "[-1.0, -2.0]" in start(script("stablehlo-interp"), program, *data).stdout

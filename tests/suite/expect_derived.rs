@@ -203,6 +203,13 @@ fn a_result_that_cancels_away_passes_no_nonsense() {
 }
 
 #[test]
+fn one_last_bit_is_no_larger_an_error_for_being_repeated() {
+    let body = "%c = stablehlo.constant dense<0.3> : T\n%p = stablehlo.multiply %x, %x : T\n%r = stablehlo.add %p, %c : T";
+    let program = unary(50, body, &[0.123; 50]);
+    assert_eq!(program.verdict(vector(program.ours::<f32>().into_iter().map(f32::next_up))), Pass);
+}
+
+#[test]
 fn a_lone_quotient_by_the_reciprocal_is_not_called_wrong() {
     let text = "func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
         %r = stablehlo.divide %x, %y : tensor<2xf32>

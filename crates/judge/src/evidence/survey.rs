@@ -34,6 +34,8 @@ struct Entry {
     unit: f64,
     theirs: f32,
     ours: f32,
+    /// So much of an error is the last rounding's, and says nothing of the whole.
+    slack: f32,
     /// What the centre and the runs without noise span.
     span: [f32; 2],
     noisy: Vec<f32>,
@@ -79,7 +81,13 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn new(centre: &Elements, ours: &Elements, theirs: &Elements) -> Survey {
+    /// `slack` takes the magnitude of an element.
+    pub(super) fn new(
+        centre: &Elements,
+        ours: &Elements,
+        theirs: &Elements,
+        slack: impl Fn(f64) -> f64,
+    ) -> Survey {
         let (length, count) = (centre.len(), centre.len().min(MOST_ELEMENTS));
         // One from each stretch, at a place that follows no row length.
         let mut random = interpreter::Random::new(0);
@@ -103,6 +111,7 @@ impl Survey {
                 unit,
                 theirs,
                 ours,
+                slack: (slack(centre.size(at)) / unit) as f32,
                 span: [0.0; 2],
                 noisy: Vec::new(),
                 is_reproduced: theirs == ours,
@@ -238,7 +247,8 @@ impl Survey {
         };
         let against = |distance: &dyn Fn(&Entry) -> f32| {
             let found = statistics(&|entry| {
-                if is_decided && entry.is_reproduced { 0.0 } else { distance(entry) }
+                let past_slack = distance(entry) - distance(entry).clamp(-entry.slack, entry.slack);
+                if is_decided && entry.is_reproduced { 0.0 } else { past_slack }
             });
             let [shift, growth] = [1, 2].map(|index| shares(found, index, &BIAS));
             WholeError {

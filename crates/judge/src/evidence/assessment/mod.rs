@@ -15,6 +15,8 @@ use crate::{Reason, Verdict};
 /// Noise is this many times as large as the rounding that it stands for. Then the reach of the runs is the allowance,
 /// and a near tie that a back end can flip is flipped in some run.
 pub(crate) const GAIN: f64 = 4.0;
+/// What the last rounding of an inexact `f32` or `f64` is allowed.
+const WIDE_LAST_ULPS: f64 = 2.0;
 /// An element gets the noise of its peers only up to this many times its own reach.
 const MOST_LENT: f64 = 16.0;
 /// Up to this many times its allowance, an element is in doubt and not yet wrong.
@@ -66,13 +68,16 @@ impl<'a> Assessment<'a> {
         provenance: Provenance,
     ) -> Assessment<'a> {
         let (own, given, scalar) = (Elements::of(ours), Elements::of(theirs), ours.scalar());
+        let (precision, is_narrow) = (Precision::of(scalar), scalar.part().bits() < 32);
+        // A step of a narrow type is so large that it matters which way the steps go.
+        let slack = |size: f64| if is_narrow { 0.0 } else { WIDE_LAST_ULPS * precision.ulp(size) };
         let mut assessment = Assessment {
-            survey: Survey::new(&Elements::of(&centre), &own, &given),
+            survey: Survey::new(&Elements::of(&centre), &own, &given, slack),
             theirs,
             centre,
             provenance,
-            precision: Precision::of(scalar),
-            last_ulps: if scalar.part().bits() < 32 { 1.0 } else { 2.0 },
+            precision,
+            last_ulps: if is_narrow { 1.0 } else { WIDE_LAST_ULPS },
             suspects: Vec::new(),
             noisy_runs: 0,
             cleared: (0.0, (0, 0.0, 0.0)),
