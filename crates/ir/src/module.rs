@@ -36,10 +36,12 @@ impl Operation {
         }
     }
 
+    #[inline]
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.named_attribute(name).map(|named| &named.value)
     }
 
+    #[inline]
     pub fn named_attribute(&self, name: &str) -> Option<&NamedAttribute> {
         self.attributes.iter().find(|named| named.name == name)
     }
@@ -48,6 +50,7 @@ impl Operation {
         self.attribute("sym_name")?.as_str()
     }
 
+    #[inline]
     pub fn operand_values(
         &self,
     ) -> impl ExactSizeIterator<Item = ValueId> + DoubleEndedIterator + Clone + '_ {
@@ -119,6 +122,7 @@ macro_rules! arenas {
 
             impl $id {
                 /// Ids count up from 0. A side table is a `SecondaryMap` or an `EntitySet`.
+                #[inline]
                 pub fn index(self) -> usize {
                     EntityRef::index(self)
                 }
@@ -133,12 +137,14 @@ macro_rules! arenas {
             impl Index<$id> for Module {
                 type Output = $entity;
 
+                #[inline]
                 fn index(&self, id: $id) -> &$entity {
                     &self.$field[id]
                 }
             }
 
             impl IndexMut<$id> for Module {
+                #[inline]
                 fn index_mut(&mut self, id: $id) -> &mut $entity {
                     &mut self.$field[id]
                 }
@@ -163,6 +169,7 @@ entity_impl!(TypeId);
 impl Index<TypeId> for Module {
     type Output = Type;
 
+    #[inline]
     fn index(&self, id: TypeId) -> &Type {
         &self.types[id]
     }
@@ -203,6 +210,7 @@ impl Module {
         Ok(*self.type_ids.entry(ty).or_insert_with_key(|ty| types.push(ty.clone())))
     }
 
+    #[inline]
     pub fn type_of(&self, value: ValueId) -> &Type {
         &self[self[value].ty]
     }
@@ -219,6 +227,7 @@ impl Module {
         self.regions.len()
     }
 
+    #[inline]
     pub fn entry_block(&self, region: RegionId) -> Option<&Block> {
         self[region].blocks.first().map(|&block| &self[block])
     }
@@ -228,6 +237,7 @@ impl Module {
     }
 
     /// The blocks of all the regions of `op`, in order.
+    #[inline]
     pub fn blocks(&self, op: OpId) -> impl DoubleEndedIterator<Item = BlockId> + '_ {
         self[op].regions.iter().flat_map(|&region| &self[region].blocks).copied()
     }
@@ -249,11 +259,13 @@ impl Module {
     }
 
     /// The ops that stand directly in the regions of `op`, in order.
+    #[inline]
     pub fn children(&self, op: OpId) -> impl DoubleEndedIterator<Item = OpId> + '_ {
         self.blocks(op).flat_map(|block| &self[block].ops).copied()
     }
 
     /// `op` and everything nested in it, in the order of the text.
+    #[inline]
     pub fn walk(&self, op: OpId) -> impl Iterator<Item = OpId> + '_ {
         let mut pending = vec![op];
         std::iter::from_fn(move || {

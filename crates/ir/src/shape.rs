@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 pub type Dim = Option<i64>;
 
 /// Two sizes can be the same at run time.
+#[inline]
 pub fn dims_compatible(a: Dim, b: Dim) -> bool {
     a.is_none() || b.is_none() || a == b
 }
@@ -22,10 +23,12 @@ impl Shape {
         sizes.iter().map(|&size| Some(size as i64)).collect()
     }
 
+    #[inline]
     pub fn rank(&self) -> usize {
         self.0.len()
     }
 
+    #[inline]
     pub fn is_static(&self) -> bool {
         self.0.iter().all(Option::is_some)
     }
@@ -43,6 +46,7 @@ impl Shape {
         self.0.iter().try_fold(1_i64, |count, dim| count.checked_mul((*dim)?))
     }
 
+    #[inline]
     pub fn is_compatible_with(&self, other: &Shape) -> bool {
         self.rank() == other.rank()
             && self.iter().zip(other.iter()).all(|(&a, &b)| dims_compatible(a, b))
