@@ -11,9 +11,7 @@ use dialect::verify::VerifiedModule;
 use ir::{EntitySet, OpId, SecondaryMap, ValueId};
 use scalar::Scalar;
 
-use super::graph::{
-    Graph, arguments, body_of, for_each_edge, link_transfers, passes_values_on, returned,
-};
+use super::graph::{Graph, arguments, body_of, for_each_edge, link_transfers, passes_values_on};
 use super::role::{Role, combines_elements, computed_in, elementwise, is_quantized};
 use super::widen::stored;
 use crate::Profile;
@@ -170,7 +168,7 @@ impl Flow {
             }
         };
         let mut results = Vec::new();
-        for value in body_of(module, entry).into_iter().flat_map(|body| returned(module, body)) {
+        for value in body_of(module, entry).into_iter().flat_map(|body| module.returned_by(body)) {
             let tensors = module.type_of(value).leaves().filter(|leaf| leaf.element().is_some());
             results.extend(tensors.map(|_| provenance(&[value])));
         }
@@ -187,7 +185,7 @@ impl Flow {
         let loops =
             ops.iter().filter(|&&op| matches!(module.op(op), Op::Control(ControlOp::While)));
         let has_inexact_loop = loops
-            .flat_map(|&op| returned(module, module[op].regions[0]))
+            .flat_map(|&op| module.returned_by(module[op].regions[0]))
             .any(|goes_on| inexact.contains(goes_on));
         let is_pick = |&op: &OpId| match (module.op(op), &module[op].results[..]) {
             (Op::Reduction(ReductionOp::Reduce(reduce)), &[best, index])

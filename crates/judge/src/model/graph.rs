@@ -55,11 +55,6 @@ pub(super) fn arguments(module: &VerifiedModule, region: RegionId) -> &[ValueId]
     module.entry_block(region).map_or(&[], |block| &block.arguments)
 }
 
-pub(super) fn returned(module: &VerifiedModule, region: RegionId) -> Vec<ValueId> {
-    let terminator = module.entry_block(region).and_then(|block| block.ops.last());
-    terminator.map_or(Vec::new(), |&op| module[op].operand_values().collect())
-}
-
 /// Names each value that the op lets depend on another.
 pub(super) fn for_each_edge(
     module: &VerifiedModule,
@@ -75,17 +70,17 @@ pub(super) fn for_each_edge(
     match (module.op(op), callee(module, op).and_then(|callee| body_of(module, callee))) {
         (_, Some(body)) => {
             pair(&operands, arguments(module, body));
-            pair(&returned(module, body), results);
+            pair(&module.returned_by(body), results);
         }
         (Op::Control(ControlOp::While), _) => {
-            for state in [&operands, &returned(module, regions[1])] {
+            for state in [&operands, &module.returned_by(regions[1])] {
                 regions.iter().for_each(|&region| pair(state, arguments(module, region)));
                 pair(state, results);
             }
-            steering = returned(module, regions[0]);
+            steering = module.returned_by(regions[0]);
         }
         (Op::Control(ControlOp::If | ControlOp::Case), _) => {
-            regions.iter().for_each(|&region| pair(&returned(module, region), results));
+            regions.iter().for_each(|&region| pair(&module.returned_by(region), results));
             steering = operands;
         }
         (Op::Control(ControlOp::OptimizationBarrier), _) => pair(&operands, results),

@@ -15,7 +15,7 @@ use scalar::{Number, Scalar};
 
 use super::editor::Editor;
 use super::flow::{computes_with_floats, is_in_scalar_body};
-use super::graph::{arguments, body_of, callee, returned};
+use super::graph::{arguments, body_of, callee};
 use super::noisy::{self, Sample};
 use super::role::{Role, computed_in, is_quantized};
 use super::widen::{Widening, keeps_its_types, stored};
@@ -110,7 +110,7 @@ impl Rewriting<'_> {
     fn signature(&self, function: OpId) -> Option<[Scalars; 2]> {
         let module = self.model.module;
         let body = body_of(module, function)?;
-        Some([arguments(module, body), &returned(module, body)].map(|values| {
+        Some([arguments(module, body), &module.returned_by(body)].map(|values| {
             match self.fixed.contains(&function) {
                 true => self.stored(values.iter().copied()),
                 false => self.at_boundary(values),
@@ -243,7 +243,7 @@ impl Rewriting<'_> {
             self.region(
                 region,
                 &scalars(self, arguments(module, region)),
-                &scalars(self, &returned(module, region)),
+                &scalars(self, &module.returned_by(region)),
             );
         }
         self.retype(results, &scalars(self, results));
