@@ -22,6 +22,7 @@ FLAGS = [
     # By default IREE computes f64 in f32, and the embedded linker has no maths library for f64.
     "--iree-input-demote-f64-to-f32=false",
     "--iree-llvmcpu-link-embedded=false",
+    "--iree-llvmcpu-debug-symbols=false",
     *shlex.split(os.environ.get("IREE_FLAGS", "")),
 ]
 CONFIG = runtime.Config("local-sync")
@@ -72,6 +73,8 @@ def to_host(view: Any, dtype: np.dtype[Any]) -> adapter.Array:
 def execute(program: bytes, inputs: list[adapter.Array]) -> list[adapter.Array]:
     session = Session()
     session.set_flags(*FLAGS)
+    # Cases are small, and `--jobs` runs them side by side.
+    session.context.enable_multithreading(False)
     try:
         module = ir.Module.parse(program, session.context)
     except ir.MLIRError as error:

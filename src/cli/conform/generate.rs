@@ -9,7 +9,7 @@ use scalar::Scalar;
 use serde_json::json;
 
 use crate::cli::console::Console;
-use conform::generate::{Filter, Generator, Kind};
+use conform::generate::{Filter, Generator, Kind, Size};
 use conform::{Result, suite};
 
 /// Writes a suite of valid programs with inputs and expected results
@@ -30,6 +30,12 @@ pub(super) struct Options {
     /// Only these element types, such as f32,ui8
     #[arg(long = "type", value_name = "TYPES", value_delimiter = ',', value_parser = element_type)]
     types: Vec<Scalar>,
+    /// No case holds these ops or element types, or `feeds`
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    without: Vec<String>,
+    /// How large the tensors are
+    #[arg(long, value_enum, default_value_t)]
+    size: Size,
     /// Only cases of this kind
     #[arg(long, value_enum)]
     kind: Option<Kind>,
@@ -41,16 +47,24 @@ fn element_type(name: &str) -> std::result::Result<Scalar, String> {
 }
 
 pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
-    let Options { folder, seed, count, ops, types, kind } = options;
-    let generator =
-        Generator::new(*seed, &Filter { ops: ops.clone(), types: types.clone(), kind: *kind })?;
+    let Options { folder, seed, count, ops, types, without, size, kind } = options;
+    let filter = Filter {
+        ops: ops.clone(),
+        types: types.clone(),
+        without: without.clone(),
+        kind: *kind,
+        size: *size,
+    };
+    let generator = Generator::new(*seed, &filter)?;
     let origin = json!({
         "release": env!("CARGO_PKG_VERSION"),
         "seed": seed,
         "count": count,
         "ops": ops,
         "types": Vec::from_iter(types.iter().map(|scalar| scalar.name())),
-        "kind": kind.and_then(|kind| Some(kind.to_possible_value()?.get_name().to_owned())),
+        "without": without,
+        "size": size.to_possible_value().map(|size| size.get_name().to_owned()),
+        "kind": kind.map(Kind::name),
     });
     suite::write(folder, &origin, || {
         (0..*count).into_par_iter().try_for_each(|number| {

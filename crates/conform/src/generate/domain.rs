@@ -8,7 +8,8 @@ use super::dice::Dice;
 /// How far from zero an operand stays where its op is singular there.
 const GAP: f64 = 0.25;
 /// Without edge values floats stay below this, so that rounding errors stay far below [`GAP`].
-const CALM_LIMIT: f64 = 64.0;
+const CALM_LIMIT: f64 = 1024.0;
+const NARROW_CALM_LIMIT: f64 = 64.0;
 /// The spacing of floats whose sums must be exact, and how many such steps a new one is from zero at most.
 const STEP: f64 = 0.25;
 const USUAL_STEPS: i128 = 8;
@@ -22,14 +23,23 @@ pub(super) struct Domain {
     /// Edge values include the greatest and the least normal float.
     extremes: bool,
     gap: bool,
+    /// New floats are halves, which make ties and equal elements.
+    coarse: bool,
     range: Option<(i128, i128)>,
     /// Floats are whole multiples of [`STEP`], and no further from zero than so many steps.
     steps: Option<i128>,
 }
 
 impl Domain {
-    pub(super) const ANY: Domain =
-        Domain { exact: false, nan: true, extremes: true, gap: false, range: None, steps: None };
+    pub(super) const ANY: Domain = Domain {
+        exact: false,
+        nan: true,
+        extremes: true,
+        gap: false,
+        coarse: false,
+        range: None,
+        steps: None,
+    };
     pub(super) const EXACT: Domain = Domain::ANY.exact();
     /// For comparisons that must be a total order, and for ops that would show the bits of a NaN.
     pub(super) const ORDERED: Domain = Domain { nan: false, ..Domain::EXACT };
@@ -40,6 +50,15 @@ impl Domain {
 
     pub(super) const fn exact(self) -> Domain {
         Domain { exact: true, ..self }
+    }
+
+    pub(super) const fn coarse(self) -> Domain {
+        Domain { coarse: true, ..self }
+    }
+
+    /// Whether it has no room for any number but zero, as for a long sum in a narrow type.
+    pub(super) fn is_only_zero(self) -> bool {
+        self.steps == Some(0) || self.range == Some((0, 0))
     }
 
     pub(super) const fn within(self, least: i128, greatest: i128) -> Domain {
@@ -93,8 +112,7 @@ impl Domain {
         shape: &[usize],
         edges: bool,
     ) -> Option<Tensor> {
-        // Coarse values make ties and equal elements.
-        let is_coarse = dice.percent(25);
+        let is_coarse = dice.percent(25) || self.coarse;
         let float = |dice: &mut Dice| match edges && dice.percent(40) {
             _ if let Some(most) = self.steps.map(|most| most.min(USUAL_STEPS)) => {
                 Some(dice.between(-most, most) as f64 * STEP)
@@ -164,8 +182,18 @@ fn is_portable(scalar: Scalar, number: Number, edges: bool) -> bool {
     let is_subnormal = |x: f64| x != 0.0 && x.abs() < least_normal;
     parts(number).all(|x| {
         let is_emulated = scalar.bits() < 16 && format.is_signed();
-        (is_emulated || !is_subnormal(x)) && (edges || x.abs() <= CALM_LIMIT)
-    })
+        is_emulated || !is_subnormal(x)
+    }) && (edges || is_calm(scalar, number))
+}
+
+pub(super) fn is_calm(scalar: Scalar, number: Number) -> bool {
+    let limit = if scalar.part().bits() < 32 { NARROW_CALM_LIMIT } else { CALM_LIMIT };
+    number.as_integer().is_some() || parts(number).all(|x| x.abs() <= limit)
+}
+
+/// So short that a sum or a product of two is exact in `f64`.
+pub(super) fn is_plain(x: f64) -> bool {
+    !x.is_finite() || (x.abs() <= CALM_LIMIT && (x * CALM_LIMIT).fract() == 0.0)
 }
 
 /// Whether every back end must come to this result. A rounded one at the end of its type's range may have overflowed.

@@ -1,34 +1,43 @@
 //! A program that grows op by op. The value of every tensor is known all along, so an op gets only operands on which
 //! it is defined. A draw that leads nowhere gives `None`, and is undone.
 
-use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use dialect::build::{Builder, NewOp};
 use dialect::verify::VerifiedModule;
 use interpreter::{Engine, Settings, Tensor};
 use ir::{BlockId, OpId, ValueId};
-use scalar::{Number, Scalar};
+use scalar::Scalar;
 
 use super::dice::Dice;
-use super::domain::Domain;
-use super::ops::{Recipe, Role};
-use super::proposal::{self, Operand, Proposal, Var, valid};
+use super::filter::{Kind, Size, Without, short_name};
+use super::operands::Constants;
+use super::ops::{self, Recipe, Role};
+use super::proposal::{self, Proposal, Var, valid};
+use crate::suite::{Arrays, Contents, Description};
 
 /// Draws for each op that is wanted.
 const PATIENCE: usize = 24;
 
 /// What a case may be made of.
+#[derive(Clone)]
 pub(super) struct Palette {
-    /// For graphs, and for the bodies of control flow.
+    /// For graphs and patterns, and for the bodies of control flow.
     pub(super) recipes: Vec<&'static Recipe>,
     /// A type is listed more often the more often it should be drawn.
     pub(super) types: Vec<Scalar>,
-    /// The case tests one op, on operands of its own.
-    pub(super) is_single: bool,
+    pub(super) without: Without,
+    pub(super) kind: Kind,
+    pub(super) size: Size,
     /// Every right back end must agree on it. Our own engines must agree on far more.
     pub(super) is_portable: bool,
+}
+
+impl Palette {
+    pub(super) fn has(&self, op: &str) -> bool {
+        self.recipes.iter().any(|recipe| recipe.name == op)
+    }
 }
 
 /// The block being written.
@@ -57,10 +66,13 @@ pub(super) struct Graph<'a> {
     pub(super) token: Option<ValueId>,
     /// The name and element type of each recipe drawn.
     pub(super) drawn: Vec<(&'static str, Scalar)>,
-    /// The tensor that the op being drawn must use.
-    subject: Option<Var>,
-    main: BlockId,
-    arguments: Vec<Var>,
+    /// The tensors that the op being drawn must use, in the order in which its recipe asks for operands.
+    pub(super) subjects: VecDeque<Var>,
+    /// A new operand may be the result of a chain of up to so many ops.
+    pub(super) producers: usize,
+    pub(super) constants: Constants,
+    pub(super) main: BlockId,
+    pub(super) arguments: Vec<Var>,
     /// The program returns these.
     pub(super) unused: BTreeSet<ValueId>,
 }
@@ -82,12 +94,22 @@ impl Built {
     pub(super) fn text(&self) -> String {
         dialect::print::module(&self.module, self.module.root())
     }
+
+    /// Unless the program meets open behaviour.
+    pub(super) fn case(self, description: Description) -> Option<Contents> {
+        let (results, outfeed) = self.run(&proposal::sanitized())?;
+        let program = self.text();
+        let arrays = Arrays { inputs: self.inputs, infeed: self.infeed, results, outfeed };
+        Some(Contents { program, description, arrays })
+    }
 }
 
 impl<'a> Graph<'a> {
-    pub(super) fn new(dice: Dice, palette: &'a Palette, edges: bool) -> Graph<'a> {
+    pub(super) fn new(mut dice: Dice, palette: &'a Palette, edges: bool) -> Graph<'a> {
         let mut builder = Builder::new().strict();
+        let chance = if palette.kind == Kind::Single { 8 } else { 30 };
         Graph {
+            constants: Constants::Some { chance, dice: dice.fork() },
             dice,
             palette,
             edges,
@@ -97,7 +119,8 @@ impl<'a> Graph<'a> {
             infeed: Vec::new(),
             token: None,
             drawn: Vec::new(),
-            subject: None,
+            subjects: VecDeque::new(),
+            producers: 0,
             arguments: Vec::new(),
             unused: BTreeSet::new(),
         }
@@ -112,6 +135,7 @@ impl<'a> Graph<'a> {
         }
         let main = self.builder.close_function("main", &results);
         let module = Arc::new(valid(self.builder.finish())?);
+        (!self.palette.without.bars(&module, module.root())).then_some(())?;
         let inputs = self.arguments.into_iter().map(|var| var.tensor).collect();
         Some(Built { module, main, inputs, infeed: self.infeed })
     }
@@ -119,9 +143,19 @@ impl<'a> Graph<'a> {
     /// Adds one op of `recipe`, and returns its first result.
     pub(super) fn draw(&mut self, recipe: &'static Recipe, scalar: Scalar) -> Option<Var> {
         let result = (recipe.draw)(self, recipe.name, scalar)?;
-        self.subject = None;
+        self.subjects.clear();
         self.drawn.push((recipe.name, scalar));
         Some(result)
+    }
+
+    /// The ops of the entry's body other than constants, each with the type of its first result.
+    pub(super) fn ops_of_main(&self) -> Vec<(&'static str, Scalar)> {
+        let typed = |&op: &OpId| {
+            let (op, builder) = (&self.builder[op], &self.builder);
+            let recipe = ops::named(short_name(&op.name)).filter(|it| it.name != "constant")?;
+            Some((recipe.name, builder.type_of(*op.results.first()?).element()?.storage()?))
+        };
+        self.builder[self.main].ops.iter().filter_map(typed).collect()
     }
 
     /// Adds about `count` ops, most of them on recent results.
@@ -139,7 +173,7 @@ impl<'a> Graph<'a> {
 
     /// Sends `var` through a few ops that keep its type.
     pub(super) fn transform(&mut self, mut var: Var) -> Var {
-        for _ in 0..self.dice.size(1, if self.palette.is_single { 1 } else { 3 }) {
+        for _ in 0..self.dice.size(1, if self.palette.kind == Kind::Single { 1 } else { 3 }) {
             let keeps = |result: &Var| result.is(var.tensor.scalar(), var.tensor.shape());
             let next = (0..PATIENCE).find_map(|_| self.attempt(Some(var.clone()), keeps));
             var = next.unwrap_or(var);
@@ -149,17 +183,17 @@ impl<'a> Graph<'a> {
 
     fn attempt(&mut self, subject: Option<Var>, accept: impl Fn(&Var) -> bool) -> Option<Var> {
         let recipe = self.dice.pick(&self.palette.recipes)?;
-        self.attempt_with(recipe, subject, accept)
+        self.attempt_with(recipe, subject.as_slice(), accept)
     }
 
-    /// Adds an op of `recipe` on `subject`, or leaves the program as it is.
+    /// Adds an op of `recipe` whose first operands are `subjects`, or leaves the program as it is.
     pub(super) fn attempt_with(
         &mut self,
         recipe: &'static Recipe,
-        subject: Option<Var>,
+        subjects: &[Var],
         accept: impl Fn(&Var) -> bool,
     ) -> Option<Var> {
-        let scalar = match &subject {
+        let scalar = match subjects.first() {
             Some(subject) => subject.tensor.scalar(),
             None => self.dice.pick(&self.palette.types)?,
         };
@@ -168,12 +202,23 @@ impl<'a> Graph<'a> {
             Role::Nesting => !self.scope.in_loop && self.scope.depth < 2,
             Role::Feed => self.scope.depth == 0,
         };
-        (has_room && (recipe.takes)(scalar) && self.palette.types.contains(&scalar))
-            .then_some(())?;
-        let mut trial = Graph { subject, ..self.clone() };
-        let result = trial.draw(recipe, scalar).filter(accept);
+        let has_type = self.palette.kind == Kind::Pattern || self.palette.types.contains(&scalar);
+        (has_room && has_type && (recipe.takes)(scalar)).then_some(())?;
+        self.tentatively(|graph| {
+            graph.subjects = subjects.iter().cloned().collect();
+            graph.draw(recipe, scalar).filter(accept)
+        })
+    }
+
+    /// Keeps what `add` adds only if it succeeds, and holds nothing that is barred.
+    pub(super) fn tentatively<T>(&mut self, add: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut trial = self.clone();
+        let result = add(&mut trial).filter(|_| {
+            let new = &trial.builder[self.main].ops[self.builder[self.main].ops.len()..];
+            !new.iter().any(|&op| self.palette.without.bars(&trial.builder, op))
+        });
         match result {
-            Some(_) => *self = trial,
+            Some(_) => *self = Graph { edges: self.edges, ..trial },
             None => self.dice = trial.dice,
         }
         result
@@ -202,105 +247,6 @@ impl<'a> Graph<'a> {
     /// No edge values for floats from here on: the spec does not say what the op makes of them.
     pub(super) fn calm(&mut self, scalar: Scalar) {
         self.edges &= scalar.integer_range().is_some();
-    }
-
-    /// The subject's shape, or a new one.
-    pub(super) fn shape(&mut self, ranks: RangeInclusive<usize>) -> Option<Vec<usize>> {
-        if let Some(Var { tensor, .. }) = &self.subject {
-            return ranks.contains(&tensor.rank()).then(|| tensor.shape().to_vec());
-        }
-        let usual = [0, 1, 1, 2, 2, 2, 3, 3, 4, 5].into_iter().filter(|rank| ranks.contains(rank));
-        let rank = self.dice.pick(&usual.collect::<Vec<_>>())?;
-        let mut shape = self.dice.sizes(rank, 1, [1, 9, 6, 4, 4, 3][rank]);
-        if let Some(axis) = self.dice.pick(&Vec::from_iter(0..rank)) {
-            match self.dice.size(0, 99) {
-                0..6 if self.palette.is_single => shape[axis] = 0,
-                // Past the width of a vector register, and seldom a multiple of it.
-                6..18 if rank < 4 => shape[axis] = self.dice.size(15, 70),
-                _ => {}
-            }
-        }
-        Some(shape)
-    }
-
-    pub(super) fn nonempty_shape(&mut self, ranks: RangeInclusive<usize>) -> Option<Vec<usize>> {
-        self.shape(ranks).filter(|shape| !shape.contains(&0))
-    }
-
-    /// The subject if it has this type, else a tensor that is there already, else a new one.
-    pub(super) fn operand(
-        &mut self,
-        scalar: Scalar,
-        shape: &[usize],
-        domain: Domain,
-    ) -> Option<Operand> {
-        let admits =
-            |var: &Var| !self.palette.is_portable || domain.admits(&var.tensor, var.is_exact);
-        let suits = |var: &Var| var.is(scalar, shape) && admits(var);
-        if let Some(var) = self.subject.take_if(|var| var.is(scalar, shape)) {
-            return suits(&var).then_some(Operand { var, domain });
-        }
-        let reuses = !self.palette.is_single && self.dice.percent(80);
-        let suitable: Vec<_> = self.scope.pool.iter().filter(|var| reuses && suits(var)).collect();
-        let var = match self.dice.pick(&suitable) {
-            Some(var) => var.clone(),
-            None => {
-                let tensor = domain.draw(&mut self.dice, scalar, shape, self.edges)?;
-                let var = self.input(tensor)?.var;
-                self.scope.pool.push(var.clone());
-                var
-            }
-        };
-        Some(Operand { var, domain })
-    }
-
-    /// An operand of any shape with a rank in `ranks`, and that shape.
-    pub(super) fn any_operand(
-        &mut self,
-        scalar: Scalar,
-        ranks: RangeInclusive<usize>,
-        domain: Domain,
-    ) -> Option<(Operand, Vec<usize>)> {
-        let shape = self.shape(ranks)?;
-        Some((self.operand(scalar, &shape, domain)?, shape))
-    }
-
-    /// Mostly an argument, which no compiler can fold.
-    pub(super) fn input(&mut self, tensor: Tensor) -> Option<Operand> {
-        if self.scope.in_function || self.dice.percent(if self.palette.is_single { 8 } else { 30 })
-        {
-            return self.constant(tensor);
-        }
-        let var = self.argument(self.main, tensor, true)?;
-        self.arguments.push(var.clone());
-        Some(var.into())
-    }
-
-    pub(super) fn constant(&mut self, tensor: Tensor) -> Option<Operand> {
-        let value = valid(self.builder.constant(&tensor.ty(), tensor.bytes()))?;
-        Some(Var::new(value, tensor, true).into())
-    }
-
-    pub(super) fn sizes(&mut self, sizes: &[usize]) -> Option<Operand> {
-        self.integers(&[sizes.len()], sizes.iter().map(|&size| size as i128))
-    }
-
-    pub(super) fn integers(
-        &mut self,
-        shape: &[usize],
-        values: impl IntoIterator<Item = i128>,
-    ) -> Option<Operand> {
-        self.constant(Tensor::from_numbers(
-            Scalar::I32,
-            shape,
-            values.into_iter().map(Number::Integer),
-        ))
-    }
-
-    pub(super) fn index_type(&mut self) -> Scalar {
-        let usable = |scalar: &&Scalar| scalar.is_integer() && scalar.bits() >= 8;
-        let types: Vec<_> = self.palette.types.iter().filter(usable).copied().collect();
-        self.dice.pick(&types).unwrap_or(Scalar::I32)
     }
 
     pub(super) fn argument(
@@ -337,11 +283,16 @@ impl<'a> Graph<'a> {
 
     /// Adds the op if its results suit the case, and returns the first.
     pub(super) fn emit(&mut self, op: Proposal) -> Option<Var> {
-        let is_exact = !op.rounds && op.operands.iter().all(|operand| operand.var.is_exact);
-        let tensors = match self.palette.is_portable {
-            true => op.portable_results(self.edges)?,
-            false => op.results(&Settings { engine: Engine::Reference, ..Settings::default() })?,
+        let Palette { kind, size, is_portable, .. } = *self.palette;
+        (kind != Kind::Pattern || self.palette.has(op.name)).then_some(())?;
+        let tensors = match is_portable {
+            true => op.portable_results(self.edges, size)?,
+            false => {
+                op.results(&Settings { engine: Engine::Reference, ..Settings::default() }, size)?
+            }
         };
+        (!self.edges || kind == Kind::Single || op.stays_in_range(&tensors)).then_some(())?;
+        let is_exact = op.is_exact(&tensors);
         let operands = Vec::from_iter(op.operands.iter().map(|operand| self.using(&operand.var)));
         let values = valid(op.add_to(&mut self.builder, &operands))?;
         debug_assert!(values.iter().all(|&value| self.builder.type_of(value).is_static()));

@@ -2,69 +2,68 @@
 
 mod dice;
 mod domain;
+mod filter;
 mod graph;
+mod operands;
 mod ops;
+mod order;
+mod patterns;
 mod proposal;
+mod shapes;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 
-use dialect::suggest::did_you_mean;
 use ir::diagnostic::Finding;
 use scalar::Scalar;
 use spec::rule;
 
 use super::Result;
-use super::suite::{Arrays, Contents, Description};
+use super::suite::{Contents, Description};
 use dice::Dice;
+pub use filter::{Filter, Kind, Size};
+use filter::{Without, recipe_named};
 use graph::{Graph, Palette};
+use operands::Constants;
 use ops::{Recipe, Role};
+use order::{Turns, weight};
+use patterns::{FAMILIES, Family};
 
 const MAX_GRAPH_OPS: usize = 45;
-/// One case in so many is a graph.
-const GRAPH_PERIOD: u64 = 5;
 const DRAWS_FOR_A_TYPE: usize = 40;
 const TYPES_FOR_A_CASE: usize = 25;
+/// Where a filter leaves no case for a turn, so many later turns are tried.
+const SPARE_TURNS: u64 = 12;
 /// What the body of control flow under test is made of.
 const BODY_OPS: [&str; 5] = ["add", "multiply", "maximum", "xor", "select"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-pub enum Kind {
-    /// One op under test
-    Single,
-    /// Many ops, with control flow, calls and feeds
-    Graph,
-}
-
-/// An empty list allows everything.
-#[derive(Clone, Debug, Default)]
-pub struct Filter {
-    pub ops: Vec<String>,
-    pub types: Vec<Scalar>,
-    pub kind: Option<Kind>,
-}
 
 pub struct Generator {
     seed: u64,
     kind: Option<Kind>,
-    /// Single cases take these in turn.
-    recipes: Vec<&'static Recipe>,
+    turns: Turns,
+    /// All that the filter allows.
+    palette: Palette,
     graph_recipes: Vec<&'static Recipe>,
-    types: Vec<Scalar>,
-    graph_types: Vec<Scalar>,
+    /// For cases of several ops.
+    usual_types: Vec<Scalar>,
 }
 
 impl Generator {
     pub fn new(seed: u64, filter: &Filter) -> Result<Generator> {
         let named = filter.ops.iter().map(|name| recipe_named(name)).collect::<Result<Vec<_>>>()?;
-        let allowed = |scalar: &Scalar| filter.types.is_empty() || filter.types.contains(scalar);
+        let without = Without::new(&filter.without)?;
+        let allowed = |scalar: &Scalar| {
+            (filter.types.is_empty() || filter.types.contains(scalar))
+                && !without.bars_type(*scalar)
+        };
         let weighted = |&scalar: &Scalar| std::iter::repeat_n(scalar, weight(scalar));
         let types: Vec<_> = Scalar::ALL.iter().flat_map(weighted).filter(allowed).collect();
         let recipes: Vec<_> = ops::all()
             .filter(|recipe| named.is_empty() || named.iter().any(|it| it.name == recipe.name))
-            .filter(|recipe| types.iter().copied().any(recipe.takes))
+            .filter(|recipe| {
+                !without.bars_op(recipe.name) && types.iter().copied().any(recipe.takes)
+            })
             .collect();
         if recipes.is_empty() {
             let message = "none of these ops is generated for any of these element types";
@@ -73,60 +72,83 @@ impl Generator {
         // Unless asked for, what many back ends lack stays out of graphs: one such op would hide all the others.
         let mut graph_recipes = recipes.clone();
         graph_recipes.retain(|recipe| recipe.role != Role::Rare || !named.is_empty());
-        let mut graph_types = types.clone();
-        graph_types.retain(|&scalar| graph_recipes.iter().any(|recipe| (recipe.takes)(scalar)));
-        if filter.types.is_empty() && named.is_empty() {
-            graph_types.retain(|&scalar| weight(scalar) > 1 && !scalar.is_complex());
+        let mut usual_types = types.clone();
+        usual_types.retain(|&scalar| graph_recipes.iter().any(|recipe| (recipe.takes)(scalar)));
+        if filter.types.is_empty() && usual_types.iter().any(|&scalar| weight(scalar) > 1) {
+            usual_types.retain(|&scalar| weight(scalar) > 1);
         }
-        Ok(Generator {
-            seed,
-            kind: filter.kind,
-            graph_recipes,
-            recipes: Dice::new(seed, u64::MAX).shuffled(recipes),
-            types,
-            graph_types,
-        })
+        let turns = Turns::new(&mut Dice::new(seed, u64::MAX), &recipes, &types);
+        let (kind, size) = (Kind::Single, filter.size);
+        let palette = Palette { recipes, types, without, kind, size, is_portable: true };
+        Ok(Generator { seed, kind: filter.kind, turns, palette, graph_recipes, usual_types })
     }
 
     /// A case with the name of its folder. It depends only on the seed, the filter and `number`.
     pub fn case(&self, number: u64) -> Result<(String, Contents)> {
+        let (kind, turn) = order::place(number, self.kind);
         let mut dice = Dice::new(self.seed, number);
-        let turn = match self.kind {
-            Some(Kind::Single) => Some(number),
-            Some(Kind::Graph) => None,
-            None => {
-                (number % GRAPH_PERIOD != GRAPH_PERIOD - 1).then(|| number - number / GRAPH_PERIOD)
-            }
+        let mut of_kind = |kind| match kind {
+            Kind::Single => (turn..turn + SPARE_TURNS).find_map(|it| self.single(&mut dice, it)),
+            Kind::Pattern => self.pattern(turn),
+            Kind::Graph => (0..TYPES_FOR_A_CASE).find_map(|_| self.graph(&mut dice)),
         };
-        let recipe = turn.map(|turn| self.recipes[(turn % self.recipes.len() as u64) as usize]);
-        let contents = (0..TYPES_FOR_A_CASE).find_map(|_| match recipe {
-            Some(recipe) => self.single(&mut dice, recipe),
-            None => self.graph(&mut dice),
-        });
-        let label = recipe.map_or("graph", |recipe| recipe.name.trim_start_matches("func."));
-        let contents = contents.ok_or_else(|| {
-            let message = format!("found no `{label}` case of these types without open behaviour");
-            Finding::bad_data(rule::suite::filter, message).help("allow more ops or element types")
-        })?;
+        let others = [Kind::Graph, Kind::Single].into_iter().filter(|_| self.kind.is_none());
+        let (label, contents) =
+            [kind].into_iter().chain(others).find_map(&mut of_kind).ok_or_else(|| {
+                let kind = kind.name();
+                let message =
+                    format!("found no `{kind}` case of these ops and types without open behaviour");
+                Finding::bad_data(rule::suite::filter, message)
+                    .help("allow more ops or element types")
+            })?;
         Ok((format!("{number:05}_{label}"), contents))
     }
 
-    fn single(&self, dice: &mut Dice, recipe: &'static Recipe) -> Option<Contents> {
+    fn single(&self, dice: &mut Dice, turn: u64) -> Option<(&'static str, Contents)> {
+        let (recipe, fixed) = self.turns.get(turn);
         let recipes = ops::all().filter(|recipe| BODY_OPS.contains(&recipe.name)).collect();
-        let palette =
-            Palette { recipes, types: self.types.clone(), is_single: true, is_portable: true };
-        let types: Vec<_> = self.types.iter().copied().filter(|&ty| (recipe.takes)(ty)).collect();
-        let scalar = dice.pick(&types)?;
-        (0..DRAWS_FOR_A_TYPE).find_map(|_| {
+        let palette = Palette { recipes, ..self.palette.clone() };
+        let types: Vec<_> =
+            palette.types.iter().copied().filter(|&ty| (recipe.takes)(ty)).collect();
+        let others = Vec::from_iter((0..TYPES_FOR_A_CASE).filter_map(|_| dice.pick(&types)));
+        let mut draws = fixed.into_iter().chain(others).flat_map(|it| [it; DRAWS_FOR_A_TYPE]);
+        let contents = draws.find_map(|scalar| {
             let edges = dice.percent(50) && recipe.role != Role::Nesting;
             let mut graph = Graph::new(dice.fork(), &palette, edges);
             graph.draw(recipe, scalar)?;
             graph.drawn = vec![(recipe.name, scalar)];
-            describe(graph, format!("`{}` on {scalar}", recipe.name), "single")
-        })
+            describe(graph, format!("`{}` on {scalar}", recipe.name), &[])
+        })?;
+        Some((recipe.name.trim_start_matches("func."), contents))
     }
 
-    fn graph(&self, dice: &mut Dice) -> Option<Contents> {
+    /// Two turns in a row give one program: first with its data as arguments, and then with constants among them.
+    fn pattern(&self, turn: u64) -> Option<(&'static str, Contents)> {
+        let mut dice = Dice::new(!self.seed, turn / 2);
+        let constants = match (turn % 2, dice.percent(50), dice.fork()) {
+            (0, ..) => Constants::None,
+            (_, true, _) => Constants::All,
+            (_, false, dice) => Constants::Some { chance: 50, dice },
+        };
+        let types = self.usual_types.clone();
+        let palette = Palette { types, kind: Kind::Pattern, ..self.palette.clone() };
+        let mut draw = |family: &Family| {
+            let mut graph = Graph::new(dice.fork(), &palette, false);
+            graph.constants = constants.clone();
+            for _ in 0..family.count {
+                let scalar = dice.pick(&palette.types)?;
+                graph.add_pattern(family, scalar, DRAWS_FOR_A_TYPE);
+            }
+            (!graph.unused.is_empty()).then_some(())?;
+            graph.drawn = graph.ops_of_main();
+            Some((family.name, describe(graph, family.about.to_owned(), &[family.name])?))
+        };
+        let first = (turn / 2) as usize % FAMILIES.len();
+        let families = FAMILIES.iter().cycle().skip(first).take(FAMILIES.len());
+        families.flat_map(|family| [family; 3]).find_map(&mut draw)
+    }
+
+    fn graph(&self, dice: &mut Dice) -> Option<(&'static str, Contents)> {
         let has_feeds =
             dice.percent(20) || self.graph_recipes.iter().all(|it| it.role == Role::Feed);
         let recipes = self.graph_recipes.iter().flat_map(|&recipe| {
@@ -137,24 +159,30 @@ impl Generator {
             };
             std::iter::repeat_n(recipe, weight)
         });
-        // With few types, more tensors fit together.
-        let mut types = dice.shuffled(self.graph_types.clone());
+        // With few types, more tensors fit together. A complex one would hide the others from many back ends.
+        let mut types = dice.shuffled(self.usual_types.clone());
+        types.sort_by_key(|scalar| scalar.is_complex());
         types.truncate(3);
-        types.extend(self.graph_types.iter().find(|&&scalar| scalar == Scalar::F32));
-        let palette =
-            Palette { recipes: recipes.collect(), types, is_single: false, is_portable: true };
+        types.extend(self.usual_types.iter().find(|&&scalar| scalar == Scalar::F32));
+        let palette = Palette {
+            recipes: recipes.collect(),
+            types,
+            kind: Kind::Graph,
+            ..self.palette.clone()
+        };
         let mut graph = Graph::new(dice.fork(), &palette, false);
         graph.grow(dice.size(3, MAX_GRAPH_OPS));
-        describe(graph, "A random graph".to_owned(), "graph")
+        Some(("graph", describe(graph, "A random graph".to_owned(), &[])?))
     }
 }
 
-fn describe(graph: Graph, about: String, kind: &str) -> Option<Contents> {
+fn describe(graph: Graph, about: String, more_tags: &[&str]) -> Option<Contents> {
     let names = graph.drawn.iter().map(|(name, _)| ops::op_and_form(name));
     let ops: BTreeSet<_> = names.clone().map(|(op, _)| op.to_owned()).collect();
     let forms: BTreeSet<_> = names.filter_map(|(_, form)| form).collect();
     let types: BTreeSet<_> = graph.drawn.iter().map(|(_, scalar)| scalar.to_string()).collect();
-    let tags = std::iter::once(kind).chain(graph.token.as_ref().map(|_| "feed")).chain(forms);
+    let tags = [graph.palette.kind.name()].into_iter().chain(more_tags.iter().copied());
+    let tags = tags.chain(graph.token.as_ref().map(|_| "feed")).chain(forms);
     let description = Description {
         about,
         tags: tags.map(str::to_owned).collect(),
@@ -162,30 +190,5 @@ fn describe(graph: Graph, about: String, kind: &str) -> Option<Contents> {
         types: types.into_iter().collect(),
         ..Description::default()
     };
-    let built = graph.finish()?;
-    let (program, (results, outfeed)) = (built.text(), built.run(&proposal::sanitized())?);
-    let arrays = Arrays { inputs: built.inputs, infeed: built.infeed, results, outfeed };
-    Some(Contents { program, description, arrays })
-}
-
-fn recipe_named(name: &str) -> Result<&'static Recipe> {
-    let name = name.strip_prefix("stablehlo.").unwrap_or(name);
-    ops::all().find(|recipe| recipe.name == name).ok_or_else(|| {
-        let names = || ops::all().map(|recipe| recipe.name);
-        let known = || format!("the ops are {}", ir::display::list(BTreeSet::from_iter(names())));
-        Finding::bad_data(rule::suite::filter, format!("the generator has no op `{name}`"))
-            .help(did_you_mean("", name, names()).unwrap_or_else(known))
-    })
-}
-
-/// The types that real programs use are drawn most.
-fn weight(scalar: Scalar) -> usize {
-    match scalar {
-        Scalar::F32 => 16,
-        Scalar::I32 => 8,
-        Scalar::F16 | Scalar::BF16 | Scalar::F64 | Scalar::I1 | Scalar::C64 => 5,
-        Scalar::BC32 | Scalar::C32 => 1,
-        _ if scalar.bits() < if scalar.is_float() { 16 } else { 8 } => 1,
-        _ => 3,
-    }
+    graph.finish()?.case(description)
 }

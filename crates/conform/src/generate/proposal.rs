@@ -8,11 +8,10 @@ use dialect::build::{self, Builder, NewOp};
 use dialect::verify::VerifiedModule;
 use interpreter::{Executable, Feeds, Settings, Tensor, Value};
 use ir::{Attribute, OpId, RegionId, Type, ValueId};
-use scalar::Scalar;
+use scalar::{Number, Scalar};
 
-use super::domain::{Domain, is_portable_result};
-
-const MAX_ELEMENTS: usize = 2048;
+use super::domain::{Domain, is_calm, is_plain, is_portable_result};
+use super::filter::Size;
 
 /// A tensor in the program, with the value that it has when the case runs.
 #[derive(Clone)]
@@ -55,6 +54,7 @@ pub(super) type Body = Rc<dyn Fn(&mut Builder) -> build::Result<RegionId>>;
 /// An op that may join the program.
 #[derive(Clone)]
 pub(super) struct Proposal {
+    pub(super) name: &'static str,
     /// Without its operands and regions.
     op: NewOp,
     pub(super) operands: Vec<Operand>,
@@ -63,9 +63,9 @@ pub(super) struct Proposal {
 }
 
 impl Proposal {
-    pub(super) fn new(name: &str, operands: impl Into<Vec<Operand>>) -> Proposal {
+    pub(super) fn new(name: &'static str, operands: impl Into<Vec<Operand>>) -> Proposal {
         let op = NewOp::new(name, []);
-        Proposal { op, operands: operands.into(), regions: Vec::new(), rounds: false }
+        Proposal { name, op, operands: operands.into(), regions: Vec::new(), rounds: false }
     }
 
     pub(super) fn with(self, name: &str, value: Attribute) -> Proposal {
@@ -125,22 +125,58 @@ impl Proposal {
     }
 
     /// The results, unless a right back end could give others.
-    pub(super) fn portable_results(&self, edges: bool) -> Option<Vec<Tensor>> {
+    pub(super) fn portable_results(&self, edges: bool, size: Size) -> Option<Vec<Tensor>> {
         let admitted = |Operand { var, domain }: &Operand| domain.admits(&var.tensor, var.is_exact);
         self.operands.iter().all(admitted).then_some(())?;
         let is_portable = |tensor: &Tensor| is_portable_result(tensor, self.rounds, edges);
-        self.results(&sanitized()).filter(|results| results.iter().all(is_portable))
+        self.results(&sanitized(), size).filter(|results| results.iter().all(is_portable))
     }
 
-    /// The results, unless they are large.
-    pub(super) fn results(&self, settings: &Settings) -> Option<Vec<Tensor>> {
+    /// Whether every right back end has these very `results`. Arithmetic on plain numbers may have nothing to round.
+    pub(super) fn is_exact(&self, results: &[Tensor]) -> bool {
+        let operand = |index: usize, at| self.operands[index].var.tensor.number(at).parts().0;
+        let is_true = |(at, number): (usize, Number)| {
+            let exact = match self.name {
+                "convert" => operand(0, at),
+                "add" => operand(0, at) + operand(1, at),
+                "subtract" => operand(0, at) - operand(1, at),
+                "multiply" => operand(0, at) * operand(1, at),
+                _ => return false,
+            };
+            let is_same = number == Number::Float(exact) || exact.is_nan();
+            is_same && (0..self.operands.len()).all(|index| is_plain(operand(index, at)))
+        };
+        self.operands.iter().all(|operand| operand.var.is_exact)
+            && (!self.rounds || results[0].numbers().enumerate().all(is_true))
+    }
+
+    /// Whether later ops can build on `results`: an infinity must be no overflow, which a wider type would not have.
+    pub(super) fn stays_in_range(&self, results: &[Tensor]) -> bool {
+        let has_pole = |result: &Tensor, at: usize| {
+            let operands = self.operands.iter().map(|operand| &operand.var.tensor);
+            let mut elements = operands.filter(|it| it.len() == result.len());
+            elements.any(|it| [0.0, 1.0, f64::INFINITY].contains(&it.number(at).parts().0.abs()))
+        };
+        let is_in_range = |result: &Tensor| {
+            result.numbers().enumerate().all(|(at, number)| match number.parts().0 {
+                x if x.is_infinite() => has_pole(result, at),
+                x => x.is_nan() || is_calm(result.scalar(), number),
+            })
+        };
+        !self.rounds || results.iter().all(is_in_range)
+    }
+
+    /// The results, unless they are too large.
+    pub(super) fn results(&self, settings: &Settings, size: Size) -> Option<Vec<Tensor>> {
         let inputs = Vec::from_iter(self.operands.iter().map(|operand| operand.var.tensor.clone()));
         let types = Vec::from_iter(self.operands.iter().map(|operand| operand.var.ty()));
         let mut builder = Builder::new().strict();
         let fill = |builder: &mut Builder, arguments: &[ValueId]| self.add_to(builder, arguments);
         let main = valid(builder.function("main", &types, fill))?;
-        let (results, _) = run(&Arc::new(valid(builder.finish())?), main, &inputs, &[], settings)?;
-        results.iter().all(|tensor| tensor.len() <= MAX_ELEMENTS).then_some(results)
+        let given = builder.types_of(&builder.returned_by(builder[main].regions[0]));
+        let mut counts = given.iter().filter_map(|ty| ty.as_tensor()?.shape.element_count());
+        counts.all(|count| count as usize <= size.most_elements()).then_some(())?;
+        Some(run(&Arc::new(valid(builder.finish())?), main, &inputs, &[], settings)?.0)
     }
 }
 

@@ -9,6 +9,7 @@ use scalar::{Number, Scalar};
 
 use super::{ANY_RANK, Recipe, Role, any};
 use crate::generate::domain::Domain;
+use crate::generate::filter::Size;
 use crate::generate::graph::Graph;
 use crate::generate::proposal::{Proposal, Var, valid};
 
@@ -132,7 +133,7 @@ fn repeat(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
         Some((graph.builder.close_region(&state), carried, outcome))
     })?;
 
-    let trip = |value, _| replay(&scope.ops, (carried.value, value), &outcome);
+    let trip = |value, _| replay(&scope.ops, (carried.value, value), &outcome, graph.palette.size);
     let last = (0..trips).try_fold(start.tensor, trip)?;
     let results = graph.add(NewOp::new(name, operands).region(cond).region(body))?;
     if token.is_some() {
@@ -149,6 +150,7 @@ fn replay(
     ops: &[(Proposal, Vec<ValueId>)],
     carried: (ValueId, Tensor),
     outcome: &Var,
+    size: Size,
 ) -> Option<Tensor> {
     let mut values = BTreeMap::from([carried]);
     for (op, results) in ops {
@@ -158,7 +160,7 @@ fn replay(
                 operand.var.tensor = now.clone();
             }
         }
-        values.extend(results.iter().copied().zip(op.portable_results(false)?));
+        values.extend(results.iter().copied().zip(op.portable_results(false, size)?));
     }
     Some(values.remove(&outcome.value).unwrap_or_else(|| outcome.tensor.clone()))
 }

@@ -7,7 +7,7 @@ use super::precise_or_complex;
 use super::{ANY_RANK, Recipe, any, bits, computable, float, float_or_complex, number};
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
-use crate::generate::proposal::{Proposal, Var};
+use crate::generate::proposal::{Operand, Proposal, Var};
 
 pub(super) const RECIPES: &[Recipe] = &[
     Recipe::new("abs", signed, unary),
@@ -81,6 +81,11 @@ fn calm_unless_ieee(graph: &mut Graph, scalar: Scalar) {
     }
 }
 
+/// At a pole or a jump, back ends agree only on operands that none of them has rounded.
+fn takes_any_value(graph: &Graph) -> bool {
+    graph.edges && graph.subjects.iter().all(|subject| subject.is_exact)
+}
+
 /// The order of complex numbers jumps where the real parts meet.
 fn ordering_domain(graph: &mut Graph, scalar: Scalar) -> Domain {
     if scalar.is_complex() {
@@ -107,7 +112,7 @@ fn unary(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
 fn function(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     calm_unless_ieee(graph, scalar);
     let domain = match name {
-        _ if graph.edges => Domain::MODERATE,
+        _ if takes_any_value(graph) => Domain::MODERATE.exact(),
         // Off both axes, where the branch cuts and the poles are.
         _ if scalar.is_complex() => Domain::NONZERO,
         "sqrt" | "rsqrt" | "log" | "log2" => Domain::POSITIVE,
@@ -135,6 +140,8 @@ fn binary(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
 fn integer_domains(graph: &mut Graph, name: &str, scalar: Scalar, greatest: i128) -> [Domain; 2] {
     let within = |least, greatest| Domain::ANY.within(least, greatest);
     match name {
+        // Both operands are given, and the sanitizer says whether they suit.
+        _ if graph.subjects.len() == 2 => [Domain::ANY; 2],
         "subtract" if scalar.is_unsigned() => {
             let border = graph.dice.between(1, if graph.edges { greatest } else { 3 });
             [within(border, greatest), within(0, border)]
@@ -154,7 +161,7 @@ fn integer_domains(graph: &mut Graph, name: &str, scalar: Scalar, greatest: i128
 fn float_domains(graph: &mut Graph, name: &str, scalar: Scalar) -> [Domain; 2] {
     calm_unless_ieee(graph, scalar);
     match name {
-        _ if graph.edges => [Domain::MODERATE; 2],
+        _ if takes_any_value(graph) => [Domain::MODERATE.exact(); 2],
         "divide" => [Domain::MODERATE, Domain::NONZERO],
         "remainder" | "atan2" => [Domain::NONZERO.exact(); 2],
         "power" if scalar.is_complex() => [Domain::NONZERO, Domain::MODERATE],
@@ -177,22 +184,31 @@ fn complex(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var>
     graph.emit(Proposal::new(name, [lhs, rhs]))
 }
 
-fn compare(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+fn compare(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
     let is_total = scalar.is_float() && graph.dice.percent(25);
+    let domain = if is_total { Domain::ORDERED } else { ordering_domain(graph, scalar).exact() };
+    let (lhs, shape) = graph.any_operand(scalar, ANY_RANK, domain)?;
+    let rhs = graph.operand(scalar, &shape, domain)?;
+    let direction = graph.dice.pick(&["EQ", "NE", "LT", "LE", "GT", "GE"])?;
+    graph.emit(comparison([lhs, rhs], direction, is_total))
+}
+
+pub(crate) fn comparison(sides: [Operand; 2], direction: &str, is_total: bool) -> Proposal {
+    let order = order(sides[0].var.tensor.scalar(), is_total);
+    Proposal::new("compare", sides)
+        .with("comparison_direction", Attribute::case("stablehlo.comparison_direction", direction))
+        .with("compare_type", order)
+}
+
+/// A `compare_type`. Only floats have a total order of their own.
+pub(super) fn order(scalar: Scalar, is_total: bool) -> Attribute {
     let order = match scalar.integer_range() {
         Some(_) if scalar.is_signed() => "SIGNED",
         Some(_) => "UNSIGNED",
         None if is_total => "TOTALORDER",
         None => "FLOAT",
     };
-    let domain = if is_total { Domain::ORDERED } else { ordering_domain(graph, scalar).exact() };
-    let (lhs, shape) = graph.any_operand(scalar, ANY_RANK, domain)?;
-    let rhs = graph.operand(scalar, &shape, domain)?;
-    let direction = graph.dice.pick(&["EQ", "NE", "LT", "LE", "GT", "GE"])?;
-    let op = Proposal::new(name, [lhs, rhs])
-        .with("comparison_direction", Attribute::case("stablehlo.comparison_direction", direction))
-        .with("compare_type", Attribute::case("stablehlo.comparison_type", order));
-    graph.emit(op)
+    Attribute::case("stablehlo.comparison_type", order)
 }
 
 fn whole_or_scalar<'s>(graph: &mut Graph, shape: &'s [usize]) -> &'s [usize] {
@@ -224,8 +240,24 @@ fn target(graph: &mut Graph, from: Scalar, suits: impl Fn(Scalar) -> bool) -> Sc
     graph.dice.pick(&types.collect::<Vec<_>>()).unwrap_or(from)
 }
 
-fn convert(graph: &mut Graph, name: &'static str, from: Scalar) -> Option<Var> {
-    let to = target(graph, from, |to| computable(to) && !(from.is_complex() && to.is_boolean()));
+fn convert(graph: &mut Graph, _: &'static str, from: Scalar) -> Option<Var> {
+    let to = target(graph, from, |to| converts(from, to));
+    conversion(graph, from, to)
+}
+
+fn converts(from: Scalar, to: Scalar) -> bool {
+    computable(from) && computable(to) && !(from.is_complex() && to.is_boolean())
+}
+
+impl Graph<'_> {
+    pub(crate) fn convert(&mut self, var: Var, to: Scalar) -> Option<Var> {
+        let from = Some(var.tensor.scalar()).filter(|&from| converts(from, to))?;
+        self.subjects.push_front(var);
+        conversion(self, from, to)
+    }
+}
+
+fn conversion(graph: &mut Graph, from: Scalar, to: Scalar) -> Option<Var> {
     let (domain, rounds) = match (from.part().float_format(), to.part().float_format()) {
         (_, None) if to.is_boolean() => (Domain::EXACT, false),
         (_, None) => {
@@ -247,7 +279,7 @@ fn convert(graph: &mut Graph, name: &'static str, from: Scalar) -> Option<Var> {
         }
     };
     let (operand, _) = graph.any_operand(from, ANY_RANK, domain)?;
-    graph.emit(Proposal::new(name, [operand]).rounding(rounds).giving_elements(to))
+    graph.emit(Proposal::new("convert", [operand]).rounding(rounds).giving_elements(to))
 }
 
 /// Between types of one width: the order of the pieces of a wider one is open.

@@ -37,8 +37,14 @@ fn starts(graph: &mut Graph, shape: &[usize]) -> Option<Vec<Operand>> {
     shape.iter().map(start).collect()
 }
 
-fn part_of(dice: &mut Dice, shape: &[usize]) -> Vec<usize> {
-    shape.iter().map(|&size| dice.size(size.min(1), size)).collect()
+/// Often a whole axis or one element of it, which compilers treat apart.
+pub(crate) fn part_of(dice: &mut Dice, shape: &[usize]) -> Vec<usize> {
+    let part = |&size: &usize| match dice.size(0, 4) {
+        0 => size,
+        1 => size.min(1),
+        _ => dice.size(size.min(1), size),
+    };
+    shape.iter().map(part).collect()
 }
 
 fn dynamic_slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
@@ -71,7 +77,8 @@ struct Windows {
 }
 
 impl Windows {
-    fn draw(dice: &mut Dice, shape: &[usize]) -> Windows {
+    fn draw(graph: &mut Graph, shape: &[usize]) -> Windows {
+        let (longest, dice) = (graph.extent(4, 128), &mut graph.dice);
         let mut others = dice.permutation(shape.len());
         let batching =
             others.split_off(shape.len() - usize::from(shape.len() > 1 && dice.percent(25)));
@@ -83,6 +90,7 @@ impl Windows {
 
         let free_rank = dice.size(0, 2);
         let mut batch_shape = dice.sizes(free_rank, 1, 4);
+        batch_shape.iter_mut().take(1).for_each(|size| *size = longest);
         let batch_at = dice.size(0, free_rank);
         batch_shape.splice(batch_at..batch_at, select(shape, &batching));
         let index_vector_dim = dice.size(0, batch_shape.len());
@@ -141,7 +149,7 @@ impl Windows {
 fn gather(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.nonempty_shape(1..=4)?;
     let operand = graph.operand(scalar, &shape, Domain::ANY)?;
-    let windows = Windows::draw(&mut graph.dice, &shape);
+    let windows = Windows::draw(graph, &shape);
     let (index_type, domain) = (graph.index_type(), clamped(graph, shape[windows.index_map[0]]));
     let indices = graph.operand(index_type, &windows.indices_shape, domain)?;
     let op = match name {
@@ -160,12 +168,13 @@ fn gather(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> 
             "start_index_map",
         ],
     );
+    let op = promising(graph, op, "indices_are_sorted");
     graph.emit(op.with("dimension_numbers", numbers))
 }
 
 fn scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.nonempty_shape(1..=4)?;
-    let windows = Windows::draw(&mut graph.dice, &shape);
+    let windows = Windows::draw(graph, &shape);
     let count = windows.indices_shape.iter().product::<usize>() / windows.index_map.len();
     let (region, domain, rounds) = if graph.dice.percent(40) {
         (replacement(scalar), Domain::ANY, false)
@@ -190,7 +199,14 @@ fn scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var>
     );
     let op =
         Proposal::new(name, operands).with("scatter_dimension_numbers", numbers).region(region);
+    let op = promising(graph, op, "indices_are_sorted");
+    let op = promising(graph, op, "unique_indices");
     graph.emit(op.rounding(rounds))
+}
+
+/// Now and then promises something of the indices. The sanitizer refuses the op if that is false.
+fn promising(graph: &mut Graph, op: Proposal, promise: &str) -> Proposal {
+    if graph.dice.percent(30) { op.flag(promise, true) } else { op }
 }
 
 fn torch_index_select(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {

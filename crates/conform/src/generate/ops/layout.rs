@@ -3,6 +3,7 @@
 use scalar::Scalar;
 
 use super::{ANY_RANK, Recipe, SOME_RANK, any, number};
+use crate::generate::dice::Dice;
 use crate::generate::domain::Domain;
 use crate::generate::graph::Graph;
 use crate::generate::proposal::{Proposal, Var};
@@ -39,8 +40,19 @@ fn iota(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.shape(SOME_RANK)?;
     let axis = graph.dice.size(0, shape.len() - 1);
     let operands = if name == "iota" { Vec::new() } else { vec![graph.sizes(&shape)?] };
-    let op = Proposal::new(name, operands).integer("iota_dimension", axis);
-    let result = graph.emit(op.giving(scalar, &shape))?;
+    counting(graph, Proposal::new(name, operands), scalar, &shape, axis)
+}
+
+/// Adds `op`, which is an `iota` of either kind.
+pub(crate) fn counting(
+    graph: &mut Graph,
+    op: Proposal,
+    scalar: Scalar,
+    shape: &[usize],
+    axis: usize,
+) -> Option<Var> {
+    number(scalar).then_some(())?;
+    let result = graph.emit(op.integer("iota_dimension", axis).giving(scalar, shape))?;
     // The spec does not say what becomes of an index that the type cannot hold.
     let stride: usize = shape[axis + 1..].iter().product();
     let mut numbers = result.tensor.numbers().enumerate();
@@ -52,15 +64,15 @@ fn iota(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
 fn broadcast(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (operand, _) = graph.any_operand(scalar, 0..=3, Domain::ANY)?;
     let added = graph.dice.size(0, 2);
-    let sizes = graph.dice.sizes(added, 1, 4);
+    let sizes = Vec::from_iter((0..added).map(|_| graph.extent(4, 64)));
     let op = Proposal::new(name, [operand]).array("broadcast_sizes", &sizes);
     graph.emit(op)
 }
 
 fn broadcast_in_dim(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    let (operand, shape) = graph.any_operand(scalar, 0..=3, Domain::ANY)?;
-    let rank = shape.len() + graph.dice.size(0, 2);
-    let mut result = graph.dice.sizes(rank, 1, 4);
+    let (operand, shape) = graph.any_operand(scalar, 0..=4, Domain::ANY)?;
+    let rank = (shape.len() + graph.dice.size(0, 2)).min(5);
+    let mut result = Vec::from_iter((0..rank).map(|_| graph.extent(4, 64)));
     let mut axes = graph.dice.permutation(rank);
     axes.truncate(shape.len());
     if graph.dice.percent(70) {
@@ -79,16 +91,39 @@ fn broadcast_in_dim(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Op
     )
 }
 
+/// Another shape with as many elements: any at all, or with axes merged, split, added or dropped.
+pub(crate) fn regrouped(dice: &mut Dice, shape: &[usize]) -> Vec<usize> {
+    if dice.percent(30) {
+        let (mut left, mut result) = (shape.iter().product::<usize>(), Vec::new());
+        for _ in 0..dice.size(0, 3) {
+            let size = dice.divisor(left);
+            left /= size;
+            result.push(size);
+        }
+        result.extend((left != 1).then_some(left));
+        return dice.shuffled(result);
+    }
+    let mut result = shape.to_vec();
+    for _ in 0..dice.size(1, 2) {
+        let (rank, axis) = (result.len(), dice.size(0, result.len()));
+        match dice.size(0, 3) {
+            0 if axis + 1 < rank => result[axis] *= result.remove(axis + 1),
+            1 if axis < rank && rank < 5 => {
+                let outer = dice.divisor(result[axis]);
+                result[axis] /= outer;
+                result.insert(axis, outer);
+            }
+            2 if result.contains(&1) => result.retain(|&size| size != 1),
+            _ if rank < 5 => result.insert(axis, 1),
+            _ => {}
+        }
+    }
+    result
+}
+
 fn reshape(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (operand, shape) = graph.any_operand(scalar, ANY_RANK, Domain::ANY)?;
-    let (mut left, mut result) = (shape.iter().product::<usize>(), Vec::new());
-    for _ in 0..graph.dice.size(0, 3) {
-        let size = graph.dice.divisor(left);
-        left /= size;
-        result.push(size);
-    }
-    result.extend((left != 1).then_some(left));
-    let result = graph.dice.shuffled(result);
+    let result = regrouped(&mut graph.dice, &shape);
     let mut operands = vec![operand];
     if name != "reshape" {
         operands.push(graph.sizes(&result)?);
@@ -114,7 +149,8 @@ fn concatenate(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
     let (axis, mut inputs) = (graph.dice.size(0, shape.len() - 1), vec![first]);
     for _ in 0..graph.dice.pick(&[0, 1, 1, 1, 2, 3])? {
         if graph.dice.percent(60) {
-            shape[axis] = graph.dice.size(usize::from(!graph.edges), 4);
+            shape[axis] =
+                if graph.edges && graph.dice.percent(20) { 0 } else { graph.extent(4, 128) };
         }
         inputs.push(graph.operand(scalar, &shape, Domain::ANY)?);
     }
@@ -124,11 +160,18 @@ fn concatenate(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
 fn pad(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (operand, shape) = graph.any_operand(scalar, 1..=4, Domain::ANY)?;
     let mut operands = vec![operand, graph.operand(scalar, &[], Domain::ANY)?];
-    let mut amounts = |least: fn(i128) -> i128, greatest| -> Vec<i128> {
-        shape.iter().map(|&size| graph.dice.between(least(size as i128), greatest)).collect()
-    };
-    let crop = |size: i128| -((size - 1) / 2).min(2);
-    let [low, high, interior] = [amounts(crop, 2), amounts(crop, 2), amounts(|_| 0, 1)];
+    let (mut low, mut high, mut interior) = (Vec::new(), Vec::new(), Vec::new());
+    let has_holes = graph.dice.percent(50);
+    for &size in &shape {
+        // Many rewrites hold only where the other axes are left alone.
+        let (size, reach) = (size as i128, if graph.dice.percent(70) { 3 } else { 0 });
+        let holes = if has_holes { graph.dice.between(0, reach.min(2)) } else { 0 };
+        let spread = size + (size - 1).max(0) * holes;
+        let before = graph.dice.between(-reach.min((spread - 1).max(0)), reach);
+        high.push(graph.dice.between(-reach.min((spread + before.min(0) - 1).max(0)), reach));
+        low.push(before);
+        interior.push(holes);
+    }
     let op = if name == "pad" {
         Proposal::new(name, operands)
             .array("edge_padding_low", &low)
@@ -148,11 +191,12 @@ fn slice(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let least = usize::from(!(graph.edges && graph.dice.percent(20)));
     let (mut starts, mut limits, mut strides) = (Vec::new(), Vec::new(), Vec::new());
     for &size in &shape {
-        let length = graph.dice.size(least.min(size), size);
+        let is_whole = graph.dice.percent(30);
+        let length = graph.dice.size(if is_whole { size } else { least.min(size) }, size);
         let start = graph.dice.size(0, size - length);
         starts.push(start);
         limits.push(start + length);
-        strides.push(graph.dice.pick(&[1, 1, 2, 3])?);
+        strides.push(graph.dice.pick(&[1, 1, 1, 2, 3])?);
     }
     let op = if name == "slice" {
         Proposal::new(name, [operand])

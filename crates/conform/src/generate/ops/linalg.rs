@@ -6,6 +6,7 @@ use scalar::{Number, Scalar};
 
 use super::{Recipe, precise, precise_or_complex, select, summable};
 use crate::generate::domain::Domain;
+use crate::generate::filter::Kind;
 use crate::generate::graph::Graph;
 use crate::generate::proposal::{Operand, Proposal, Var};
 
@@ -44,15 +45,23 @@ pub(super) fn dot_dimensions(op: Proposal, axes: [&[usize]; 4]) -> Proposal {
     op.with("dot_dimension_numbers", Attribute::record("stablehlo.dot", fields))
 }
 
-/// The operands of sums of `terms` products.
+/// Mostly `scalar`. A product of a narrow type may be summed into a wide one.
+fn product_type(graph: &mut Graph, scalar: Scalar) -> Scalar {
+    let wider = if scalar.is_integer() { Scalar::I32 } else { Scalar::F32 };
+    let widens = scalar.bits() < 32 && graph.palette.types.contains(&wider);
+    if widens && graph.dice.percent(40) { wider } else { scalar }
+}
+
+/// The operands of sums of `terms` products in the type `result`.
 fn factors(
     graph: &mut Graph,
-    scalar: Scalar,
+    [scalar, result]: [Scalar; 2],
     shapes: [&[usize]; 2],
     terms: usize,
 ) -> Option<Vec<Operand>> {
     graph.calm(scalar);
-    let domain = Domain::for_accumulation(scalar, terms, 2);
+    let domain =
+        Some(Domain::for_accumulation(result, terms, 2)).filter(|it| !it.is_only_zero())?;
     shapes.iter().map(|shape| graph.operand(scalar, shape, domain)).collect()
 }
 
@@ -60,8 +69,8 @@ fn dot(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let lhs = graph.shape(1..=2)?;
     let terms = *lhs.last()?;
     let mut rhs = vec![terms];
-    rhs.extend(graph.dice.percent(70).then(|| graph.dice.size(1, 6)));
-    let op = Proposal::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?);
+    rhs.extend(graph.dice.percent(70).then(|| graph.extent(6, 256)));
+    let op = Proposal::new(name, factors(graph, [scalar; 2], [&lhs, &rhs], terms)?);
     let (row, column) = (&"i"[..lhs.len() - 1], &"k"[..rhs.len() - 1]);
     let op = match name {
         "dot" => at_highest_precision(op),
@@ -74,32 +83,36 @@ fn dot(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
 
 fn dot_general(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let lhs = graph.shape(1..=4)?;
-    let shared = graph.dice.axes(lhs.len());
+    let mut shared = graph.dice.axes(lhs.len());
+    // Libraries take products that have rows and columns.
+    if lhs.len() > 1 && graph.dice.percent(60) {
+        shared.truncate(lhs.len() - 1);
+    }
     let batch_rank = graph.dice.size(0, shared.len()).min(graph.dice.size(0, shared.len()));
-    let free_rank = graph.dice.size(0, 2);
-    let (mut rhs, places) = {
-        let rank = shared.len() + free_rank;
-        (graph.dice.sizes(rank, 1, 4), graph.dice.permutation(rank))
-    };
+    let free_rank = graph.dice.pick(&[0, 1, 1, 1, 2])?;
+    let rank = shared.len() + free_rank;
+    let mut rhs = Vec::from_iter((0..rank).map(|_| graph.extent(4, 256)));
+    let places = graph.dice.permutation(rank);
     places.iter().zip(&shared).for_each(|(&place, &axis)| rhs[place] = lhs[axis]);
     let (lhs_batching, lhs_contracting) = shared.split_at(batch_rank);
     let (rhs_batching, rhs_contracting) = places[..shared.len()].split_at(batch_rank);
     let terms = select(&lhs, lhs_contracting).iter().product();
-    let wider = if scalar.is_signed() { Scalar::I32 } else { Scalar::F32 };
-    let widens =
-        scalar.bits() < 32 && !scalar.is_unsigned() && graph.palette.types.contains(&wider);
-    let result = if widens && graph.dice.percent(30) { wider } else { scalar };
-    let op =
-        at_highest_precision(Proposal::new(name, factors(graph, scalar, [&lhs, &rhs], terms)?));
+    let result = product_type(graph, scalar);
+    let op = at_highest_precision(Proposal::new(
+        name,
+        factors(graph, [scalar, result], [&lhs, &rhs], terms)?,
+    ));
     let op = dot_dimensions(op, [lhs_batching, rhs_batching, lhs_contracting, rhs_contracting]);
     graph.emit(op.rounding(true).giving_elements(result))
 }
 
 /// The role of each axis of a convolution's tensor: 0 and 1 are the two that are not spatial.
 fn roles(graph: &mut Graph, rank: usize) -> Vec<usize> {
-    match graph.dice.percent(50) {
-        true => graph.dice.permutation(rank),
-        false => [0].into_iter().chain(2..rank).chain([1]).collect(),
+    match graph.dice.size(0, 5) {
+        0 | 1 => graph.dice.permutation(rank),
+        2 => (0..rank).collect(),
+        3 => (2..rank).chain([1, 0]).collect(),
+        _ => [0].into_iter().chain(2..rank).chain([1]).collect(),
     }
 }
 
@@ -127,25 +140,38 @@ fn conv_dimensions([input, kernel, output]: [&[usize]; 3]) -> Attribute {
 }
 
 fn convolution(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    let lhs = graph.nonempty_shape(3..=5)?;
+    let least_rank = if name == "convolution" && graph.dice.percent(10) { 2 } else { 3 };
+    let lhs = graph.nonempty_shape(least_rank..=5)?;
     let (rank, spatial_rank) = (lhs.len(), lhs.len() - 2);
-    let [input, kernel, output] = [(); 3].map(|()| roles(graph, rank));
+    let [mut input, mut kernel, mut output] = [(); 3].map(|()| roles(graph, rank));
+    // Features come last in the layout that libraries take.
+    if graph.dice.percent(35) {
+        input = [0].into_iter().chain(2..rank).chain([1]).collect();
+        (kernel, output) = ((2..rank).chain([1, 0]).collect(), input.clone());
+    }
     let mut sizes = vec![0; rank];
     input.iter().zip(&lhs).for_each(|(&role, &size)| sizes[role] = size);
-    let dice = &mut graph.dice;
+    let (features, dice) = (graph.extent(3, 64), &mut graph.dice);
     let (batch_groups, feature_groups) = match dice.size(0, 5) {
         0 => (dice.divisor(sizes[0]), 1),
-        1 | 2 => (1, dice.divisor(sizes[1])),
+        1 => (1, dice.divisor(sizes[1])),
+        2 => (1, sizes[1]),
         _ => (1, 1),
     };
-    let mut weights =
-        vec![batch_groups * feature_groups * dice.size(1, 3), sizes[1] / feature_groups];
-    weights.extend(sizes[2..].iter().map(|&size| dice.size(1, size.min(3))));
-    let mut pad = |size: usize| dice.between(-i128::from(size > 4), 2) as i64;
+    let groups = batch_groups * feature_groups;
+    let features = if groups > 1 { dice.size(1, 3) } else { features };
+    let mut weights = vec![groups * features, sizes[1] / feature_groups];
+    // A window of one element, or one as large as the input, makes it a plain product.
+    let reach = dice.pick(&[1, 3, 3, 3, 5])?;
+    weights.extend(sizes[2..].iter().map(|&size| dice.size(1, (size + 1).min(reach))));
+    let is_padded = dice.percent(65);
+    let mut pad =
+        |size: usize| i64::from(is_padded) * dice.between(-i128::from(size > 2), 2) as i64;
     let padding: Vec<_> = sizes[2..].iter().map(|&size| [pad(size), pad(size)]).collect();
 
     let terms = weights[1..].iter().product();
-    let mut operands = factors(graph, scalar, [&lhs, &select(&weights, &kernel)], terms)?;
+    let result = product_type(graph, scalar);
+    let mut operands = factors(graph, [scalar, result], [&lhs, &select(&weights, &kernel)], terms)?;
     let mut op = if name == "convolution" {
         Proposal::new(name, operands).pairs("padding", &padding)
     } else {
@@ -158,7 +184,7 @@ fn convolution(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
         let greatest = if graph.dice.percent(30) { 2 } else { 1 };
         op = op.array(attribute, &graph.dice.sizes(spatial_rank, 1, greatest));
     }
-    if graph.palette.is_single && graph.dice.percent(15) {
+    if graph.palette.kind != Kind::Graph && graph.dice.percent(15) {
         let flags = (0..spatial_rank).map(|_| i64::from(graph.dice.percent(50))).collect();
         op = op.with("window_reversal", Attribute::IntegerArray(Scalar::I1, flags));
     }
@@ -166,7 +192,7 @@ fn convolution(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
         .with("dimension_numbers", conv_dimensions([&input, &kernel, &output]))
         .integer("batch_group_count", batch_groups)
         .integer("feature_group_count", feature_groups);
-    let result = graph.emit(at_highest_precision(op).rounding(true))?;
+    let result = graph.emit(at_highest_precision(op).rounding(true).giving_elements(result))?;
     (!result.tensor.is_empty()).then_some(result)
 }
 
@@ -178,7 +204,8 @@ fn dominant(
     order: usize,
     diagonal: f64,
 ) -> Option<Operand> {
-    let mut numbers = Vec::new();
+    let count = batch.iter().product::<usize>() * order * order;
+    let mut numbers = Some(Vec::new()).filter(|_| count <= graph.palette.size.most_elements())?;
     for _ in 0..batch.iter().product() {
         let mut matrix = vec![Number::Float(diagonal); order * order];
         for (row, column) in (0..order).flat_map(|row| (0..row).map(move |column| (row, column))) {
@@ -192,7 +219,7 @@ fn dominant(
 }
 
 fn cholesky(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
-    let (batch, order) = (graph.dice.pick(&[&[][..], &[2], &[2, 3]])?, graph.dice.size(1, 6));
+    let (batch, order) = (graph.dice.pick(&[&[][..], &[2], &[2, 3]])?, graph.extent(6, 192));
     let (diagonal, lower) = (2.0 + graph.dice.float(), graph.dice.percent(50));
     let a = dominant(graph, scalar, batch, order, diagonal)?;
     let shape = a.var.tensor.shape().to_vec();
@@ -214,7 +241,8 @@ fn triangular_solve(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Op
     let (b, shape) = graph.any_operand(scalar, 2..=4, Domain::MODERATE)?;
     let [left_side, lower, unit_diagonal] = [50, 50, 25].map(|chance| graph.dice.percent(chance));
     let (batch, matrix) = shape.split_at(shape.len() - 2);
-    let order = Some(matrix[usize::from(!left_side)]).filter(|&order| order < 20)?;
+    let order = Some(matrix[usize::from(!left_side)])
+        .filter(|&order| order < if graph.is_large() { 200 } else { 20 })?;
     let diagonal = if unit_diagonal { 1.0 } else { 2.0 + graph.dice.float() };
     let a = dominant(graph, scalar, batch, order, diagonal)?;
     let transpose = graph.dice.pick(&["NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"])?;

@@ -13,8 +13,12 @@ use std::ops::RangeInclusive;
 
 use scalar::Scalar;
 
+pub(super) use elementwise::comparison;
+pub(super) use indexing::part_of;
+pub(super) use layout::{counting, regrouped};
 #[cfg(test)]
 pub(super) use reduction::combination;
+pub(super) use reduction::{Reducer, comparator};
 
 use super::graph::Graph;
 use super::proposal::Var;
@@ -72,6 +76,10 @@ pub(super) fn all() -> impl Iterator<Item = &'static Recipe> {
     .flatten()
 }
 
+pub(super) fn named(name: &str) -> Option<&'static Recipe> {
+    all().find(|recipe| recipe.name == name)
+}
+
 pub(super) fn op_and_form(name: &str) -> (&str, Option<&str>) {
     name.split_once('-').map_or((name, None), |(op, form)| (op, Some(form)))
 }
@@ -116,7 +124,7 @@ fn precise_or_complex(scalar: Scalar) -> bool {
     precise(scalar.part())
 }
 
-fn select<T: Copy>(items: &[T], positions: &[usize]) -> Vec<T> {
+pub(super) fn select<T: Copy>(items: &[T], positions: &[usize]) -> Vec<T> {
     positions.iter().map(|&position| items[position]).collect()
 }
 

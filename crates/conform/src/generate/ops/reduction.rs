@@ -7,8 +7,10 @@ use interpreter::Tensor;
 use ir::{Attribute, Type};
 use scalar::{Number, Scalar, Specials};
 
+use super::elementwise::order;
 use super::{ANY_RANK, Recipe, SOME_RANK, computable, summable};
 use crate::generate::domain::Domain;
+use crate::generate::filter::Kind;
 use crate::generate::graph::Graph;
 use crate::generate::proposal::{Body, Operand, Proposal, Var};
 
@@ -23,28 +25,42 @@ pub(super) const RECIPES: &[Recipe] = &[
 
 /// An associative and commutative op with its identity, so that neither the order of a reduction matters, nor how
 /// often it takes in the initial value.
-pub(super) struct Reducer {
-    name: &'static str,
-    identity: Tensor,
-    pub(super) domain: Domain,
-    pub(super) rounds: bool,
+pub(crate) struct Reducer {
+    pub(crate) name: &'static str,
+    pub(crate) identity: Tensor,
+    pub(crate) domain: Domain,
+    pub(crate) rounds: bool,
 }
 
 impl Reducer {
-    /// For up to `terms` elements.
-    pub(super) fn draw(graph: &mut Graph, scalar: Scalar, terms: usize) -> Option<Reducer> {
+    /// The ops that suit up to `terms` elements, each as often as it should be drawn.
+    fn names(scalar: Scalar, terms: usize) -> Vec<&'static str> {
         let mut names = Vec::new();
         if summable(scalar) {
             names.extend(["add", "add"]);
             names.extend((scalar.is_integer() || terms <= 4).then_some("multiply"));
         }
-        if !scalar.is_complex() {
+        if computable(scalar) && !scalar.is_complex() {
             names.extend(["maximum", "minimum"]);
         }
         if scalar.integer_range().is_some() {
             names.extend(["and", "or", "xor"]);
         }
-        let name = graph.dice.pick(&names)?;
+        names
+    }
+
+    pub(crate) fn draw(graph: &mut Graph, scalar: Scalar, terms: usize) -> Option<Reducer> {
+        let name = graph.dice.pick(&Reducer::names(scalar, terms))?;
+        Reducer::named(graph, name, scalar, terms)
+    }
+
+    pub(crate) fn named(
+        graph: &mut Graph,
+        name: &'static str,
+        scalar: Scalar,
+        terms: usize,
+    ) -> Option<Reducer> {
+        Reducer::names(scalar, terms).contains(&name).then_some(())?;
         let end = |sign: f64| match (scalar.integer_range(), scalar.float_format()) {
             (Some((least, greatest)), _) => {
                 Number::Integer(if sign < 0.0 { least } else { greatest })
@@ -69,7 +85,15 @@ impl Reducer {
         if rounds {
             graph.calm(scalar);
         }
-        Some(Reducer { name, identity: Tensor::from_number(scalar, identity), domain, rounds })
+        let identity = Tensor::from_number(scalar, identity);
+        (!domain.is_only_zero()).then_some(Reducer { name, identity, domain, rounds })
+    }
+
+    /// A `reduce` or a `reduce_window` of `var`, which still lacks its attributes.
+    pub(crate) fn over(&self, graph: &mut Graph, op: &'static str, var: Var) -> Option<Proposal> {
+        let operands =
+            [Operand { var, domain: self.domain }, graph.constant(self.identity.clone())?];
+        Some(Proposal::new(op, operands).region(Reducer::region(&[self])).rounding(self.rounds))
     }
 
     /// Reduces one input with each of `reducers`.
@@ -138,13 +162,20 @@ struct Window {
 
 impl Window {
     fn draw(graph: &mut Graph, shape: &[usize]) -> Window {
-        let (dice, is_padded) = (&mut graph.dice, shape.len() < 4);
-        let sizes: Vec<_> = shape.iter().map(|&size| dice.size(1, size.clamp(1, 3))).collect();
+        let (long, dice) = (graph.extent(9, 64), &mut graph.dice);
+        let mut sizes: Vec<_> = shape.iter().map(|&size| dice.size(1, size.clamp(1, 3))).collect();
+        if dice.percent(30) {
+            let axis = dice.size(0, shape.len() - 1);
+            sizes[axis] = long.min(shape[axis]).max(1);
+        }
+        let is_padded = dice.percent(65);
         let pad = |&size: &usize| {
             [(); 2].map(|()| dice.size(0, if is_padded { size - 1 } else { 0 }) as i64)
         };
         let padding = sizes.iter().map(pad).collect();
-        Window { strides: dice.sizes(shape.len(), 1, 2), sizes, padding }
+        // Windows that tile their operand become a plain reduction.
+        let strides = if dice.percent(20) { sizes.clone() } else { dice.sizes(shape.len(), 1, 2) };
+        Window { strides, sizes, padding }
     }
 
     fn onto(&self, op: Proposal) -> Proposal {
@@ -160,20 +191,23 @@ fn reduce_window(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Optio
     let terms = window.sizes.iter().product();
     let mut op = window.onto(reduction(graph, name, scalar, &shape, terms)?);
     for dilations in ["base_dilations", "window_dilations"] {
-        if graph.palette.is_single && graph.dice.percent(30) {
+        if graph.palette.kind != Kind::Graph && graph.dice.percent(25) {
             op = op.array(dilations, &graph.dice.sizes(shape.len(), 1, 2));
         }
     }
-    graph.emit(op).filter(|result| graph.palette.is_single || !result.tensor.is_empty())
+    graph.emit(op).filter(|result| graph.palette.kind == Kind::Single || !result.tensor.is_empty())
 }
 
 /// Takes two elements of each of `inputs`, and compares those of the first.
-fn comparator(inputs: &[Scalar], direction: &'static str) -> Body {
+pub(crate) fn comparator(inputs: &[Scalar], direction: &'static str, is_total: bool) -> Body {
+    let order = order(inputs[0], is_total);
     let types = inputs.iter().flat_map(|&scalar| [scalar; 2]);
     let types = Vec::from_iter(types.map(|scalar| Type::tensor(&[], scalar)));
     Rc::new(move |builder| {
         builder.region(&types, |builder, keys| {
-            builder.add(NewOp::compare(direction, keys[0], keys[1]))
+            builder.add(
+                NewOp::compare(direction, keys[0], keys[1]).with("compare_type", order.clone()),
+            )
         })
     })
 }
@@ -181,7 +215,8 @@ fn comparator(inputs: &[Scalar], direction: &'static str) -> Body {
 fn select_and_scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let shape = graph.nonempty_shape(1..=4)?;
     // No two elements tie, since the order in which a window is searched is open.
-    let count = Some(shape.iter().product::<usize>()).filter(|&count| count < 128)?;
+    let most = if scalar.bits() < 32 { 128 } else { usize::MAX };
+    let count = Some(shape.iter().product::<usize>()).filter(|&count| count < most)?;
     let ranks = graph.dice.permutation(count).into_iter().map(|rank| Number::Integer(rank as i128));
     let operand = graph.input(Tensor::from_numbers(scalar, &shape, ranks))?;
     let window = Window::draw(graph, &shape);
@@ -191,10 +226,10 @@ fn select_and_scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> 
     let zeros = Var { tensor: Tensor::zeros(scalar, &shape), ..operand.var.clone() };
     let windows = Proposal::new("reduce_window", [Operand::from(zeros), init.clone()])
         .region(scatter.clone());
-    let windows = window.onto(windows).portable_results(true)?;
+    let windows = window.onto(windows).portable_results(true, graph.palette.size)?;
     let source = graph.operand(scalar, windows[0].shape(), reducer.domain)?;
 
-    let select = comparator(&[scalar], graph.dice.pick(&["GE", "LE"])?);
+    let select = comparator(&[scalar], graph.dice.pick(&["GE", "LE"])?, false);
     let op = Proposal::new(name, [operand, source, init]).region(select).region(scatter);
     graph.emit(window.onto(op).rounding(reducer.rounds))
 }
@@ -210,7 +245,7 @@ fn sort(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let op = Proposal::new(name, inputs)
         .with("dimension", Attribute::i64(axis as i64))
         .flag("is_stable", graph.dice.percent(60))
-        .region(comparator(&types, graph.dice.pick(&["LT", "GT"])?));
+        .region(comparator(&types, graph.dice.pick(&["LT", "GT"])?, graph.dice.percent(40)));
     graph.emit(op)
 }
 

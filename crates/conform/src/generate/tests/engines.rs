@@ -16,10 +16,10 @@ use scalar::Scalar::{self, BF16, F32, F64, I32};
 
 use crate::generate::dice::Dice;
 use crate::generate::domain::Domain;
+use crate::generate::filter::{Kind, Size, Without, recipe_named};
 use crate::generate::graph::{Built, Graph, Palette};
 use crate::generate::ops::{self, Recipe};
 use crate::generate::proposal::{Operand, Proposal, Var};
-use crate::generate::recipe_named;
 
 /// Fixed, so that work is shared out on a machine with one core too.
 const THREADS: usize = 3;
@@ -63,7 +63,7 @@ fn spread(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
 fn shift(graph: &mut Graph, _: &'static str, scalar: Scalar) -> Option<Var> {
     let (target, shape) = graph.any_operand(scalar, 1..=5, Domain::ANY)?;
     let source = graph.operand(scalar, &shape, Domain::ANY)?.var;
-    let part = graph.attempt_with(recipe_named("slice").ok()?, Some(source), |_| true)?;
+    let part = graph.attempt_with(recipe_named("slice").ok()?, &[source], |_| true)?;
     let start = graph.operand(I32, &[], Domain::ANY.within(-1, 3))?;
     let operands: Vec<Operand> = [vec![target, part.into()], vec![start; shape.len()]].concat();
     graph.emit(Proposal::new("dynamic_update_slice", operands))
@@ -89,7 +89,14 @@ struct Outline {
 impl Outline {
     fn program(&self) -> Built {
         let (recipes, types) = (self.recipes.clone(), vec![self.scalar]);
-        let palette = Palette { recipes, types, is_single: false, is_portable: false };
+        let palette = Palette {
+            recipes,
+            types,
+            without: Without::default(),
+            kind: Kind::Graph,
+            size: Size::Small,
+            is_portable: false,
+        };
         let mut graph = Graph::new(Dice::new(self.seed, 0), &palette, false);
         let (mut random, layout) = (Random::new(self.seed), Layout::new(self.scalar, &self.shape));
         for tensor in [(); 2].map(|()| random.tensor(layout.as_ref().unwrap())) {
@@ -108,7 +115,7 @@ impl Outline {
                 pool.drain(..pool.len() - 2);
             }
             let subject = Var::clone(subject.get::<&Var>(&pool));
-            let result = graph.attempt_with(recipe, Some(subject), |_| true);
+            let result = graph.attempt_with(recipe, &[subject], |_| true);
             shown.extend(result.filter(|_| graph.dice.percent(10)).map(|result| result.value));
         }
         graph.unused.extend(shown);

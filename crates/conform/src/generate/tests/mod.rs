@@ -11,7 +11,7 @@ use program::Program;
 
 static CASES: LazyLock<Vec<(String, Contents)>> = LazyLock::new(|| {
     let generator = Generator::new(7, &Filter::default()).unwrap();
-    (0..300).map(|number| generator.case(number).unwrap()).collect()
+    (0..420).map(|number| generator.case(number).unwrap()).collect()
 });
 
 fn parsed(contents: &Contents) -> Program {
@@ -72,8 +72,11 @@ fn every_op_has_a_case_that_holds_it() {
 fn every_op_can_be_drawn_on_each_type_that_it_takes() {
     for recipe in ops::all() {
         for &scalar in Scalar::ALL.iter().filter(|&&scalar| (recipe.takes)(scalar)) {
-            let filter =
-                Filter { ops: vec![recipe.name.to_owned()], types: vec![scalar], kind: None };
+            let filter = Filter {
+                ops: vec![recipe.name.to_owned()],
+                types: vec![scalar],
+                ..Filter::default()
+            };
             let (_, contents) =
                 Generator::new(1, &filter).unwrap().case(0).unwrap_or_else(|_| panic!("{scalar}"));
             assert_eq!(contents.description.types, [scalar.name()]);
@@ -118,7 +121,8 @@ fn sums_of_narrow_floats_are_exact_in_their_own_type() {
 #[test]
 fn no_variance_of_a_batch_is_lost_in_rounding() {
     let ops = vec!["batch_norm_training".to_owned()];
-    let generator = Generator::new(2, &Filter { ops, types: vec![], kind: Some(Kind::Single) });
+    let generator =
+        Generator::new(2, &Filter { ops, kind: Some(Kind::Single), ..Filter::default() });
     let generator = generator.unwrap();
     for number in 0..20 {
         let (name, contents) = generator.case(number).unwrap();
