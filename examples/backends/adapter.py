@@ -87,12 +87,17 @@ def run_case(execute: Execute, words: Sequence[str]) -> int:
     return 0
 
 
-def main(execute: Execute) -> NoReturn:
-    if sys.argv[1:] != ["--serve"]:
-        sys.exit(run_case(execute, sys.argv[1:]))
+def serve(run: Callable[[Sequence[str]], int]) -> NoReturn:
+    """Calls `run` with the command's arguments, or under `--serve` with those of each request, for an exit code."""
+    if sys.argv[-1] != "--serve":
+        sys.exit(run(sys.argv[1:]))
     print("conform: ready", flush=True)
     for line in sys.stdin:
-        code = run_case(execute, json.loads(line))
+        code = run([*sys.argv[1:-1], *json.loads(line)])
         sys.stderr.flush()
         print("conform: exit", code, flush=True)
     sys.exit(0)
+
+
+def main(execute: Execute) -> NoReturn:
+    serve(lambda words: run_case(execute, words))

@@ -10,6 +10,8 @@ mod conform_locate;
 #[cfg(unix)]
 mod conform_reduce;
 #[cfg(unix)]
+mod conform_rewrite;
+#[cfg(unix)]
 mod conform_run;
 mod data_files;
 mod dump;

@@ -103,6 +103,7 @@ pub(crate) fn by_ending(answer: &Answer, expected: i32, timeout: Duration) -> (S
         }
         Ending::Exit(code) => (Status::Crashed, format!("exit {code}{last_words}")),
         Ending::Died(status) => (Status::Crashed, format!("ended with {status}{last_words}")),
+        Ending::Unrunnable => (Status::Unjudged, answer.last_words().unwrap_or_default().into()),
         Ending::TimedOut => (Status::TimedOut, format!("no answer within {timeout:?}{last_words}")),
     }
 }

@@ -3,19 +3,23 @@
 use std::path::Path;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use regex_lite::{Captures, Regex};
 
 use crate::cli::interp::parse_seconds;
 use crate::cli::profile::ProfileFlag;
-use conform::backend::Backend;
+use conform::backend::{self, Backend, Kind};
 
 #[derive(Args)]
 #[group(skip)]
+#[command(group = ArgGroup::new("kind").required(true))]
 pub(super) struct Options {
     /// A command that takes `PROGRAM --input F... --infeed F... --output-dir D`; quotes group words, no shell runs
-    #[arg(long, value_name = "CMD", value_parser = parse_command)]
-    backend: Command,
+    #[arg(long, value_name = "CMD", value_parser = parse_command, group = "kind")]
+    backend: Option<Command>,
+    /// In its place, a pass from standard input to standard output, whose result we run ourselves
+    #[arg(long, value_name = "CMD", value_parser = parse_command, group = "kind")]
+    rewrite: Option<Command>,
     /// Start the back end once, with `--serve`, and send it the cases line by line
     #[arg(long)]
     keep_alive: bool,
@@ -58,29 +62,29 @@ fn split(text: &str) -> Option<Vec<String>> {
 }
 
 impl Options {
+    fn given(&self) -> &Command {
+        self.backend.as_ref().or(self.rewrite.as_ref()).expect("one of the group is required")
+    }
+
     /// The words of the command that name a file, such as its script, and the profile's file.
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.backend
-            .words
-            .iter()
-            .map(Path::new)
-            .filter(|path| path.is_file())
-            .chain(self.profile.file())
+        let words = self.given().words.iter().map(Path::new);
+        words.filter(|path| path.is_file()).chain(self.profile.file())
     }
 
     /// As it was typed.
     pub(super) fn command(&self) -> &str {
-        &self.backend.text
+        &self.given().text
     }
 
     pub(super) fn backend(&self) -> Backend {
-        let words = self.backend.words.clone();
-        Backend {
-            words,
-            keep_alive: self.keep_alive,
-            timeout: self.timeout,
-            profile: self.profile.profile(),
-        }
+        let command =
+            backend::Command { words: self.given().words.clone(), keep_alive: self.keep_alive };
+        let kind = match self.rewrite {
+            Some(_) => Kind::Rewrite(command),
+            None => Kind::Command(command),
+        };
+        Backend { kind, timeout: self.timeout, profile: self.profile.profile() }
     }
 }
 

@@ -107,7 +107,7 @@ impl Options {
         plan.reads("part of the case", case.iter().flat_map(|case| case.files()));
         plan.reads("--input", self.input.iter().flat_map(|path| Container::files_of(path)));
         plan.reads("--infeed", self.infeed.iter().flat_map(|path| Container::files_of(path)));
-        plan.reads("part of --backend", self.backend.files());
+        plan.reads("part of the back end", self.backend.files());
         plan.writes("--json", &self.json);
         plan.writes("--html", &self.html);
         plan.check()?;

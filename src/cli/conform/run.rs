@@ -48,7 +48,7 @@ fn parse_shard(text: &str) -> std::result::Result<Shard, &'static str> {
 pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
     let (suite, mut plan) = (suite::read(&options.folder)?, FilePlan::default());
     plan.reads("part of the suite", suite::files(&options.folder, &suite));
-    plan.reads("part of --backend", options.backend.files());
+    plan.reads("part of the back end", options.backend.files());
     let known = options.reports.prepare(plan)?;
     let (suite_size, Shard { number, count }) = (suite.len(), options.shard);
     // Not every Nth case: kinds of cases come in turns, so one shard could get all the slow ones.

@@ -1,34 +1,46 @@
-//! A back end: a command that is started for each case, or kept alive.
+//! A back end: what is given a case, and leaves its results in a folder.
 
+mod command;
 mod log;
 mod process;
+mod rewrite;
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use ir::diagnostic::Finding;
-use spec::rule;
+pub use command::Command;
 
 use super::Result;
 use super::suite::Case;
-use process::Process;
-
-const SERVE_FLAG: &str = "--serve";
-const READY: &str = "conform: ready";
-const EXIT: &str = "conform: exit ";
-/// A process that is kept alive has at least this long to start, which counts against no case.
-const START_UP: Duration = Duration::from_secs(120);
+use command::{Caller, absolute};
+use process::Streams;
 
 #[derive(Clone, Debug)]
 pub struct Backend {
-    /// The program and its first arguments; never empty.
-    pub words: Vec<String>,
-    pub keep_alive: bool,
+    pub kind: Kind,
     pub timeout: Duration,
     /// What it is allowed, if the user has said.
     pub profile: Option<judge::Profile>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// It runs a program on its inputs, and writes the results.
+    Command(Command),
+    /// It turns a program into another, which we run.
+    Rewrite(Command),
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            Kind::Command(command) => f.write_str(&command.words.join(" ")),
+            Kind::Rewrite(command) => write!(f, "the pass {}", command.words.join(" ")),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +49,16 @@ pub enum Ending {
     /// By a signal; or, while it was kept alive, in any way.
     Died(ExitStatus),
     TimedOut,
+    /// A pass gave a program that may be right, and that we cannot run.
+    Unrunnable,
 }
 
 pub struct Answer {
     pub ending: Ending,
     pub log: String,
     pub time: Duration,
+    /// The program that a pass gave. Empty for other back ends.
+    pub rewritten: String,
 }
 
 impl Answer {
@@ -59,70 +75,29 @@ impl Answer {
 /// Runs cases on a back end, one at a time.
 pub struct Worker<'a> {
     pub backend: &'a Backend,
-    alive: Option<Process>,
-    has_served: bool,
+    caller: Caller,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(backend: &'a Backend) -> Worker<'a> {
-        Worker { backend, alive: None, has_served: false }
+        Worker { backend, caller: Caller::new(backend.timeout) }
     }
 
     /// An error means that the back end could not even be started.
     pub fn call(&mut self, case: &Case, output: &Path) -> Result<Answer> {
-        let arguments = arguments(case, output);
-        if !self.backend.keep_alive {
-            let mut process = self.start(&arguments)?;
-            return Ok(process.answer(self.backend.timeout, |_| None));
-        }
-        let mut process = match self.alive.take().and_then(Process::if_running) {
-            Some(process) => process,
-            None => {
-                let mut process = self.start(&[SERVE_FLAG.into()])?;
-                let limit = self.backend.timeout.max(START_UP);
-                let answer = process.answer(limit, |line| line.ends_with(READY).then_some(0));
-                match answer.ending {
-                    Ending::Exit(_) => process,
-                    // A restart that fails costs one case, not the whole run.
-                    _ if self.has_served => return Ok(answer),
-                    _ => return Err(never_ready(&answer)),
-                }
+        match &self.backend.kind {
+            Kind::Command(command) if command.keep_alive => {
+                self.caller.ask(command, &arguments(case, output))
             }
-        };
-        self.has_served = true;
-        process.send(&arguments);
-        let reply = |line: &str| line.rsplit_once(EXIT)?.1.parse().ok();
-        let answer = process.answer(self.backend.timeout, reply);
-        // After a crash that it survived, its state cannot be trusted either.
-        self.alive = matches!(answer.ending, Ending::Exit(0..=3)).then_some(process);
-        Ok(answer)
+            Kind::Command(command) => {
+                self.caller.run(command, &arguments(case, output), Streams::Closed)
+            }
+            Kind::Rewrite(pass) => rewrite::call(&mut self.caller, pass, case, output),
+        }
     }
-
-    fn start(&self, arguments: &[OsString]) -> Result<Process> {
-        Process::start(self.backend, arguments).map_err(|error| {
-            let message = format!("cannot start `{}`: {error}", self.backend.words[0]);
-            Finding::bad_data(rule::conform::backend, message)
-                .help("the command is split into words, and no shell sees it")
-        })
-    }
-}
-
-fn never_ready(answer: &Answer) -> Finding {
-    let fate = match answer.ending {
-        Ending::TimedOut => format!("within {:.0?}", answer.time),
-        _ => "before it ended".to_owned(),
-    };
-    let last_words = answer.last_words().unwrap_or("nothing");
-    let message = format!(
-        "started with `{SERVE_FLAG}`, the back end never said `{READY}` {fate}; it last said: {last_words}"
-    );
-    Finding::bad_data(rule::conform::backend, message)
-        .help("`--keep-alive` needs a back end that speaks the protocol in docs/conformance.md")
 }
 
 fn arguments(case: &Case, output: &Path) -> Vec<OsString> {
-    // An absolute path cannot be taken for a flag.
-    let absolute = |path: &Path| OsString::from(std::path::absolute(path).unwrap_or(path.into()));
     let flagged = |flag: &str, paths: &[PathBuf]| -> Vec<OsString> {
         paths.iter().flat_map(|path| [flag.into(), absolute(path)]).collect()
     };

@@ -1,6 +1,7 @@
 //! One process of a back end, which never outlives its time limit or us.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
@@ -11,7 +12,7 @@ use arrays::{Cleanup, Resource};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::log::{KEPT_BYTES, Log};
-use super::{Answer, Backend, Ending};
+use super::{Answer, Ending};
 
 const POLL: Duration = Duration::from_millis(20);
 /// After a process has ended, a child that left its group may hold the pipe open. We read on until the pipe has been
@@ -21,6 +22,17 @@ const LAST_READING: Duration = Duration::from_millis(500);
 
 /// Finds an exit code in a line.
 type Reply = fn(&str) -> Option<i32>;
+
+/// What a process has as its standard input and output.
+pub(super) enum Streams {
+    Closed,
+    Files {
+        input: File,
+        output: File,
+    },
+    /// It is kept alive, and replies to each line that it is sent.
+    Requests,
+}
 
 /// Dropping it kills the process and all that it started.
 pub(super) struct Process {
@@ -36,14 +48,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Process {
-    pub(super) fn start(backend: &Backend, arguments: &[OsString]) -> io::Result<Process> {
+    pub(super) fn start(
+        words: &[String],
+        arguments: &[OsString],
+        streams: Streams,
+    ) -> io::Result<Process> {
         let (reader, writer) = io::pipe()?;
-        let mut command = Command::new(&backend.words[0]);
-        command.args(&backend.words[1..]).args(arguments).stderr(writer.try_clone()?);
-        // One pipe for both streams keeps a case's messages in front of its reply.
-        match backend.keep_alive {
-            true => command.stdin(Stdio::piped()).stdout(writer),
-            false => command.stdin(Stdio::null()).stdout(Stdio::null()),
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).args(arguments).stderr(writer.try_clone()?);
+        let serves = matches!(streams, Streams::Requests);
+        match streams {
+            Streams::Closed => command.stdin(Stdio::null()).stdout(Stdio::null()),
+            Streams::Files { input, output } => command.stdin(input).stdout(output),
+            // One pipe for both streams keeps a case's messages in front of its reply.
+            Streams::Requests => command.stdin(Stdio::piped()).stdout(writer),
         };
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
@@ -61,8 +79,7 @@ impl Process {
             }))
         })?;
         let (input, (requests, pending)) = (lock(&child).stdin().take(), channel::<String>());
-        let process =
-            Process { child, kill: Some(kill), requests, lines, serves: backend.keep_alive };
+        let process = Process { child, kill: Some(kill), requests, lines, serves };
         if let Some(mut input) = input {
             // A process that reads nothing must still meet its time limit.
             std::thread::Builder::new().spawn(move || {
@@ -110,7 +127,7 @@ impl Process {
                 std::thread::sleep(Duration::from_millis(1));
             }
         };
-        Answer { ending, log: log.into_text(), time }
+        Answer { ending, log: log.into_text(), time, rewritten: String::new() }
     }
 
     /// Kills the group, and reads what is still in the pipe, up to a reply.

@@ -243,7 +243,9 @@ impl Locator<'_> {
             let message =
                 format!("the back end fails even on a program that has no op: {}", also.reason);
             return Err(match also.status {
-                Status::Unsupported => Finding::cannot_judge(rule::locate::failure, message),
+                Status::Unsupported | Status::Unjudged => {
+                    Finding::cannot_judge(rule::locate::failure, message)
+                }
                 _ => Finding::bad_data(rule::conform::backend, message),
             });
         }

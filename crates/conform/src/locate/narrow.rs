@@ -166,6 +166,7 @@ impl Group {
         let (kind, verb) = match self.status {
             None => (Kind::Invalid, "gives wrong results for"),
             Some(Status::Unsupported) => (Kind::CannotJudge, "does not support"),
+            Some(Status::Unjudged) => (Kind::CannotJudge, "cannot be judged on"),
             Some(Status::TimedOut) => (Kind::Invalid, "does not finish"),
             Some(Status::Crashed) => (Kind::Invalid, "crashes on"),
             Some(_) => (Kind::Invalid, "fails on"),

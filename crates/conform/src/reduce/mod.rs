@@ -13,7 +13,7 @@ use judge::Criteria;
 use spec::rule;
 
 use super::Result;
-use super::backend::Backend;
+use super::backend::{Backend, Ending};
 use super::locate::{Command, Inquiry, Located, locate};
 use super::oracle::{Oracle, Runnable};
 use super::suite::{Arrays, Case, Contents, Description};
@@ -47,6 +47,9 @@ pub fn reduce(
         let message = format!("the back end passes `{}`: there is nothing to reduce", case.name);
         let help = "`stablehlo-conform locate` also finds faults that the outputs do not show";
         return Err(Finding::bad_data(rule::conform::failing, message).help(help));
+    }
+    if verdict.answer.ending == Ending::Unrunnable {
+        return Err(irreducible(case, &verdict.reason));
     }
     let located = find_fault(&oracle, &mut command, backend)?;
     let culprits = Vec::from_iter(located.blames.iter().filter(|blame| {

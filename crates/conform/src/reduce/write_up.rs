@@ -29,7 +29,7 @@ pub(super) fn markdown(
     let (before, after) = (counted_ops(original).count(), counted_ops(&oracle.program).count());
     let mut summary = vec![
         format!("case: {}, reduced from {} to {after}", case.name, counted(before, "op")),
-        format!("back end: {}", backend.words.join(" ")),
+        format!("back end: {backend}"),
     ];
     for (position, Blame { finding, .. }) in culprits.iter().take(MAX_NAMED_OPS).enumerate() {
         let role = if position == 0 { "first op to diverge" } else { "also at fault" };
@@ -41,9 +41,11 @@ pub(super) fn markdown(
 
     let numbered = |stem: &str, tensors: &[Tensor]| literals(tensors, &|at| format!("{stem}_{at}"));
     let output = |position| Slot::at(position, results.len()).to_string();
+    let lines = |text: &str| Vec::from_iter(text.trim_end().lines().map(str::to_owned));
     let sections = [
         ("Summary", "text", summary),
-        ("Program", "mlir", contents.program.lines().map(str::to_owned).collect()),
+        ("Program", "mlir", lines(&contents.program)),
+        ("After the pass", "mlir", lines(&verdict.answer.rewritten)),
         ("Inputs", "mlir", [numbered("input", inputs), numbered("infeed", infeed)].concat()),
         ("Expected", "mlir", literals(&[&results[..], outfeed].concat(), &output)),
         ("The back end gave", "mlir", literals(&verdict.given, &output)),
