@@ -4,6 +4,8 @@
 mod artifacts;
 #[cfg(unix)]
 mod backends;
+#[cfg(unix)]
+mod conform_causes;
 mod conform_generate;
 #[cfg(unix)]
 mod conform_locate;

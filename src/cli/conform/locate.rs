@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use arrays::{Argument, Arguments, AtomicFile, Container, ContainerKind, FilePlan, Queue};
 use clap::Args;
+use conform::backend::Worker;
 use conform::locate::{Command, Inquiry, Located, locate};
 use conform::oracle::{Recorder, open_arrays};
-use conform::suite::{Case, create_empty_folder};
+use conform::suite::Case;
 use conform::verdict::{expected, tolerance};
 use indicatif::ProgressBar;
 use interpreter::{Feeds, Settings};
@@ -15,7 +16,7 @@ use ir::OpId;
 use judge::{Baseline, Criteria, tensors_of};
 use program::{Program, printable};
 
-use super::backend;
+use super::{backend, folder};
 use crate::Error;
 use crate::cli::console::Console;
 use crate::cli::input_files::InputFiles;
@@ -92,7 +93,7 @@ impl Options {
                     criteria: &criteria,
                     progress: &|doing| spinner.set_message(doing.to_owned()),
                 };
-                locate(&inquiry, &mut Command::new(&backend))
+                locate(&inquiry, &mut Command::new(&mut Worker::new(&backend)))
             });
         spinner.finish_and_clear();
         located
@@ -111,14 +112,7 @@ impl Options {
         plan.writes("--json", &self.json);
         plan.writes("--html", &self.html);
         plan.check()?;
-        if let Some(folder) = &self.output_dir {
-            let is_new = !folder.exists();
-            create_empty_folder(folder)?;
-            if is_new {
-                let _ = std::fs::remove_dir(folder);
-            }
-        }
-        Ok(())
+        self.output_dir.as_deref().map_or(Ok(()), folder::check_new_or_empty)
     }
 
     fn baseline(
@@ -189,7 +183,7 @@ impl Options {
         console.flush();
         // The case comes first, since a report may be asked for inside its folder.
         if let Some(case) = &located.case {
-            let folder = self.output_dir.clone().unwrap_or_else(|| unused_folder(path));
+            let folder = self.output_dir.clone().unwrap_or_else(|| folder::unused(path, "located"));
             case.write(&folder)?;
             console
                 .say(&printable(&format!("wrote a case that shows it to `{}`", folder.display())));
@@ -202,15 +196,4 @@ impl Options {
         }
         Ok(())
     }
-}
-
-/// `model.located` in the working folder, or `model.located-2` if that is taken.
-fn unused_folder(program: &Path) -> PathBuf {
-    let stem = program.file_stem().filter(|&stem| stem != "-").unwrap_or("program".as_ref());
-    let named = |number: u64| {
-        let mut name = stem.to_owned();
-        name.push(if number == 1 { ".located".to_owned() } else { format!(".located-{number}") });
-        PathBuf::from(name)
-    };
-    (1..).map(named).find(|path| path.symlink_metadata().is_err()).expect("some name is free")
 }

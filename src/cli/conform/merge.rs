@@ -24,5 +24,5 @@ pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
     let mut plan = FilePlan::default();
     plan.reads("a report to merge", &options.shards);
     let known = options.reports.prepare(plan)?;
-    options.reports.publish(&Report::merge(&options.shards)?, known, console)
+    options.reports.publish(&Report::merge(&options.shards)?, &known, console)
 }

@@ -1,6 +1,7 @@
 //! `stablehlo-conform`
 
 mod backend;
+mod folder;
 mod generate;
 mod locate;
 mod merge;

@@ -8,19 +8,21 @@ use ir::diagnostic::{Kind, counted};
 
 use crate::cli::console::Console;
 use conform::Result;
-use conform::report::{KnownFailures, Record, Report};
+use conform::report::{Cause, KnownFailures, Report};
 use conform::verdict::Status;
 use program::printable;
 
-/// Of each status. The files have them all.
+/// Causes of each status. The files have them all.
 const MAX_LISTED: usize = 50;
-const MAX_HEADLINE: usize = 200;
+const MAX_HEADLINE: usize = 300;
+/// Cases of each cause.
+const MAX_NAMED: usize = 4;
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports")]
 #[group(skip)]
 pub(super) struct Options {
-    /// Cases that are known not to pass, and do not fail the run
+    /// Cases, ops and types that are known not to pass, and do not fail the run
     #[arg(long, value_name = "FILE")]
     known_failures: Option<PathBuf>,
     /// Write every case that does not pass as a known failure, and accept them all
@@ -52,17 +54,17 @@ impl Options {
     pub(super) fn publish(
         &self,
         report: &Report,
-        mut known: KnownFailures,
+        known: &KnownFailures,
         console: &mut Console,
     ) -> Result<()> {
-        if self.write_known_failures.is_some() {
-            known = KnownFailures::parse(&report.to_known_failures());
-        }
-        summarise(report, &known, console);
+        let accepted = (self.write_known_failures.as_ref())
+            .map(|_| KnownFailures::parse(&report.to_known_failures()));
+        let known = accepted.as_ref().unwrap_or(known);
+        summarise(report, known, console);
         let files: [(_, &dyn Fn() -> String); 4] = [
-            (&self.json, &|| report.to_json()),
-            (&self.junit, &|| report.to_junit(&known)),
-            (&self.html, &|| report.to_html(&known)),
+            (&self.json, &|| report.to_json(known)),
+            (&self.junit, &|| report.to_junit(known)),
+            (&self.html, &|| report.to_html(known)),
             (&self.write_known_failures, &|| report.to_known_failures()),
         ];
         for (path, text) in files {
@@ -74,32 +76,44 @@ impl Options {
 }
 
 fn summarise(report: &Report, known: &KnownFailures, console: &mut Console) {
-    let select = |test: &dyn Fn(&Record) -> bool| -> Vec<&Record> {
-        report.records.iter().filter(|record| test(record)).collect()
-    };
-    for status in Status::ALL.into_iter().filter(|&status| status != Status::Pass) {
-        let news = select(&|record| record.status == status && !known.covers(record));
-        list(status.name(), &news, console);
-        if !news.is_empty() {
-            console.fail(if status.is_fault() { Kind::Invalid } else { Kind::CannotJudge });
-        }
+    let (old, new): (Vec<_>, Vec<_>) = report.causes(known).into_iter().partition(|it| it.is_known);
+    for causes in new.chunk_by(|a, b| a.status == b.status) {
+        let status = causes[0].status;
+        list(status.name(), causes.iter().map(describe).collect(), console);
+        console.fail(if status.is_fault() { Kind::Invalid } else { Kind::CannotJudge });
     }
-    list("now passes", &select(&|record| known.is_mended(record)), console);
+    list("now passes", known.mended(report).into_iter().map(printable).collect(), console);
+
     let counts = Status::ALL.map(|status| format!("{} {status}", report.count(status))).join(", ");
-    let covered = match select(&|record| known.covers(record)).len() {
-        0 => String::new(),
-        count => format!(" ({})", counted(count, "known failure")),
-    };
-    console.print(&format!("{}: {counts}{covered}\n", counted(report.records.len(), "case")));
+    let mut summary = format!("{}: {counts}", counted(report.records.len(), "case"));
+    if let count @ 1.. = old.iter().map(|cause| cause.cases.len()).sum() {
+        summary += &format!(" ({})", counted(count, "known failure"));
+    }
+    if !new.is_empty() {
+        summary += &format!("; {}", counted(new.len(), "cause"));
+    }
+    console.print(&format!("{summary}\n"));
 }
 
-fn list(label: &str, records: &[&Record], console: &mut Console) {
-    for record in records.iter().take(MAX_LISTED) {
-        let headline: String = record.headline().chars().take(MAX_HEADLINE).collect();
-        let line = printable(&format!("{label:<11} {}  {headline}", record.name));
-        console.print(&format!("{}\n", line.trim_end()));
+/// One case with its reason, and under it what the others share with it.
+fn describe(cause: &Cause) -> String {
+    let (example, count) = (cause.example(), cause.cases.len());
+    let headline: String = example.headline().chars().take(MAX_HEADLINE).collect();
+    let mut shared = format!("{cause}, in {}", counted(count, "case"));
+    if count > 1 {
+        let names = cause.cases.iter().take(MAX_NAMED).map(|(_, record)| record.name.as_str());
+        shared += &format!(": {}", Vec::from_iter(names).join(", "));
     }
-    if records.len() > MAX_LISTED {
-        console.print(&format!("{label:<11} and {} more\n", records.len() - MAX_LISTED));
+    if count > MAX_NAMED {
+        shared += &format!(" and {} more", count - MAX_NAMED);
     }
+    let first = printable(&format!("{}  {headline}", example.name));
+    format!("{first}\n{:<11} {}", "", printable(&shared))
+}
+
+fn list(label: &str, mut entries: Vec<String>, console: &mut Console) {
+    if let Some(more @ 1..) = entries.len().checked_sub(MAX_LISTED) {
+        entries.splice(MAX_LISTED.., [format!("and {more} more")]);
+    }
+    entries.iter().for_each(|entry| console.print(&format!("{label:<11} {entry}\n")));
 }

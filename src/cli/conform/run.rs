@@ -4,13 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use arrays::FilePlan;
+use arrays::{FilePlan, Names};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{backend, reports};
+use super::{backend, folder, reduce, reports};
 use crate::cli::console::Console;
 use conform::report::{Record, Report};
+use conform::verdict::Status;
 use conform::{self, Result, suite};
 
 /// Runs a suite on a back end, and judges each case
@@ -27,6 +28,14 @@ pub(super) struct Options {
     /// Run only the Ith of N parts of the suite, counting from 1
     #[arg(long, value_name = "I/N", value_parser = parse_shard, default_value = "1/1")]
     shard: Shard,
+    /// Do not look for the wrong op of a program whose results are wrong, which takes further runs
+    #[arg(long)]
+    no_locate: bool,
+    /// Reduce one case of each cause into a new or empty folder [default: the suite's name and `.reduced`]
+    #[arg(long, value_name = "FOLDER")]
+    reduce: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    effort: reduce::Effort,
     #[command(flatten)]
     reports: reports::Options,
 }
@@ -49,7 +58,12 @@ pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
     let (suite, mut plan) = (suite::read(&options.folder)?, FilePlan::default());
     plan.reads("part of the suite", suite::files(&options.folder, &suite));
     plan.reads("part of the back end", options.backend.files());
+    let reduced = (options.reduce.clone())
+        .map(|named| named.unwrap_or_else(|| folder::unused(&options.folder, "reduced")));
+    let case_folders = reduced.iter().flat_map(|to| suite.iter().map(|case| to.join(&case.name)));
+    plan.writes_in("--reduce", case_folders, &Names::One("report.md"));
     let known = options.reports.prepare(plan)?;
+    reduced.as_deref().map_or(Ok(()), folder::check_new_or_empty)?;
     let (suite_size, Shard { number, count }) = (suite.len(), options.shard);
     // Not every Nth case: kinds of cases come in turns, so one shard could get all the slow ones.
     let end_of = |shard: usize| (suite_size as u128 * shard as u128 / count as u128) as usize;
@@ -68,9 +82,19 @@ pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
         bar.inc(1);
     };
     bar.tick();
-    let records = conform::run::run(cases, &options.backend.backend(), jobs, &progress);
+    let backend = options.backend.backend();
+    let records = backend.in_parallel(jobs, cases, |case, worker| {
+        conform::run::run(case, worker, !options.no_locate).inspect(progress)
+    });
     bar.finish_and_clear();
 
-    let backend = options.backend.command().to_owned();
-    options.reports.publish(&Report { backend, suite_size, records: records? }, known, console)
+    let report =
+        Report { backend: options.backend.command().to_owned(), suite_size, records: records? };
+    options.reports.publish(&report, &known, console)?;
+    let Some(folder) = reduced else { return Ok(()) };
+    console.flush();
+    let causes = report.causes(&known);
+    let new = causes.iter().filter(|cause| !cause.is_known && cause.status != Status::Unjudged);
+    let examples = Vec::from_iter(new.map(|cause| &cases[cause.cases[0].0]));
+    reduce::each(&examples, (&backend, jobs), &options.effort, &folder, console)
 }

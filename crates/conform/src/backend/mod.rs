@@ -1,6 +1,7 @@
 //! A back end: what is given a case, and leaves its results in a folder.
 
 mod command;
+mod jobs;
 mod log;
 mod process;
 mod rewrite;
@@ -73,14 +74,14 @@ impl Answer {
 }
 
 /// Runs cases on a back end, one at a time.
-pub struct Worker<'a> {
-    pub backend: &'a Backend,
+pub struct Worker {
+    pub backend: Backend,
     caller: Caller,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(backend: &'a Backend) -> Worker<'a> {
-        Worker { backend, caller: Caller::new(backend.timeout) }
+impl Worker {
+    pub fn new(backend: &Backend) -> Worker {
+        Worker { backend: backend.clone(), caller: Caller::new(backend.timeout) }
     }
 
     /// An error means that the back end could not even be started.

@@ -25,6 +25,9 @@ pub use report::Located;
 pub use runner::{Command, Failure, Outputs, Reply, Runner};
 
 use crate::Result;
+use crate::backend::Worker;
+use crate::oracle::Oracle;
+use crate::suite::Arrays;
 use crate::verdict::Status;
 use alone::Alone;
 use narrow::Symptom;
@@ -61,6 +64,19 @@ pub fn locate(inquiry: &Inquiry, runner: &mut dyn Runner) -> Result<Located> {
     }
     located.runs = locator.runs;
     Ok(located)
+}
+
+/// Against our own results, and without a case's tolerance, which says nothing of inner values.
+pub(crate) fn locate_in_case(oracle: &Oracle, worker: &mut Worker) -> Result<Located> {
+    let Arrays { results, outfeed, .. } = oracle.arrays.clone();
+    let inquiry = Inquiry {
+        program: &oracle.program.module,
+        baseline: &oracle.baseline(results, outfeed),
+        settings: &Settings { threads: 0, ..oracle.settings.clone() },
+        criteria: &Criteria { profile: worker.backend.profile.clone(), ..Criteria::default() },
+        progress: &|_| {},
+    };
+    locate(&inquiry, &mut Command::new(worker))
 }
 
 impl Locator<'_> {

@@ -55,7 +55,7 @@ impl Located {
     }
 
     /// The ops that are wrong in the same way, or together; sure faults first.
-    pub(super) fn groups(&self) -> Vec<Vec<&Blame>> {
+    pub(crate) fn groups(&self) -> Vec<Vec<&Blame>> {
         let mut groups: Vec<Vec<&Blame>> = Vec::new();
         for blame in self.with_verdict(Verdict::Wrong).chain(self.with_verdict(Verdict::Open)) {
             let is_like = |first: &Blame| {

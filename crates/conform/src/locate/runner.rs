@@ -11,7 +11,7 @@ use judge::Slot;
 use spec::rule;
 
 use crate::Result;
-use crate::backend::{Backend, Ending, Worker};
+use crate::backend::{Ending, Worker};
 use crate::oracle::open_arrays;
 use crate::scratch::Scratch;
 use crate::suite::{Arrays, Case, Description};
@@ -44,15 +44,15 @@ impl Failure {
 }
 
 pub struct Command<'a> {
-    pub(crate) worker: Worker<'a>,
+    worker: &'a mut Worker,
     /// The inputs of the first run, which later ones use again, and their files.
     saved: Vec<(Tensor, PathBuf)>,
     first_folder: Option<Scratch>,
 }
 
 impl<'a> Command<'a> {
-    pub fn new(backend: &'a Backend) -> Command<'a> {
-        Command { worker: Worker::new(backend), saved: Vec::new(), first_folder: None }
+    pub fn new(worker: &'a mut Worker) -> Command<'a> {
+        Command { worker, saved: Vec::new(), first_folder: None }
     }
 
     fn save(&mut self, tensors: &[Tensor], stem: &str, folder: &Scratch) -> Result<Vec<PathBuf>> {

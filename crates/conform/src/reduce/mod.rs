@@ -6,15 +6,16 @@ mod trial;
 mod variant;
 mod write_up;
 
-use interpreter::Settings;
+use std::path::Path;
+
+use arrays::AtomicFile;
 use ir::OpId;
 use ir::diagnostic::Finding;
-use judge::Criteria;
 use spec::rule;
 
 use super::Result;
-use super::backend::{Backend, Ending};
-use super::locate::{Command, Inquiry, Located, locate};
+use super::backend::{Ending, Worker};
+use super::locate::locate_in_case;
 use super::oracle::{Oracle, Runnable};
 use super::suite::{Arrays, Case, Contents, Description};
 use super::verdict::{Status, judge};
@@ -26,23 +27,33 @@ pub struct Reduced {
     pub contents: Contents,
     /// A bug report, in Markdown.
     pub report: String,
+    /// How many the program has left.
+    pub ops: usize,
     /// The search ended because it had used all its runs.
     pub was_cut_short: bool,
+}
+
+impl Reduced {
+    /// The case and its report, into a new or empty folder.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        self.contents.write(folder)?;
+        AtomicFile::write(&folder.join("report.md"), |file| file.write_all(self.report.as_bytes()))
+    }
 }
 
 /// Runs the back end at most `runs` times after the fault is located. `progress` is told the size of each smaller program.
 pub fn reduce(
     case: &Case,
-    backend: &Backend,
+    worker: &mut Worker,
     runs: usize,
     progress: &dyn Fn(usize),
 ) -> Result<Reduced> {
     if case.description.exit != 0 {
         return Err(irreducible(case, "it expects the back end to refuse the program"));
     }
+    let backend = worker.backend.clone();
     let oracle = Oracle::of_case(Runnable::of_case(case)?, case, backend.timeout)?;
-    let mut command = Command::new(backend);
-    let verdict = judge(case, Ok(&oracle), &mut command.worker)?;
+    let verdict = judge(case, Ok(&oracle), worker)?;
     if verdict.status == Status::Pass {
         let message = format!("the back end passes `{}`: there is nothing to reduce", case.name);
         let help = "`stablehlo-conform locate` also finds faults that the outputs do not show";
@@ -51,13 +62,12 @@ pub fn reduce(
     if verdict.answer.ending == Ending::Unrunnable {
         return Err(irreducible(case, &verdict.reason));
     }
-    let located = find_fault(&oracle, &mut command, backend)?;
+    let located = locate_in_case(&oracle, worker)?;
     let culprits = Vec::from_iter(located.blames.iter().filter(|blame| {
         blame.verdict == judge::Verdict::Wrong || verdict.status == Status::Unsupported
     }));
-    let mut worker = command.worker;
     let start = match located.case.clone() {
-        Some(contents) => Witness::of(contents, &mut worker)?,
+        Some(contents) => Witness::of(contents, worker)?,
         None if verdict.status == Status::Unjudged => {
             return Err(irreducible(case, &verdict.reason));
         }
@@ -67,7 +77,7 @@ pub fn reduce(
             let Description { atol, rtol, .. } = case.description;
             let description = Description { atol, rtol, ..Description::default() };
             let arrays = Arrays { inputs: printed.inputs, ..oracle.arrays.clone() };
-            Witness::of(Contents { program: printed.text, description, arrays }, &mut worker)?
+            Witness::of(Contents { program: printed.text, description, arrays }, worker)?
         }
     };
     let is_failed = !matches!(start.verdict.status, Status::Pass | Status::Unjudged);
@@ -83,21 +93,9 @@ pub fn reduce(
     }
     let mut contents = search.best.contents.clone();
     contents.description.about = format!("Reduced from {}", case.name);
-    let report = write_up::markdown(case, &oracle.program, &culprits, &search.best, backend);
-    Ok(Reduced { contents, report, was_cut_short: search.trials.runs_left == 0 })
-}
-
-/// Against our own results, and without the case's tolerance, which says nothing of inner values.
-fn find_fault(oracle: &Oracle, command: &mut Command, backend: &Backend) -> Result<Located> {
-    let Arrays { results, outfeed, .. } = oracle.arrays.clone();
-    let inquiry = Inquiry {
-        program: &oracle.program.module,
-        baseline: &oracle.baseline(results, outfeed),
-        settings: &Settings { threads: 0, ..oracle.settings.clone() },
-        criteria: &Criteria { profile: backend.profile.clone(), ..Criteria::default() },
-        progress: &|_| {},
-    };
-    locate(&inquiry, command)
+    let report = write_up::markdown(case, &oracle.program, &culprits, &search.best, &backend);
+    let ops = counted_ops(&search.best.oracle.program).count();
+    Ok(Reduced { contents, report, ops, was_cut_short: search.trials.runs_left == 0 })
 }
 
 fn irreducible(case: &Case, why: &str) -> Finding {

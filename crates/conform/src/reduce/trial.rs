@@ -36,7 +36,7 @@ impl Witness {
 }
 
 pub(super) struct Trials<'a> {
-    worker: Worker<'a>,
+    worker: &'a mut Worker,
     /// How the case failed. A variant must fail in the same way, or the search could slip to another fault.
     symptom: (Status, Ending),
     /// It carries the tolerance.
@@ -49,7 +49,7 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(worker: Worker<'a>, start: &Witness, runs: usize) -> Self {
+    pub(super) fn new(worker: &'a mut Worker, start: &Witness, runs: usize) -> Self {
         let Witness { contents, verdict, oracle } = start;
         Trials {
             worker,
@@ -86,7 +86,7 @@ impl<'a> Trials<'a> {
         let (description, arrays) = (self.description.clone(), oracle.arrays.clone());
         let contents = Contents { program: printed.text, description, arrays };
         self.runs_left -= 1;
-        let witness = Witness::judged(contents, oracle, &mut self.worker)?;
+        let witness = Witness::judged(contents, oracle, self.worker)?;
         if (witness.verdict.status, witness.verdict.answer.ending) != self.symptom {
             return Ok(None);
         }

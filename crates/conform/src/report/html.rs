@@ -1,4 +1,4 @@
-//! The report as one page that needs no other file: a grid of ops by element types, and each failure.
+//! The report as one page that needs no other file: a grid of ops by element types, and the failures by cause.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter, Write};
@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use ir::diagnostic::counted;
 use scalar::Scalar;
 
-use super::{KnownFailures, Record, Report, visible};
+use super::{Cause, KnownFailures, Record, Report, visible};
 use crate::verdict::Status;
 
 const STYLE: &str = include_str!("page.css");
@@ -57,13 +57,9 @@ impl Report {
             "</div>\n<section id=\"failures\"><h2>Not passed: <span id=\"choice\">all</span> ",
         )?;
         f.write_str("<button id=\"all\" hidden>show all</button></h2>\n")?;
-        let failures = self.records.iter().enumerate().filter(|(_, r)| r.status != Status::Pass);
-        let mut failures: Vec<_> = failures.collect();
-        failures.sort_by_key(|(_, record)| std::cmp::Reverse(record.status));
-        for &(position, record) in &failures {
-            failure(f, position, record, known.covers(record))?;
-        }
-        let none = if failures.is_empty() { "<p>Every case passes.</p>" } else { "" };
+        let causes = self.causes(known);
+        causes.iter().try_for_each(|it| cause(f, it))?;
+        let none = if causes.is_empty() { "<p>Every case passes.</p>" } else { "" };
         writeln!(f, "{none}</section></main>\n<script>{SCRIPT}</script>\n</html>")
     }
 
@@ -143,19 +139,36 @@ fn mark(status: Status) -> &'static str {
     }
 }
 
-fn failure(f: &mut Formatter, position: usize, record: &Record, is_known: bool) -> fmt::Result {
-    let Record { name, about, status, reason, log, program, .. } = record;
+fn cause(f: &mut Formatter, cause: &Cause) -> fmt::Result {
+    let Cause { status, is_known, cases, .. } = cause;
+    writeln!(
+        f,
+        r#"<article><h3><span class="{status}">{status}{}</span> {}, in {}</h3>"#,
+        if *is_known { ", known" } else { "" },
+        escaped(&cause.to_string()),
+        counted(cases.len(), "case"),
+    )?;
+    cases.iter().try_for_each(|&(position, record)| failure(f, position, record))?;
+    f.write_str("</article>\n")
+}
+
+fn failure(f: &mut Formatter, position: usize, record: &Record) -> fmt::Result {
+    let Record { name, about, reason, log, program, rewritten, .. } = record;
     write!(
         f,
-        r#"<details id="case-{position}"><summary><span class="{status}">{status}{}</span> <b>{}</b> {}</summary><p>{}</p>"#,
-        if is_known { ", known" } else { "" },
+        r#"<details id="case-{position}"><summary><b>{}</b> {}</summary><p>{}</p>"#,
         escaped(name),
         escaped(record.headline()),
         escaped(about),
     )?;
-    for (title, text) in [("Verdict", reason), ("The back end said", log), ("Program", program)] {
+    for (title, text) in [
+        ("Verdict", reason),
+        ("The back end said", log),
+        ("Program", program),
+        ("After the pass", rewritten),
+    ] {
         if !text.is_empty() {
-            write!(f, "<h3>{title}</h3><pre>{}</pre>", escaped(text))?;
+            write!(f, "<h4>{title}</h4><pre>{}</pre>", escaped(text))?;
         }
     }
     f.write_str("</details>\n")

@@ -7,7 +7,7 @@ use ir::diagnostic::Finding;
 use serde_json::{Value, json};
 use spec::rule;
 
-use super::{Record, Report};
+use super::{Cause, Cell, KnownFailures, Record, Report};
 use crate::Result;
 use crate::suite::unreadable;
 use crate::verdict::Status;
@@ -15,11 +15,12 @@ use crate::verdict::Status;
 const FORMAT_VERSION: u64 = 1;
 
 impl Report {
-    pub fn to_json(&self) -> String {
+    pub fn to_json(&self, known: &KnownFailures) -> String {
         let cases: Vec<Value> = self.records.iter().map(Record::to_json).collect();
+        let causes = Vec::from_iter(self.causes(known).iter().map(Cause::to_json));
         let report = json!({
             "format_version": FORMAT_VERSION, "backend": self.backend,
-            "suite_size": self.suite_size, "cases": cases,
+            "suite_size": self.suite_size, "causes": causes, "cases": cases,
         });
         format!("{report:#}\n")
     }
@@ -77,30 +78,52 @@ impl Report {
     }
 }
 
+impl Cause<'_> {
+    fn to_json(&self) -> Value {
+        json!({
+            "status": self.status.name(), "known": self.is_known, "cause": self.to_string(),
+            "reason": self.example().headline(),
+            "cases": Vec::from_iter(self.cases.iter().map(|(_, record)| &record.name)),
+        })
+    }
+}
+
 impl Record {
     fn to_json(&self) -> Value {
-        let Record { name, about, status, seconds, is_single_op, cells, reason, log, program } =
-            self;
+        let Record { name, about, status, seconds, is_single_op, cells, culprits, .. } = self;
         json!({
             "name": name, "about": about, "status": status.name(), "seconds": seconds,
-            "single_op": is_single_op, "cells": cells, "reason": reason, "log": log, "program": program,
+            "single_op": is_single_op, "cells": cells, "culprits": culprits, "reason": self.reason,
+            "log": self.log, "program": self.program, "rewritten": self.rewritten,
         })
     }
 
     fn from_json(json: &Value) -> Option<Record> {
-        let cell = |pair: &Value| text(&pair[0]).zip(text(&pair[1]));
-        Some(Record {
+        let mut record = Record {
             name: text(&json["name"])?,
             about: text(&json["about"])?,
             status: Status::from_name(json["status"].as_str()?)?,
             seconds: json["seconds"].as_f64()?,
             is_single_op: json["single_op"].as_bool()?,
-            cells: json["cells"].as_array()?.iter().map(cell).collect::<Option<_>>()?,
+            cells: cells(&json["cells"])?,
+            culprits: None,
             reason: text(&json["reason"])?,
             log: text(&json["log"])?,
             program: text(&json["program"])?,
-        })
+            rewritten: text(&json["rewritten"]).unwrap_or_default(),
+        };
+        record.culprits = match json.get("culprits") {
+            Some(Value::Null) => None,
+            Some(list) => Some(list.as_array()?.iter().map(cells).collect::<Option<_>>()?),
+            // The field is optional, and without it only a lone op is known to be at fault.
+            None => (record.status == Status::Wrong).then(|| Vec::from_iter(record.only_op())),
+        };
+        Some(record)
     }
+}
+
+fn cells<T: FromIterator<Cell>>(list: &Value) -> Option<T> {
+    list.as_array()?.iter().map(|pair| text(&pair[0]).zip(text(&pair[1]))).collect()
 }
 
 fn text(value: &Value) -> Option<String> {

@@ -1,17 +1,24 @@
 //! What a run found, and the files that say so.
 
+mod cause;
 mod html;
 mod json;
 mod junit;
 mod known;
 
+pub use cause::Cause;
 pub use known::KnownFailures;
+
+use std::collections::BTreeSet;
 
 use super::verdict::Status;
 use program::is_unprintable;
 
 /// An op and an element type.
 pub type Cell = (String, String);
+
+/// An op that is wrong, or a group of ops that go wrong only together.
+pub type Culprit = BTreeSet<Cell>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
@@ -22,10 +29,14 @@ pub struct Record {
     /// The case tests one op, so that a failure is that op's.
     pub is_single_op: bool,
     pub cells: Vec<Cell>,
-    /// These three are empty for a pass.
+    /// Where values differ: what is at fault, in the order of the run, as far as that is known.
+    pub culprits: Option<Vec<Culprit>>,
+    /// The rest is empty for a pass.
     pub reason: String,
     pub log: String,
     pub program: String,
+    /// What a pass made of the program.
+    pub rewritten: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +51,12 @@ pub struct Report {
 impl Record {
     pub fn headline(&self) -> &str {
         self.reason.lines().next().unwrap_or_default()
+    }
+
+    /// The op at its types, if the case has no other that could be at fault.
+    pub(crate) fn only_op(&self) -> Option<Culprit> {
+        let is_alone = self.cells.len() == 1 || (self.is_single_op && !self.cells.is_empty());
+        is_alone.then(|| self.cells.iter().cloned().collect())
     }
 }
 
