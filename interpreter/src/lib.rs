@@ -18,6 +18,7 @@ mod unsupported;
 pub use custom_call::{TargetClass, noise_attributes, target_class};
 pub use executable::Executable;
 pub use grid::GridSize;
+pub use reference::sharding::{shard_of, whole_of};
 pub use runtime::feed::{Collected, Feeds, Infeed, Outfeed};
 pub use runtime::handler::{Call, CustomCalls};
 pub use runtime::limits::{as_caller, within_limits};

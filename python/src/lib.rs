@@ -15,6 +15,13 @@ use stablehlo_oracle::commands;
 #[global_allocator]
 static ALLOCATOR: commands::Allocator = commands::Allocator;
 
+/// JAX loads this module's file as a PJRT plugin too, so that the wheel holds the engine once.
+#[allow(unsafe_code)]
+#[unsafe(no_mangle)]
+extern "C" fn GetPjrtApi() -> &'static pjrt::Api {
+    pjrt::api()
+}
+
 #[pyo3::pymodule]
 mod _native {
     use std::ffi::OsString;

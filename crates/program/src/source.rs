@@ -71,6 +71,14 @@ impl Source {
     }
 
     #[doc(hidden)]
+    pub fn bytecode(&self) -> Option<&[u8]> {
+        match &self.0.content {
+            Content::Bytecode(file, part) => Some(&file[part.clone()]),
+            _ => None,
+        }
+    }
+
+    #[doc(hidden)]
     pub fn finding(&self) -> Option<&Finding> {
         self.0.finding.as_ref()
     }

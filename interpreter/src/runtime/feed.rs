@@ -8,11 +8,21 @@ use crate::{Result, Tensor};
 pub trait Infeed: Send {
     /// One entry for each of the tensors that one `infeed` op returns, each stored as its type says.
     fn take(&mut self, wanted: &[&TensorType]) -> Result<Vec<Tensor>>;
+
+    /// The same for a `recv` from the host.
+    fn take_from(&mut self, _channel: i64, wanted: &[&TensorType]) -> Result<Vec<Tensor>> {
+        self.take(wanted)
+    }
 }
 
 pub trait Outfeed: Send {
     /// Called once for each tensor sent.
     fn send(&mut self, tensor: &Tensor, ty: &TensorType) -> Result<()>;
+
+    /// The same for a `send` to the host.
+    fn send_on(&mut self, _channel: i64, tensor: &Tensor, ty: &TensorType) -> Result<()> {
+        self.send(tensor, ty)
+    }
 }
 
 /// The feeds of one process.

@@ -112,10 +112,18 @@ impl Infeed for &Mutex<&mut dyn Infeed> {
     fn take(&mut self, wanted: &[&TensorType]) -> Result<Vec<Tensor>> {
         Infeed::take(&mut **lock(self), wanted)
     }
+
+    fn take_from(&mut self, channel: i64, wanted: &[&TensorType]) -> Result<Vec<Tensor>> {
+        lock(self).take_from(channel, wanted)
+    }
 }
 
 impl Outfeed for &Mutex<&mut dyn Outfeed> {
     fn send(&mut self, tensor: &Tensor, ty: &TensorType) -> Result<()> {
         lock(self).send(tensor, ty)
+    }
+
+    fn send_on(&mut self, channel: i64, tensor: &Tensor, ty: &TensorType) -> Result<()> {
+        lock(self).send_on(channel, tensor, ty)
     }
 }

@@ -24,6 +24,11 @@ use ir::{Module, OpId};
 
 pub(crate) const MAGIC: &[u8] = b"ML\xEFR";
 
+/// The release of StableHLO that a portable artifact is written for.
+pub fn release(file: &[u8]) -> Option<[u64; 3]> {
+    container::Container::read(file).ok()?.0.release
+}
+
 /// Adds the program in `file` to `module`, and returns its `builtin.module` op. Nothing in it has a span.
 ///
 /// # Errors

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use crate::definition::Definition;
 
 /// The major and minor version of the newest StableHLO whose ops are all defined here.
-pub(crate) const NEWEST_RELEASE: [u64; 2] = [1, 27];
+pub const NEWEST_RELEASE: [u64; 2] = [1, 27];
 
 macro_rules! families {
     ($($variant:ident($family:ident::$typed:ident),)*) => {

@@ -68,14 +68,14 @@ fn own_result(
                 members,
                 context.result_types[index],
             )?;
-            join(inputs, dimension, context)
+            join(inputs, dimension)
         }
         Pattern::AllReduce => combine(inputs, index, context),
         Pattern::Sum => sum(inputs, context),
         Pattern::AllToAll { split_dimension, concat_dimension } => {
             let parts: Vec<Tensor> =
                 inputs.iter().map(|input| part(input, split_dimension, place, members)).collect();
-            join(&parts.iter().collect::<Vec<_>>(), concat_dimension, context)
+            join(&parts.iter().collect::<Vec<_>>(), concat_dimension)
         }
         Pattern::ReduceScatter { dimension } => {
             let size = inputs[0].shape()[dimension];

@@ -3,7 +3,6 @@
 use kernels::with_width;
 use ndarray::{Axis, Slice};
 
-use crate::runtime::context::OpContext;
 use crate::{Layout, Result, Sizes, Tensor};
 
 /// Part `index` of `count`, which divides the size of `dimension`.
@@ -19,11 +18,11 @@ pub(crate) fn part(whole: &Tensor, dimension: usize, index: usize, count: usize)
 }
 
 /// `parts`, which have one type, laid end to end.
-pub(crate) fn join(parts: &[&Tensor], dimension: usize, context: &OpContext) -> Result<Tensor> {
+pub(crate) fn join(parts: &[&Tensor], dimension: usize) -> Result<Tensor> {
     let (scalar, size) = (parts[0].scalar(), parts[0].shape()[dimension]);
     let mut shape = Sizes::from_slice(parts[0].shape());
     shape[dimension] = size.saturating_mul(parts.len());
-    context.process.run.check_memory(Layout::new(scalar, &shape)?.byte_count())?;
+    Layout::new(scalar, &shape)?;
     let mut whole = Tensor::zeros(scalar, &shape);
     for (index, part) in parts.iter().enumerate().filter(|(_, part)| !part.is_empty()) {
         let range = Slice::from(index * size..(index + 1) * size);

@@ -13,7 +13,7 @@ use crate::{Result, Value, Values};
 
 pub(super) fn send(op: &Transfer, context: &mut OpContext) -> Result<Values> {
     if uses_feeds(op, context) {
-        return control::outfeed(context);
+        return control::outfeed(Some(op.channel), context);
     }
     let member = &context.process.member;
     let message = context.operands.iter().filter_map(Value::as_tensor).cloned().collect();
@@ -29,7 +29,7 @@ pub(super) fn send(op: &Transfer, context: &mut OpContext) -> Result<Values> {
 
 pub(super) fn recv(op: &Transfer, context: &mut OpContext) -> Result<Values> {
     if uses_feeds(op, context) {
-        return control::infeed(context);
+        return control::infeed(Some(op.channel), context);
     }
     let (member, payload) =
         (&context.process.member, &context.result_types[..context.result_types.len() - 1]);

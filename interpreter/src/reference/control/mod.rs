@@ -13,8 +13,8 @@ use crate::{Result, Value, Values};
 pub(super) fn evaluate(op: &ControlOp, context: &mut OpContext) -> Result<Values> {
     match op {
         ControlOp::Token => Ok(one(Value::Token)),
-        ControlOp::Infeed => infeed(context),
-        ControlOp::Outfeed => outfeed(context),
+        ControlOp::Infeed => infeed(None, context),
+        ControlOp::Outfeed => outfeed(None, context),
         ControlOp::If => branch(if context.tensor(0).is_true() { 0 } else { 1 }, context),
         ControlOp::Case => {
             let last = context.module()[context.id].regions.len() - 1;
@@ -40,20 +40,28 @@ pub(super) fn evaluate(op: &ControlOp, context: &mut OpContext) -> Result<Values
 }
 
 /// Fills the results before the token from the process's infeed.
-pub(super) fn infeed(context: &mut OpContext) -> Result<Values> {
+pub(super) fn infeed(channel: Option<i64>, context: &mut OpContext) -> Result<Values> {
     let payload: Vec<&TensorType> =
         context.result_types.iter().filter_map(|ty| ty.as_tensor()).collect();
-    let tensors = context.process.feeds.infeed.take(&payload)?;
+    let infeed = &mut *context.process.feeds.infeed;
+    let tensors = match channel {
+        Some(channel) => infeed.take_from(channel, &payload)?,
+        None => infeed.take(&payload)?,
+    };
     Ok(tensors.into_iter().map(Value::Tensor).chain([Value::Token]).collect())
 }
 
 /// Sends the operands before the token to the process's outfeed.
-pub(super) fn outfeed(context: &mut OpContext) -> Result<Values> {
+pub(super) fn outfeed(channel: Option<i64>, context: &mut OpContext) -> Result<Values> {
     for (value, declared) in context.operands.iter().zip(context.operand_types) {
         if let (Some(tensor), Some(ty)) =
             (value.as_tensor(), value.run_time_type(declared).as_tensor())
         {
-            context.process.feeds.outfeed.send(tensor, ty)?;
+            let outfeed = &mut *context.process.feeds.outfeed;
+            match channel {
+                Some(channel) => outfeed.send_on(channel, tensor, ty)?,
+                None => outfeed.send(tensor, ty)?,
+            }
         }
     }
     Ok(one(Value::Token))

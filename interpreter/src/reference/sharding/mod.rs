@@ -1,5 +1,6 @@
 //! Shardy's ops. Outside a manual computation a value is always whole, whatever its sharding.
 
+mod shards;
 #[cfg(test)]
 mod tests;
 mod unreduced;
@@ -8,17 +9,15 @@ use dialect::ops::collective::IdSpace;
 use dialect::ops::sharding::{AxisPart, Manual, ShardingOp, Spread};
 use dialect::verify::VerifiedModule;
 use ir::OpId;
-use ir::diagnostic::Finding;
-use spec::rule;
 
 use super::collective::meet;
-use super::collective::parts::{join, part};
 use super::control::require_types;
 use crate::grid::{GridSize, Origin};
 use crate::runtime::context::OpContext;
 use crate::runtime::launch::Launch;
 use crate::runtime::process::Process;
 use crate::{Feeds, Result, Tensor, Value, Values};
+pub use shards::{shard_of, whole_of};
 
 pub(super) fn evaluate(op: &ShardingOp, context: &mut OpContext) -> Result<Values> {
     match op {
@@ -52,8 +51,10 @@ fn manual_computation(op: &Manual, context: &mut OpContext) -> Result<Values> {
     let body = module[context.id].regions[0];
     let run_body = |process: &mut Process| {
         let position = op.mesh.position_of(process.member.partition());
-        let shards =
-            operands.iter().zip(&op.operands).map(|(whole, spread)| shard(whole, spread, position));
+        let shards = operands
+            .iter()
+            .zip(&op.operands)
+            .map(|(whole, spread)| shard_of(whole, spread, position));
         process.run_isolated(body, shards.collect::<Result<_>>()?)
     };
 
@@ -68,7 +69,7 @@ fn manual_computation(op: &Manual, context: &mut OpContext) -> Result<Values> {
         let group = member.processes(IdSpace::Partitions, &devices);
         let offers = meet(0, &group, tensors(&own), context)?;
         let shards_at = |position| &offers[AxisPart::index_along(&op.manual_axes, position)][..];
-        assemble(op, &own, peers[0], &shards_at, context)?
+        assemble(op, &own, peers[0], &shards_at)?
     } else {
         let size = GridSize { replicas: 1, partitions: op.mesh.size() };
         let launch = Launch::inside(context.process, size, Origin::ManualComputation)?;
@@ -76,36 +77,13 @@ fn manual_computation(op: &Manual, context: &mut OpContext) -> Result<Values> {
         let returned =
             launch.run_sharing(Feeds { infeed: *infeed, outfeed: *outfeed }, &run_body)?;
         let shards: Vec<Vec<Tensor>> = returned.iter().map(|values| tensors(values)).collect();
-        assemble(
-            op,
-            &returned[0],
-            0,
-            &|position| &shards[op.mesh.device_at(position)][..],
-            context,
-        )?
+        assemble(op, &returned[0], 0, &|position| &shards[op.mesh.device_at(position)][..])?
     };
     require_types(module, &results, &module[context.id].results).map(|()| results)
 }
 
 fn tensors(values: &[Value]) -> Vec<Tensor> {
     values.iter().filter_map(Value::as_tensor).cloned().collect()
-}
-
-/// The piece of `whole` that the device at `position` gets.
-fn shard(whole: &Value, spread: &Spread, position: usize) -> Result<Value> {
-    let Value::Tensor(whole) = whole else { return Ok(whole.clone()) };
-    let cut = |piece: Tensor, (dimension, axes): (usize, &Vec<AxisPart>)| {
-        let (size, count) = (piece.shape()[dimension], axes.iter().map(|axis| axis.size).product());
-        if !size.is_multiple_of(count) {
-            let message = format!(
-                "cannot cut dimension {dimension}, of size {size}, into {count} equal shards"
-            );
-            return Err(Finding::invalid(rule::sdy::shards, message));
-        }
-        Ok(part(&piece, dimension, AxisPart::index_along(axes, position), count))
-    };
-    let piece = spread.cuts.iter().enumerate().try_fold(whole.clone(), cut)?;
-    Ok(unreduced::split(piece, spread, position).into())
 }
 
 /// Puts each result together. `model` is what one device returned, and `origin` the first position along every
@@ -115,36 +93,16 @@ fn assemble<'t>(
     model: &[Value],
     origin: usize,
     shards_at: &dyn Fn(usize) -> &'t [Tensor],
-    context: &OpContext,
 ) -> Result<Values> {
     let mut tensor_indices = 0..;
-    let result = |(value, spread): (&Value, &Spread)| {
-        let cuts = &spread.cuts;
-        let Some(index) = value.as_tensor().and_then(|_| tensor_indices.next()) else {
-            return Ok(value.clone());
-        };
-        let positions = AxisPart::positions_along(&cuts.concat(), origin);
-        let partials_at = |&position: &usize| -> Vec<&Tensor> {
-            let holders = AxisPart::positions_along(&spread.unreduced, position);
-            holders.into_iter().map(|holder| &shards_at(holder)[index]).collect()
-        };
-        let partials: Vec<Vec<&Tensor>> = positions.iter().map(partials_at).collect();
-        if partials.iter().flatten().any(|piece| piece.shape() != partials[0][0].shape()) {
-            return Err(Finding::invalid(
-                rule::sdy::shards,
-                "the devices return shards of different shapes",
-            ));
+    let result = |(value, spread): (&Value, &Spread)| match value
+        .as_tensor()
+        .and_then(|_| tensor_indices.next())
+    {
+        Some(index) => {
+            whole_of(spread, origin, &|position| &shards_at(position)[index]).map(Value::from)
         }
-        let mut pieces: Vec<Tensor> =
-            partials.iter().map(|partials| unreduced::reduce(partials, spread)).collect();
-        for (dimension, axes) in cuts.iter().enumerate().rev().filter(|(_, axes)| !axes.is_empty())
-        {
-            let rows = pieces.chunks(axes.iter().map(|axis| axis.size).product());
-            pieces = rows
-                .map(|row| join(&row.iter().collect::<Vec<_>>(), dimension, context))
-                .collect::<Result<_>>()?;
-        }
-        Ok(pieces.swap_remove(0).into())
+        None => Ok(value.clone()),
     };
     model.iter().zip(&op.results).map(result).collect()
 }

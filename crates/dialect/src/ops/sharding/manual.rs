@@ -200,7 +200,10 @@ fn shard_type(
     Ok(TensorType::new(shape, element.clone()).into())
 }
 
-fn parts<'a>(axes: impl IntoIterator<Item = &'a Axis>, mesh: &Mesh) -> Option<Vec<AxisPart>> {
+pub(super) fn parts<'a>(
+    axes: impl IntoIterator<Item = &'a Axis>,
+    mesh: &Mesh,
+) -> Option<Vec<AxisPart>> {
     axes.into_iter().map(|axis| mesh.part(&axis.name, axis.factor).ok()).collect()
 }
 

@@ -175,7 +175,7 @@ impl Mesh {
         })
     }
 
-    pub(crate) fn require_disjoint(&self, parts: &[AxisPart]) -> Result<(), String> {
+    pub fn require_disjoint(&self, parts: &[AxisPart]) -> Result<(), String> {
         let mut sorted = parts.to_vec();
         sorted.sort_unstable_by_key(|part| (part.axis, part.stride, part.size));
         let overlap = |pair: &&[AxisPart]| {

@@ -5,6 +5,7 @@ mod axis;
 mod change;
 mod collective;
 mod custom_calls;
+mod distribution;
 mod edges;
 mod factors;
 mod manual;
@@ -16,6 +17,7 @@ mod unreduced;
 
 pub(crate) use annotation::verify_annotations;
 pub use custom_calls::with_manual_computations;
+pub use distribution::Distribution;
 pub use manual::{Manual, Spread};
 pub use mesh::{AxisPart, Mesh};
 pub(crate) use site::{Index, Site};

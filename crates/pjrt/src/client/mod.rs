@@ -1,0 +1,207 @@
+//! A client for any plugin, which runs one program at a time on the plugin's first device.
+//!
+//! A plugin is foreign code that may crash or hang, so load it in a process that can be spared.
+#![allow(unsafe_code)]
+
+mod channels;
+mod job;
+mod table;
+
+use std::path::Path;
+
+use interpreter::{Feeds, Tensor};
+use prost::Message;
+
+use crate::abi::arguments::{
+    Compile, CreateClient, Execute, ExecuteOptions, FromHost, MemoryLayout, ProgramCode, ToHost,
+};
+use crate::abi::element::ElementType;
+use crate::abi::named::{NamedValue, Setting};
+use crate::abi::{Api, Handle, Header, List, slots};
+use crate::proto::{BuildOptions, CompileOptions};
+use crate::{Result, Status, host};
+use channels::Host;
+pub use job::Job;
+use table::{Owned, Padded, Table};
+
+pub struct Client {
+    table: Table,
+    client: Owned,
+    device: Handle,
+    /// The newest StableHLO that the plugin reads, if it says.
+    release: Option<Vec<i64>>,
+}
+
+/// A program that a plugin has compiled.
+pub struct Compiled<'c> {
+    client: &'c Client,
+    executable: Owned,
+}
+
+impl Client {
+    /// Loads a shared library, which stays loaded, and makes a client of it.
+    ///
+    /// # Safety
+    /// The library runs in this process, and must keep the contract of the C API.
+    pub unsafe fn open(library: &Path, options: &[(String, Setting)]) -> Result<Client> {
+        // SAFETY: the caller's promise.
+        Client::of_table(unsafe { Table::load(library) }?, options)
+    }
+
+    /// For a plugin that is linked in.
+    pub fn new(api: &'static Api, options: &[(String, Setting)]) -> Result<Client> {
+        // SAFETY: only our own plugin makes an `Api`.
+        Client::of_table(unsafe { Table::at(std::ptr::from_ref(api).cast()) }?, options)
+    }
+
+    fn of_table(table: Table, options: &[(String, Setting)]) -> Result<Client> {
+        let named: Vec<_> = options.iter().map(|(name, it)| NamedValue::new(name, it)).collect();
+        // SAFETY: the options outlive the call, and the lists that come back live as long as the client.
+        unsafe {
+            // Plugins of the first versions have neither function.
+            optional(table.call(&slots::PLUGIN_INITIALIZE, ()))?;
+            let attributes = optional(table.call(&slots::PLUGIN_ATTRIBUTES, List::default()))?;
+            let mut attributes =
+                attributes.unwrap_or_default().get().iter().flat_map(|it| it.read());
+            let release = attributes.find_map(|attribute| match attribute {
+                (name, Setting::Integers(release)) if name == "stablehlo_current_version" => {
+                    Some(release)
+                }
+                _ => None,
+            });
+            let call = CreateClient { options: List::of(&named), ..CreateClient::default() };
+            let client = table.call(&slots::CLIENT_CREATE, call)?.client;
+            let client = table.own(client, &slots::CLIENT_DESTROY);
+            let devices = table.get(&slots::CLIENT_ADDRESSABLE_DEVICES, client.handle)?.get();
+            let &device = devices.first().ok_or_else(|| Status::invalid("it has no device"))?;
+            Ok(Client { table, client, device, release })
+        }
+    }
+
+    /// `code` is MLIR text or a portable artifact.
+    pub fn compile(&self, code: &[u8]) -> Result<Compiled<'_>> {
+        let build =
+            BuildOptions { device: -1, replicas: 1, partitions: 1, ..BuildOptions::default() };
+        let options = CompileOptions { build: Some(build), is_portable: false }.encode_to_vec();
+        let program = ProgramCode {
+            header: Header::of::<ProgramCode>(),
+            code: List::of(code),
+            format: List::text(ProgramCode::MLIR),
+        };
+        let call = Compile {
+            client: self.client.handle,
+            program: Handle::to(&program),
+            options: List::of(&options),
+            executable: Handle::NULL,
+        };
+        // SAFETY: all that the call points to outlives it, and it gives us an executable.
+        unsafe {
+            let executable = self.table.call(&slots::CLIENT_COMPILE, call)?.executable;
+            Ok(Compiled {
+                client: self,
+                executable: self.table.own(executable, &slots::LOADED_DESTROY),
+            })
+        }
+    }
+
+    fn upload(&self, tensor: &Tensor) -> Result<Owned> {
+        let sizes: Vec<i64> = tensor.shape().iter().map(|&size| size as i64).collect();
+        let copy = host::copy(tensor);
+        let call = FromHost {
+            client: self.client.handle,
+            data: Handle::to(copy.bytes()),
+            element: ElementType::of(tensor.scalar())?,
+            sizes: List::of(&sizes),
+            device: self.device,
+            ..FromHost::default()
+        };
+        // SAFETY: the elements outlive the event that says that they have been read.
+        unsafe {
+            let FromHost { buffer, done, .. } =
+                self.table.call(&slots::CLIENT_BUFFER_FROM_HOST, call)?;
+            let buffer = self.table.own(buffer, &slots::BUFFER_DESTROY);
+            self.table.wait(done).map(|()| buffer)
+        }
+    }
+
+    /// `None` for a token. It asks for row-major order, since the default is however the device has the elements.
+    fn download(&self, buffer: &Owned) -> Result<Option<Tensor>> {
+        let (table, buffer) = (self.table, buffer.handle);
+        // SAFETY: the handle is a buffer, and the target outlives the event that says that it is filled.
+        unsafe {
+            let element = table.get(&slots::BUFFER_ELEMENT_TYPE, buffer)?;
+            if element == ElementType::TOKEN {
+                return Ok(None);
+            }
+            let layout = host::layout(element, table.get(&slots::BUFFER_SIZES, buffer)?.get())?;
+            let mut tensor = Tensor::zeros(layout.scalar, &layout.shape);
+            let order = MemoryLayout::ordered(host::row_major_order(tensor.rank()));
+            let (target, size) =
+                (Handle(tensor.bytes_mut().as_mut_ptr().cast()), layout.byte_count());
+            let call =
+                ToHost { buffer, layout: Handle::to(&order), target, size, done: Handle::NULL };
+            table.wait(table.call(&slots::BUFFER_TO_HOST, call)?.done)?;
+            Ok(Some(tensor.normalized()))
+        }
+    }
+}
+
+/// For a function that a plugin need not have.
+fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(status) if status.code == crate::Code::UNIMPLEMENTED => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+impl Compiled<'_> {
+    /// Runs what was compiled from `job`, and gives the tensors among its results.
+    pub fn run(&self, job: &Job, arguments: &[Tensor], feeds: Feeds) -> Result<Vec<Tensor>> {
+        let (client, table) = (self.client, self.client.table);
+        let buffers: Vec<Owned> =
+            arguments.iter().map(|it| client.upload(it)).collect::<Result<_>>()?;
+        let handles: Vec<Handle> = buffers.iter().map(|buffer| buffer.handle).collect();
+        let (mut results, mut done) = (vec![Handle::NULL; self.result_count()?], Handle::NULL);
+        let host = Host::new(table, feeds);
+        let ran = host.with_callbacks(job, |sends, receives| {
+            let (send_rows, receive_rows) = ([sends.as_ptr()], [receives.as_ptr()]);
+            let options = Padded::new(ExecuteOptions {
+                header: Header::of::<Padded<ExecuteOptions>>(),
+                sends: send_rows.as_ptr(),
+                receives: receive_rows.as_ptr(),
+                send_count: sends.len(),
+                receive_count: receives.len(),
+                ..ExecuteOptions::default()
+            });
+            let (argument_rows, result_rows) = ([handles.as_ptr()], [results.as_mut_ptr()]);
+            let call = Execute {
+                executable: self.executable.handle,
+                options: Handle::to(&options),
+                arguments: List::of(&argument_rows),
+                argument_count: handles.len(),
+                results: result_rows.as_ptr(),
+                done: &raw mut done,
+                device: Handle::NULL,
+            };
+            // SAFETY: all that the call points to outlives the event that says that the run has ended.
+            unsafe { table.call(&slots::LOADED_EXECUTE, call).and_then(|_| table.wait(done)) }
+        });
+        // SAFETY: each is null or a buffer that the run gave us.
+        let results: Vec<Owned> = results
+            .into_iter()
+            .map(|it| unsafe { table.own(it, &slots::BUFFER_DESTROY) })
+            .collect();
+        host.finish().and(ran)?;
+        results.iter().filter_map(|buffer| client.download(buffer).transpose()).collect()
+    }
+
+    fn result_count(&self) -> Result<usize> {
+        let table = self.client.table;
+        // SAFETY: a loaded executable gives us a bare one.
+        unsafe {
+            let bare = table.get(&slots::LOADED_EXECUTABLE, self.executable.handle)?;
+            let bare = table.own(bare, &slots::EXECUTABLE_DESTROY);
+            table.get(&slots::EXECUTABLE_RESULT_COUNT, bare.handle)
+        }
+    }
+}

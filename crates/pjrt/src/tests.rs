@@ -1,0 +1,139 @@
+//! Our client on our plugin, through the C API.
+
+use interpreter::{Feeds, Infeed, Tensor};
+use ir::TensorType;
+use program::{Program, Source};
+use scalar::Scalar;
+
+use crate::abi::element::ElementType;
+use crate::host::{self, Strided};
+use crate::{Client, Code, Result, Setting, api};
+
+fn integers(shape: &[usize], elements: &[i32]) -> Tensor {
+    Tensor::from_vec(Scalar::I32, shape, elements.to_vec())
+}
+
+/// Gives 1, 2, 3 and so on.
+struct Counting(i32);
+
+impl Infeed for Counting {
+    fn take(&mut self, wanted: &[&TensorType]) -> interpreter::Result<Vec<Tensor>> {
+        let next = |_| {
+            self.0 += 1;
+            integers(&[], &[self.0])
+        };
+        Ok(wanted.iter().map(next).collect())
+    }
+}
+
+fn client(options: &[(&str, Setting)]) -> Result<Client> {
+    let options: Vec<_> = options.iter().map(|(name, it)| (name.to_string(), it.clone())).collect();
+    Client::new(api(), &options)
+}
+
+/// The results, then the outfeed.
+fn run(client: &Client, text: &str, arguments: &[Tensor]) -> Result<Vec<Tensor>> {
+    let source = Source::from(text);
+    let program = Program::parse(source.clone())?;
+    let job = client.prepare(&source, &program, program.entry(None)?)?;
+    let mut outfeed = Vec::new();
+    let feeds = Feeds { infeed: &mut Counting(0), outfeed: &mut outfeed };
+    let results = client.compile(&job.code)?.run(&job, arguments, feeds)?;
+    Ok([results, outfeed].concat())
+}
+
+const DIVIDE: &str = r#"
+    func.func @divide(%a: tensor<2xi32>, %b: tensor<2xi32>) -> tensor<2xi32> {
+      %q = stablehlo.divide %a, %b : tensor<2xi32> loc("model.py":12:3)
+      return %q : tensor<2xi32>
+    }"#;
+
+#[test]
+fn a_program_runs_on_either_engine_whatever_its_entry_is_called() {
+    for engine in ["fast", "reference"] {
+        let client = client(&[("engine", Setting::Text(engine.into()))]).unwrap();
+        let results = run(&client, DIVIDE, &[integers(&[2], &[9, -8]), integers(&[2], &[3, 2])]);
+        assert_eq!(results.unwrap(), [integers(&[2], &[3, -4])]);
+    }
+}
+
+#[test]
+fn every_element_type_of_pjrt_goes_there_and_back() {
+    let client = client(&[]).unwrap();
+    let known: Vec<_> = Scalar::ALL.iter().filter(|&&it| ElementType::of(it).is_ok()).collect();
+    assert_eq!(known.len(), 30);
+    for &scalar in known {
+        let bytes: Vec<u8> = (0..6 * scalar.size()).map(|byte| (byte * 47) as u8).collect();
+        let tensor = Tensor::from_bytes(scalar, &[2, 3], &bytes);
+        let ty = tensor.ty();
+        let text = format!("func.func @main(%x: {ty}) -> {ty} {{ return %x : {ty} }}");
+        assert_eq!(run(&client, &text, std::slice::from_ref(&tensor)).unwrap(), [tensor]);
+    }
+}
+
+#[test]
+fn feeds_travel_as_transfers_with_the_host() {
+    let text = r#"
+        func.func @main() -> tensor<i32> {
+          %start = stablehlo.after_all : !stablehlo.token
+          %a, %b, %t = "stablehlo.infeed"(%start)
+              : (!stablehlo.token) -> (tensor<i32>, tensor<i32>, !stablehlo.token)
+          %c, %u = "stablehlo.infeed"(%t) : (!stablehlo.token) -> (tensor<i32>, !stablehlo.token)
+          %v = "stablehlo.outfeed"(%b, %a, %u) : (tensor<i32>, tensor<i32>, !stablehlo.token) -> !stablehlo.token
+          return %c : tensor<i32>
+        }"#;
+    let expected = [3, 2, 1].map(|value| integers(&[], &[value]));
+    assert_eq!(run(&client(&[]).unwrap(), text, &[]).unwrap(), expected);
+}
+
+#[test]
+fn open_behaviour_is_an_error_only_under_the_sanitizer() {
+    let arguments = [integers(&[2], &[1, 2]), integers(&[2], &[1, 0])];
+    assert!(run(&client(&[]).unwrap(), DIVIDE, &arguments).is_ok());
+    let strict = client(&[("sanitize", Setting::Bool(true))]).unwrap();
+    let status = run(&strict, DIVIDE, &arguments).unwrap_err();
+    assert!(status.message.contains("model.py:12"), "{status}");
+}
+
+#[test]
+fn each_kind_of_failure_has_its_code() {
+    let client = client(&[("max_memory", Setting::Integer(1 << 20))]).unwrap();
+    let code = |text, arguments: &[Tensor]| run(&client, text, arguments).unwrap_err().code;
+    let (pair, triple) = (integers(&[2], &[1, 2]), integers(&[3], &[1, 2, 3]));
+    assert_eq!(code(DIVIDE, std::slice::from_ref(&pair)), Code::INVALID_ARGUMENT);
+    assert_eq!(code(DIVIDE, &[pair, triple]), Code::INVALID_ARGUMENT);
+    assert_eq!(client.compile(b"func.func @").err().unwrap().code, Code::INVALID_ARGUMENT);
+    let unknown = "func.func @main() { stablehlo.custom_call @nowhere() : () -> () \n return }";
+    assert_eq!(code(unknown, &[]), Code::UNIMPLEMENTED);
+    let large = "func.func @main() -> tensor<9000000xi32> {
+        %x = stablehlo.iota dim = 0 : tensor<9000000xi32>
+        return %x : tensor<9000000xi32>
+    }";
+    assert_eq!(code(large, &[]), Code::RESOURCE_EXHAUSTED);
+}
+
+#[test]
+fn a_wrong_option_is_refused() {
+    for (name, value) in [("devices", 0), ("engine", 1), ("sanitize", 2), ("colour", 1)] {
+        let status = client(&[(name, Setting::Integer(value))]).err().unwrap();
+        assert!(status.message.contains(name), "{status}");
+    }
+}
+
+#[test]
+fn a_host_array_may_have_any_strides_and_alignment() {
+    let elements = integers(&[6], &[0, 1, 2, 3, 4, 5]);
+    let shifted = [&[0], elements.bytes()].concat();
+    let layout = host::layout(ElementType::of(Scalar::I32).unwrap(), &[3, 2]).unwrap();
+    let array = Strided::new(layout.clone(), &[-4, 12]).unwrap();
+    assert_eq!(array.extent, -8..16);
+    for bytes in [elements.bytes(), &shifted[1..]] {
+        assert_eq!(array.read(bytes), integers(&[3, 2], &[2, 5, 1, 4, 0, 3]));
+    }
+    assert!(Strided::new(layout.clone(), &[4]).is_err());
+    assert!(Strided::new(layout, &[i64::MAX, 4]).is_err());
+
+    let by_columns = host::reordered(elements.clone().reshaped(&[2, 3]), &[0, 1]);
+    assert_eq!(by_columns.unwrap(), integers(&[3, 2], &[0, 3, 1, 4, 2, 5]));
+    assert!(host::reordered(elements, &[1]).is_err());
+}
