@@ -112,15 +112,22 @@ fn a_probe_stays_in_its_folder_and_can_be_checked_later() {
 #[test]
 fn sanitize_marks_open_behaviour_and_stats_show_each_op() {
     let scratch = with_program(
-        "func.func @main() -> tensor<i32> {
-          %zero = stablehlo.constant dense<0> : tensor<i32>
-          %r = stablehlo.divide %zero, %zero : tensor<i32>
-          return %r : tensor<i32>
+        "func.func @main() -> (tensor<1xi32>, tensor<1xi32>) {
+          %zero = stablehlo.iota dim = 0 : tensor<1xi32>
+          %r = stablehlo.divide %zero, %zero : tensor<1xi32>
+          %mapped = \"stablehlo.map\"(%r) ({
+          ^body(%x: tensor<i32>):
+            %first = stablehlo.create_token : !stablehlo.token
+            %sent = \"stablehlo.outfeed\"(%x, %first) : (tensor<i32>, !stablehlo.token) -> !stablehlo.token
+            stablehlo.return %x : tensor<i32>
+          }) {dimensions = array<i64: 0>} : (tensor<1xi32>) -> tensor<1xi32>
+          return %r, %mapped : tensor<1xi32>, tensor<1xi32>
         }",
     );
     assert_eq!(scratch.run(INTERP, "p.mlir").stderr, "");
     scratch.run(INTERP, "p.mlir --sanitize").expect(0, &["dense<-1>", "run.open_behaviour"]);
-    scratch
-        .run(INTERP, "p.mlir --stats --repeat 3")
-        .expect(0, &["stablehlo.divide", "read-write pool", "3 runs"]);
+    scratch.run(INTERP, "p.mlir --stats --repeat 3").expect(
+        0,
+        &["stablehlo.divide (fusion)", "stablehlo.map (fallback)", "read-write pool", "3 runs"],
+    );
 }

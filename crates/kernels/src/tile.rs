@@ -9,6 +9,9 @@ use crate::simd::{Level, multiversion, prefetch};
 use crate::view::{Axis, PerAxis, merged, offset_of};
 use crate::with_width;
 
+/// A call to copy so few elements costs more than a loop over them.
+const SHORT_ROW: usize = 4;
+
 /// How to find the elements of one non-empty view, worked out once.
 #[derive(Clone, Debug)]
 pub struct Reader {
@@ -42,6 +45,11 @@ impl Reader {
 
     pub fn is_one_row(&self) -> bool {
         self.outer.is_empty()
+    }
+
+    /// All its elements are the same one.
+    pub fn is_uniform(&self) -> bool {
+        self.is_one_row() && (self.inner.size == 1 || self.inner.stride == 0)
     }
 
     /// Where element `index` of the view is, if its first is at `offset`.
@@ -85,20 +93,46 @@ impl Reader {
     }
 
     fn gather_as<T: Copy>(&self, elements: &[T], offset: usize, start: usize, mut out: &mut [T]) {
-        let (mut row, mut column) = (start / self.inner.size, start % self.inner.size);
+        let (length, across) =
+            (self.inner.size, *self.outer.last().unwrap_or(&Axis { size: 1, stride: 0 }));
+        let (mut row, column) = (start / length, start % length);
+        if column > 0 {
+            let head = out.split_off_mut(..out.len().min(length - column)).unwrap_or_default();
+            self.copy_row(elements, self.locate(offset, row, column), head);
+            row += 1;
+        }
+        // Rows may be short, so a place is worked out only for the first of those that are evenly spaced.
         while !out.is_empty() {
-            let first = self.locate(offset, row, column);
-            let (piece, rest) = out.split_at_mut(out.len().min(self.inner.size - column));
-            match self.inner.stride {
-                0 => piece.fill(elements[first]),
-                1 => piece.copy_from_slice(&elements[first..first + piece.len()]),
-                stride => {
-                    for (index, place) in piece.iter_mut().enumerate() {
-                        *place = elements[first.wrapping_add_signed(index as isize * stride)];
-                    }
+            let (first, rows) = (self.locate(offset, row, 0), across.size - row % across.size);
+            let plane = out.split_off_mut(..out.len().min(rows * length)).unwrap_or_default();
+            let distinct = if across.stride == 0 { length.min(plane.len()) } else { plane.len() };
+            for (index, piece) in plane[..distinct].chunks_mut(length).enumerate() {
+                self.copy_row(
+                    elements,
+                    first.wrapping_add_signed(index as isize * across.stride),
+                    piece,
+                );
+            }
+            let mut done = distinct;
+            while done < plane.len() {
+                let more = done.min(plane.len() - done);
+                plane.copy_within(..more, done);
+                done += more;
+            }
+            row += rows;
+        }
+    }
+
+    #[inline(always)]
+    fn copy_row<T: Copy>(&self, elements: &[T], first: usize, out: &mut [T]) {
+        match self.inner.stride {
+            0 => out.fill(elements[first]),
+            1 if out.len() > SHORT_ROW => out.copy_from_slice(&elements[first..first + out.len()]),
+            stride => {
+                for (index, place) in out.iter_mut().enumerate() {
+                    *place = elements[first.wrapping_add_signed(index as isize * stride)];
                 }
             }
-            (out, row, column) = (rest, row + 1, 0);
         }
     }
 }
@@ -114,11 +148,53 @@ pub fn repeat_each(width: usize, elements: &[u8], out: &mut [u8]) {
     multiversion! {
         fn repeat<T: Pod>(elements: &[u8], out: &mut [u8]) {
             let times = out.len() / elements.len();
-            let pieces = bytemuck::cast_slice_mut::<u8, T>(out).chunks_exact_mut(times);
-            for (piece, &element) in pieces.zip(bytemuck::cast_slice::<u8, T>(elements)) {
-                piece.fill(element);
+            let (elements, out) = (bytemuck::cast_slice::<u8, T>(elements), bytemuck::cast_slice_mut(out));
+            match times {
+                2 => repeat_few::<T, 2>(elements, out),
+                3 => repeat_few::<T, 3>(elements, out),
+                4 => repeat_few::<T, 4>(elements, out),
+                _ => {
+                    for (piece, &element) in out.chunks_exact_mut(times).zip(elements) {
+                        piece.fill(element);
+                    }
+                }
             }
         }
     }
     with_width!(width, T => repeat::<T>(Level::best())(elements, out));
+}
+
+/// With the length known, the compiler vectorises across the pieces.
+#[inline(always)]
+fn repeat_few<T: Copy, const TIMES: usize>(elements: &[T], out: &mut [T]) {
+    for (piece, &element) in out.as_chunks_mut::<TIMES>().0.iter_mut().zip(elements) {
+        *piece = [element; TIMES];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_tile_of_any_view_has_the_elements_of_its_positions() {
+        let elements: Vec<u16> = (0..500).collect();
+        let all_strides = [[35, 7, 1], [7, 0, 1], [0, 7, 1], [0, 0, -2], [5, 1, 0], [-40, 9, 1]];
+        for (strides, shape) in all_strides.iter().flat_map(|it| [(it, [3, 5, 7]), (it, [5, 7, 3])])
+        {
+            let reader = Reader::new(2, &shape, strides);
+            for (start, length) in [(0, 105), (1, 1), (4, 60), (21, 50), (104, 1)] {
+                let mut out = vec![0_u16; length];
+                reader.gather(
+                    bytemuck::cast_slice(&elements),
+                    200,
+                    start,
+                    bytemuck::cast_slice_mut(&mut out),
+                );
+                let expected =
+                    (start..start + length).map(|index| reader.position(200, index) as u16);
+                assert_eq!(out, Vec::from_iter(expected), "{shape:?} {strides:?} {start}");
+            }
+        }
+    }
 }

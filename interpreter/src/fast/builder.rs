@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::lower::Typed;
 use super::operand::{Operand, Var};
 use super::plan::{Carry, Node, Plan, Routine, Work};
+use super::reductions::FoldKey;
 use super::schedule::{VarState, schedule};
 use crate::{Layout, Tensor, Value};
 
@@ -30,6 +31,8 @@ pub(super) struct Builder<'m> {
     routines: Vec<Routine>,
     /// Of the routine that is being built.
     nodes: Vec<Node>,
+    /// The results of its folds.
+    pub(super) folds: FxHashMap<FoldKey, Var>,
     /// The bodies that are being inlined, after the planned one.
     call_stack: Vec<RegionId>,
     inlined_ops: usize,
@@ -70,6 +73,7 @@ impl<'m> Builder<'m> {
             constants: Vec::new(),
             routines: Vec::new(),
             nodes: Vec::new(),
+            folds: FxHashMap::default(),
             call_stack,
             inlined_ops: 0,
             inlined_depth: 0,
@@ -175,14 +179,14 @@ impl<'m> Builder<'m> {
         arguments: &[Operand],
         owns_arguments: bool,
     ) -> usize {
-        let outer = std::mem::take(&mut self.nodes);
+        let outer = (std::mem::take(&mut self.nodes), std::mem::take(&mut self.folds));
         let results = self.inline(region, arguments).into_vec();
         self.close(
             first,
             arguments.iter().filter(|_| owns_arguments).map(|argument| argument.var).collect(),
             results,
         );
-        self.nodes = outer;
+        (self.nodes, self.folds) = outer;
         self.routines.len() - 1
     }
 
@@ -197,7 +201,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Adds the ops of a region to the current routine, and returns what its terminator would.
-    fn inline(&mut self, region: RegionId, arguments: &[Operand]) -> Operands {
+    pub(super) fn inline(&mut self, region: RegionId, arguments: &[Operand]) -> Operands {
         let (module, block) = (self.module, self.block(region));
         self.values.extend(block.arguments.iter().copied().zip(arguments.iter().cloned()));
         let (&terminator, ops) = block.ops.split_last().expect("a verified block has a terminator");
@@ -290,6 +294,13 @@ impl<'m> Builder<'m> {
             list.iter().map(|&value| module.type_of(value)).eq(op.operand_types.iter().copied())
         }) {
             return None;
+        }
+        if let Some(trips) =
+            self.unrolled_trips(op.id, operands).filter(|_| self.inlined_ops < MAX_INLINED_OPS)
+        {
+            return Some(
+                (0..trips).fold(operands.into(), |state: Operands, _| self.inline(body, &state)),
+            );
         }
         let first = Var(self.vars.len());
         let state: Operands = op.operand_types.iter().map(|ty| self.fresh(ty)).collect();

@@ -1,9 +1,13 @@
-//! Joins the float ops of a tile program into chains, which keep what lies between their ops out of memory.
+//! Joins the ops of a tile program into chains, which keep what lies between their ops out of memory.
 
-use kernels::simd::{Chain, Level, Link, MAX_PLACES};
+use kernels::simd::{Chain, Lanes, Level, Link};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::tile_program::{Action, Instruction};
+
+/// Bounds the values that a chain keeps, and so the cache that it needs.
+const MAX_MEMBERS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Readers {
@@ -14,50 +18,49 @@ enum Readers {
 }
 
 impl Instruction {
-    /// With the size of its elements.
-    fn link(&self) -> Option<(Link, usize)> {
-        let Action::Apply(function) = &self.action else { return None };
-        Some((function.link()?, function.result_size()))
-    }
-
-    /// As a member it may keep its result and bring each operand but the running one, and each of those takes a place.
-    fn places(&self) -> usize {
-        self.operands.len().max(2)
-    }
-}
-
-/// A chain takes the place of its last member, the only one whose result is read outside it.
-pub(super) fn join_chains(instructions: Vec<Instruction>) -> Vec<Instruction> {
-    let members = group(&instructions);
-    let chains: Vec<Option<Instruction>> = members
-        .iter()
-        .map(|members| (members.len() > 1).then(|| chain(&instructions, members)))
-        .collect();
-    let (mut kept, mut positions) = (Vec::new(), Vec::with_capacity(instructions.len()));
-    for ((instruction, chain), members) in instructions.into_iter().zip(chains).zip(&members) {
-        positions.push(kept.len());
-        if !members.is_empty() {
-            let mut instruction = chain.unwrap_or(instruction);
-            instruction.operands.iter_mut().for_each(|operand| *operand = positions[*operand]);
-            kept.push(instruction);
+    fn link(&self) -> Option<(Link, Lanes)> {
+        match &self.action {
+            Action::Apply(function) => function.link(),
+            &Action::Round(link) => Some((link, Lanes::F32)),
+            _ => None,
         }
     }
-    kept
 }
 
-/// For each instruction, those that it stands for, last first: none if a chain has absorbed it.
-fn group(instructions: &[Instruction]) -> Vec<SmallVec<[usize; 2]>> {
+/// A chain takes the place of its last member, the only one whose result is read outside it. The other members, and
+/// instructions that neither `result` nor a side result needs, become `None`.
+pub(super) fn join_chains(
+    instructions: Vec<Instruction>,
+    result: usize,
+) -> Vec<Option<Instruction>> {
+    let members = group(&instructions, result);
+    let needs_chain = |members: &[usize]| match members {
+        &[only] => matches!(instructions[only].action, Action::Round(_)),
+        _ => !members.is_empty(),
+    };
+    let chains: Vec<Option<Instruction>> = members
+        .iter()
+        .map(|members| needs_chain(members).then(|| chain(&instructions, members)))
+        .collect();
+    (instructions.into_iter().zip(chains).zip(&members))
+        .map(|((instruction, chain), members)| {
+            (!members.is_empty()).then(|| chain.unwrap_or(instruction))
+        })
+        .collect()
+}
+
+/// For each instruction, those that it stands for, last first.
+fn group(instructions: &[Instruction], result: usize) -> Vec<SmallVec<[usize; 2]>> {
     let mut members = vec![SmallVec::new(); instructions.len()];
     let mut readers = vec![Readers::None; instructions.len()];
+    readers[result] = Readers::Other;
+    let kind = |it: &Instruction| it.link().map(|(_, lanes)| (lanes, it.is_uniform));
     for (index, instruction) in instructions.iter().enumerate().rev() {
-        let size = |instruction: &Instruction| instruction.link().map(|(_, size)| size);
-        let places = |members: &[usize]| {
-            members.iter().map(|&member| instructions[member].places()).sum::<usize>()
-        };
         let last = match readers[index] {
+            Readers::None if !matches!(instruction.action, Action::Store(_)) => continue,
             Readers::Chain(last)
-                if size(instruction) == size(&instructions[last])
-                    && places(&members[last]) + instruction.places() < MAX_PLACES =>
+                if kind(instruction) == kind(&instructions[last])
+                    && members[last].len() < MAX_MEMBERS =>
             {
                 last
             }
@@ -73,59 +76,71 @@ fn group(instructions: &[Instruction]) -> Vec<SmallVec<[usize; 2]>> {
     members
 }
 
+/// A link, the instruction whose value it reads, and the member that it finishes.
+type Step = (Link, Option<usize>, Option<usize>);
+
 fn chain(instructions: &[Instruction], members: &[usize]) -> Instruction {
-    // Each link, the instruction whose value is in its place, and the member that it finishes.
-    let mut links = Vec::<(Link, usize, Option<usize>)>::new();
-    let (mut running, mut size) = (None, 0);
+    let steps = steps(instructions, members);
+    let (mut operands, mut places) = (SmallVec::<[usize; 3]>::new(), FxHashMap::default());
+    let mut last_reads = FxHashMap::default();
+    for (index, &(_, value, _)) in steps.iter().enumerate() {
+        let Some(value) = value else { continue };
+        if last_reads.insert(value, index).is_none() && !members.contains(&value) {
+            places.insert(value, operands.len());
+            operands.push(value);
+        }
+    }
+    // After the operands comes the place that functions overwrite, and then those of the values that are kept.
+    let (scratch, mut free, mut links) = (operands.len(), Vec::new(), Vec::new());
+    let mut unused = scratch + 1..;
+    for (index, &(link, value, finished)) in steps.iter().enumerate() {
+        let place = value.map_or(scratch, |value| places[&value]);
+        links.push((link, place));
+        if place > scratch && value.is_some_and(|value| last_reads[&value] == index) {
+            free.push(place);
+        }
+        if let Some(member) = finished.filter(|member| last_reads.contains_key(member)) {
+            let place = free.pop().or_else(|| unused.next()).unwrap_or_default();
+            places.insert(member, place);
+            links.push((Link::Keep, place));
+        }
+    }
+    let last = &instructions[members[0]];
+    let (_, lanes) = last.link().expect("a member has a link");
+    let action =
+        Action::Chain { chain: Chain::new(Level::best(), lanes, &links), size: lanes.size() };
+    Instruction { action, operands, target: 0, is_uniform: last.is_uniform }
+}
+
+fn steps(instructions: &[Instruction], members: &[usize]) -> Vec<Step> {
+    let (mut steps, mut running) = (Vec::new(), None);
     for &member in members.iter().rev() {
-        let (link, operands);
-        ((link, size), operands) = (
-            instructions[member].link().expect("a member has a link"),
-            &instructions[member].operands,
-        );
-        if !operands.iter().any(|&operand| running == Some(operand)) {
-            links.push((Link::Load, operands[0], None));
+        let (link, lanes) = instructions[member].link().expect("a member has a link");
+        let operands = &instructions[member].operands;
+        let usable = if link.reversed().is_some() { &operands[..] } else { &operands[..1] };
+        if !usable.iter().any(|&operand| running == Some(operand)) {
+            steps.push((Link::Load, Some(operands[0]), None));
             running = Some(operands[0]);
         }
         let (link, value) = match operands[..] {
-            [a, b] if a == b && link == Link::Multiply => (Link::Square, member),
-            [a, b] if running == Some(a) => (link, b),
-            [a, _] => (link.reversed(), a),
+            [a, b] if a == b && link == Link::Multiply && lanes != Lanes::Words => {
+                (Link::Square, None)
+            }
+            [a, b] if running == Some(a) => (link, Some(b)),
+            [a, _] => (link.reversed().unwrap_or(link), Some(a)),
             [a, b, c] => {
                 let (factor, last) = match running {
-                    Some(value) if value == a => (b, (link, c)),
-                    Some(value) if value == b => (a, (link, c)),
-                    _ => (a, (Link::AddProduct, b)),
+                    Some(value) if value == a => (b, (link, Some(c))),
+                    Some(value) if value == b => (a, (link, Some(c))),
+                    _ => (a, (Link::AddProduct, Some(b))),
                 };
-                links.push((Link::Factor, factor, None));
+                steps.push((Link::Factor, Some(factor), None));
                 last
             }
-            _ => (link, member),
+            _ => (link, None),
         };
-        links.push((link, value, Some(member)));
+        steps.push((link, value, Some(member)));
         running = Some(member);
     }
-
-    let mut values = SmallVec::<[usize; 3]>::new();
-    for &(_, value, _) in &links {
-        if !members.contains(&value) && !values.contains(&value) {
-            values.push(value);
-        }
-    }
-    let operands = values.clone();
-    let mut place = |value| {
-        values.iter().position(|&known| known == value).unwrap_or_else(|| {
-            values.push(value);
-            values.len() - 1
-        })
-    };
-    let mut placed = Vec::with_capacity(2 * links.len());
-    for (index, &(link, value, finished)) in links.iter().enumerate() {
-        placed.push((link, place(value)));
-        let is_read_later =
-            |&member: &usize| links[index + 1..].iter().any(|&(_, value, _)| value == member);
-        placed.extend(finished.filter(is_read_later).map(|member| (Link::Keep, place(member))));
-    }
-    let chain = Chain::new(Level::best(), size, &placed);
-    Instruction { action: Action::Chain { chain, size }, operands, target: 0 }
+    steps
 }

@@ -8,6 +8,7 @@ use super::lower::Typed;
 use super::{builder, kernel};
 use crate::reference;
 use crate::runtime::context::OpContext;
+use crate::runtime::statistics::Manner;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 /// For fewer elements the reference engine is done before a plan would be.
@@ -35,8 +36,24 @@ pub(crate) fn evaluate(op: &Op, context: &mut OpContext) -> Result<Values> {
     }
     match typed.kernel(module).map(|kernel| run_kernel(&kernel, context)).transpose()?.flatten() {
         Some(results) => Ok(results),
-        None => reference::evaluate(op, context),
+        None => fall_back(op, context),
     }
+}
+
+/// Leaves an op to the reference engine. The statistics say so if it is of a kind that has kernels.
+pub(super) fn fall_back(op: &Op, context: &mut OpContext) -> Result<Values> {
+    if matches!(
+        op,
+        Op::Elementwise(_)
+            | Op::Layout(_)
+            | Op::Indexing(_)
+            | Op::Reduction(_)
+            | Op::Linalg(_)
+            | Op::Chlo(_)
+    ) {
+        context.process.manner = Manner::Fallback;
+    }
+    reference::evaluate(op, context)
 }
 
 /// `None` if the kernel declines; the operands are then as they were.

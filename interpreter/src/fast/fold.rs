@@ -4,21 +4,19 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use kernels::parallel;
-use kernels::reduce::{ColumnReducer, RUN};
-use kernels::tile::{Reader, repeat_each};
+use kernels::reduce::RUN;
+use kernels::tile::Reader;
 use kernels::view::{View, row_major};
 use smallvec::SmallVec;
 
 use super::body::{Body, LANES};
 use crate::{Layout, Tensor};
 
-/// Shorter rows are gathered side by side, to fill the vectors.
+/// Tiles are a multiple of this long, to fill the vectors.
 const LEAST_COLUMNS: usize = 16;
 
 pub(super) struct Fold {
     pub(super) body: Body,
-    /// Does the same as the body, on rows that are read where they lie.
-    reducer: Option<ColumnReducer>,
     pub(super) results: Vec<Layout>,
 }
 
@@ -33,33 +31,9 @@ struct Runs<'a> {
     length: usize,
 }
 
-impl Runs<'_> {
-    /// The lanes of `tile` are neighbours in the only input.
-    fn fold_columns(
-        &self,
-        reducer: ColumnReducer,
-        reader: &Reader,
-        tile: &Range<usize>,
-        out: &mut [u8],
-    ) {
-        let (input, width) = (&self.inputs[0], reader.width());
-        let stride = input.strides[0].unsigned_abs();
-        let first = reader.position(input.offset + self.runs.start * RUN * stride, tile.start);
-        let rows = &input.bytes[first * width..];
-        if let Some([init]) = self.inits {
-            repeat_each(width, &init.bytes[init.offset * width..][..width], out);
-            return reducer.run(rows, stride, self.length, out);
-        }
-        out.copy_from_slice(&rows[..out.len()]);
-        if self.length > 1 {
-            reducer.run(&rows[stride * width..], stride, self.length - 1, out);
-        }
-    }
-}
-
 impl Fold {
-    pub(super) fn new(body: Body, reducer: Option<ColumnReducer>, results: &[Layout]) -> Fold {
-        Fold { body, reducer, results: results.to_vec() }
+    pub(super) fn new(body: Body, results: &[Layout]) -> Fold {
+        Fold { body, results: results.to_vec() }
     }
 
     /// Folds each input along the leading axes that the results lack. `operands` are the inputs, then the initial values.
@@ -118,16 +92,8 @@ impl Fold {
         let readers: Vec<Reader> =
             part.inputs.iter().zip(part.terms).zip(sizes.clone()).map(reader).collect();
 
-        let (columns, step) = readers[0].row();
-        let reducer = self.reducer.filter(|_| {
-            step == 1 && columns.min(count) >= LEAST_COLUMNS && part.inputs[0].strides[0] >= 0
-        });
         // A tile that stays within one run reads whole rows where they lie.
-        let span = match reducer {
-            Some(_) => columns.min(count),
-            None if count >= LANES / 4 => count,
-            None => lanes.max(1),
-        };
+        let span = if count >= LANES / 4 { count } else { lanes.max(1) };
         let width = span.div_ceil(span.div_ceil(LANES)).next_multiple_of(LEAST_COLUMNS);
         let tiles: Vec<Range<usize>> = (0..lanes)
             .step_by(span)
@@ -152,10 +118,7 @@ impl Fold {
             tiles.iter().map(|tile| Mutex::new(cut(tile))).collect();
         parallel::for_each(tiles.len(), self.body.nanoseconds(lanes * part.length), &|task| {
             let mut outs = places[task].lock().unwrap_or_else(PoisonError::into_inner);
-            match reducer {
-                Some(reducer) => part.fold_columns(reducer, &readers[0], &tiles[task], outs[0]),
-                None => self.fold_tile(part, &readers, &tiles[task], &mut outs),
-            }
+            self.fold_tile(part, &readers, &tiles[task], &mut outs);
         });
     }
 

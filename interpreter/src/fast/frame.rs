@@ -11,9 +11,9 @@ use super::movement::Movement;
 use super::operand::{Operand, Var};
 use super::plan::{Carry, Node, Plan, Routine, Work};
 use super::{dynamic, kernel};
-use crate::reference;
 use crate::runtime::context::{Evaluator, Regions, execute};
 use crate::runtime::process::Process;
+use crate::runtime::statistics::Manner;
 use crate::{Layout, Result, Tensor, Value, Values};
 
 struct Frame<'p> {
@@ -69,7 +69,7 @@ impl Frame<'_> {
         self.free(&routine.unused);
         for node in &routine.nodes {
             let outcome = process.poll().and_then(|()| {
-                process.timed(node.id, is_fused(node), |process| self.node(node, process))
+                process.timed(node.id, manner(node), |process| self.node(node, process))
             });
             outcome.map_err(|fault| fault.in_op(process.module(), node.id))?;
             self.free(&node.dying);
@@ -289,8 +289,12 @@ impl Frame<'_> {
     }
 }
 
-fn is_fused(node: &Node) -> bool {
-    matches!(node.work, Work::Fused(_) | Work::FusedProduct(..))
+fn manner(node: &Node) -> Manner {
+    if matches!(node.work, Work::Fused(_) | Work::FusedProduct(..)) {
+        Manner::Fused
+    } else {
+        Manner::Alone
+    }
 }
 
 /// Runs the planned regions of an op that the reference engine evaluates.
@@ -316,6 +320,6 @@ impl Regions for Scope<'_, '_> {
     }
 
     fn evaluator(&self, is_dynamic: bool) -> Evaluator {
-        if is_dynamic { dynamic::evaluate } else { reference::evaluate }
+        if is_dynamic { dynamic::evaluate } else { dynamic::fall_back }
     }
 }

@@ -8,16 +8,20 @@ use std::slice::Chunks;
 
 use kernels::budget::spend;
 use kernels::parallel;
+use kernels::reduce::RUN;
 use smallvec::SmallVec;
 
 use super::operand::{Operand, Var};
 use super::plan::{Member, Node, Work};
-use super::registers::Registers;
-use super::tile_program::{Action, Compiler, Instruction};
+use super::runs::{Job, Runs};
+use super::tile::Tile;
+use super::tile_program::{Action, Compiler, Source, TileProgram};
 use crate::Layout;
 
 /// A tile is read several times over, so it should fit in the first-level cache with a few others.
-const TILE_BYTES: usize = 8192;
+const TILE_BYTES: usize = 16384;
+/// So many elements have enough runs for their sums to overlap.
+const SUMMED_TILE: usize = 16 * RUN;
 /// Nothing waits in a register between instructions, so a longer tile only saves setting it up.
 const ONE_STEP_TILE_BYTES: usize = 65536;
 /// Ending a tile with a row of an input this long saves more, in copying, than the shorter tile costs.
@@ -30,10 +34,9 @@ pub(super) struct Fusion {
     pub(super) result: Layout,
     /// Values from along the way, which are written out in the same pass.
     pub(super) side_results: Vec<Layout>,
-    instructions: Vec<Instruction>,
-    registers: usize,
-    /// A pass counts in rows of this length; without reductions it is 1.
-    length: usize,
+    program: TileProgram,
+    /// Folds what the program gives into the result, starting from these values.
+    fold: Option<Box<(Runs, [Source; 2])>>,
     rows: usize,
     rows_per_tile: usize,
     /// No tile crosses a multiple of this.
@@ -49,12 +52,10 @@ pub(super) struct Fusion {
 }
 
 impl Action {
-    fn computes(&self) -> bool {
-        matches!(self, Action::Apply(_) | Action::Chain { .. } | Action::Reduce { .. })
-    }
-
     fn stream(&self, rows: usize) -> Option<(usize, usize, usize)> {
-        let Action::Load { operand, reader, offset, scale } = self else { return None };
+        let Action::Load { source: Source { operand, reader, offset }, scale } = self else {
+            return None;
+        };
         let row_bytes = scale * reader.width();
         (reader.is_one_row() && reader.row().1 == 1 && rows * row_bytes >= LEAST_PREFETCHED_BYTES)
             .then_some((*operand, offset * reader.width(), row_bytes))
@@ -70,8 +71,15 @@ impl Fusion {
         incoming: Option<Var>,
         operands: &mut Vec<Operand>,
     ) -> Fusion {
-        let mut compiler = Compiler::new(shape.0, incoming, operands);
-        let (mut widest, mut cost, mut result) = (1, 20, None);
+        let (rows, length) = shape;
+        let Some(Node { work: Work::Member(last, result), operands: taken, results, .. }) =
+            members.last()
+        else {
+            unreachable!("a fusion ends in a member")
+        };
+        let mut compiler = Compiler::new(rows, operands);
+        incoming.into_iter().for_each(|var| compiler.incoming(var, result.scalar.size()));
+        let (mut widest, mut cost) = (1, 20);
         let mut side_results = vec![None; side_vars.len()];
         for node in members {
             let Work::Member(member, layout) = &node.work else {
@@ -88,11 +96,17 @@ impl Fusion {
                 .map(|operand| operand.window().scalar.size())
                 .fold(widest.max(layout.scalar.size()), usize::max);
             cost += if let Member::Map(function) = member { function.cost() } else { 20 };
-            result = Some(layout);
         }
-        let ((instructions, registers), (rows, length)) = (compiler.finish(), shape);
+        let fold = match *last {
+            Member::Fold(runs) => {
+                Some(Box::new((runs, [1, 2].map(|at| compiler.source(&taken[at])))))
+            }
+            _ => None,
+        };
+        let program = compiler.finish(results[0], length);
+        let instructions = &program.instructions[program.uniform..];
         let row_lengths = instructions.iter().filter_map(|instruction| match &instruction.action {
-            Action::Load { reader, .. } if length == 1 => Some(reader.row().0),
+            Action::Load { source, .. } if length == 1 => Some(source.reader.row().0),
             _ => None,
         });
         let mut streams: Vec<_> =
@@ -102,23 +116,24 @@ impl Fusion {
         let is_large = rows * length * widest >= LEAST_PREFETCHED_BYTES;
         let computing =
             instructions.iter().filter(|instruction| instruction.action.computes()).count();
-        let tile_bytes = if computing == 1 { ONE_STEP_TILE_BYTES } else { TILE_BYTES };
+        let sums_rows = instructions.iter().any(|it| matches!(it.action, Action::Reduce { .. }));
+        let tile = match computing {
+            _ if sums_rows || fold.is_some() => SUMMED_TILE,
+            1 => ONE_STEP_TILE_BYTES / widest,
+            _ => TILE_BYTES / widest,
+        };
+        let fetches = is_large && computing > 1 && side_vars.is_empty() && length <= tile;
         Fusion {
             streams,
-            fetching_instructions: if is_large && computing > 1 && side_vars.is_empty() {
-                computing
-            } else {
-                0
-            },
-            result: result.expect("a fusion has a member").clone(),
+            fetching_instructions: if fetches { computing } else { 0 },
+            result: result.clone(),
             side_results: side_results.into_iter().flatten().collect(),
             boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
-            registers,
-            instructions,
-            length,
+            program,
+            fold,
             rows,
-            rows_per_tile: (tile_bytes / widest).div_ceil(length),
-            tile_nanoseconds: tile_bytes / widest * cost / 100,
+            rows_per_tile: tile.div_ceil(length),
+            tile_nanoseconds: tile.max(length) * cost / 100,
             nanoseconds: (rows * length).saturating_mul(cost) / 100,
         }
     }
@@ -126,6 +141,9 @@ impl Fusion {
     /// `inputs` has the whole variable of each operand, and `outs` the result and then the side results.
     #[inline]
     pub(super) fn run(&self, inputs: &[&[u8]], outs: &mut [&mut [u8]]) {
+        if let Some((runs, starts)) = self.fold.as_deref() {
+            return self.run_fold(runs, starts, inputs, outs[0]);
+        }
         if self.rows == 1 || parallel::threads_for(self.nanoseconds) == 1 {
             return self.run_rows(inputs, 0..self.rows, outs);
         }
@@ -140,11 +158,24 @@ impl Fusion {
         self.run_rows(inputs, first..first + run.len() / self.result.scalar.size(), &mut [run]);
     }
 
+    fn run_fold(&self, runs: &Runs, starts: &[Source; 2], inputs: &[&[u8]], out: &mut [u8]) {
+        let size = self.result.scalar.size();
+        let job = Job {
+            program: &self.program,
+            inputs,
+            starts: starts.each_ref().map(|it| &inputs[it.operand][it.offset * size..][..size]),
+            tile: self.rows_per_tile * self.program.length,
+            nanoseconds: self.nanoseconds,
+            tile_nanoseconds: self.tile_nanoseconds,
+        };
+        runs.run(&job, out);
+    }
+
     fn run_rows(&self, inputs: &[&[u8]], rows: Range<usize>, outs: &mut [&mut [u8]]) {
-        let mut registers = Registers::new(self.registers);
         if rows.len() == 1 || self.boundary == self.rows && rows.len() <= self.rows_per_tile {
-            return self.run_tile(inputs, rows, &mut registers, &mut [], outs);
+            return self.program.write_once(Tile { inputs, rows, ahead: &mut [] }, outs);
         }
+        let mut registers = self.program.prepare(inputs);
         let mut rests: SmallVec<[_; 4]> =
             outs.iter_mut().map(|out| (out.len() / rows.len(), &mut **out)).collect();
         let mut start = rows.start;
@@ -169,85 +200,9 @@ impl Fusion {
                     tiles.map(|tile| tile.chunks(tile.len().div_ceil(self.fetching_instructions))),
                 );
             }
-            self.run_tile(inputs, start..end, &mut registers, &mut ahead, &mut tiles);
+            let tile = Tile { inputs, rows: start..end, ahead: &mut ahead };
+            self.program.write(tile, &mut registers, &mut tiles);
             start = end;
         }
-    }
-
-    fn run_tile<'a>(
-        &self,
-        inputs: &[&'a [u8]],
-        rows: Range<usize>,
-        registers: &mut Registers<'a>,
-        ahead: &mut [Chunks<u8>],
-        outs: &mut [&mut [u8]],
-    ) {
-        let (out, side_results) = outs.split_first_mut().expect("a fusion has a result");
-        let (last, wide) = (self.instructions.len() - 1, rows.len() * self.length);
-        for (index, Instruction { action, operands, target }) in
-            self.instructions.iter().enumerate()
-        {
-            if !ahead.is_empty() && action.computes() {
-                ahead.iter_mut().filter_map(Iterator::next).for_each(kernels::tile::warm);
-            }
-            match action {
-                Action::Load { operand, reader, offset, scale } => {
-                    let tile =
-                        if *scale == 0 { 0..1 } else { rows.start * scale..rows.end * scale };
-                    registers.load(*target, reader, inputs[*operand], *offset, &tile);
-                }
-                Action::Incoming => {
-                    registers.write(*target, self.result.scalar.size(), wide, |_, copy| {
-                        copy.copy_from_slice(out)
-                    })
-                }
-                Action::Apply(function)
-                    if index == last
-                        && registers.widest(operands) * function.result_size() == out.len() =>
-                {
-                    return registers.compute(function, operands, out);
-                }
-                Action::Apply(function) => registers.apply(function, operands, *target),
-                Action::Chain { chain, size } => {
-                    let count = registers.widest(operands);
-                    let run = |registers: &Registers, out: &mut [u8]| {
-                        chain.run(
-                            &operands
-                                .iter()
-                                .map(|&operand| registers.get(operand))
-                                .collect::<SmallVec<[&[u8]; 16]>>(),
-                            out,
-                        );
-                    };
-                    if index == last && count * size == out.len() {
-                        return run(registers, out);
-                    }
-                    registers.write(*target, *size, count, run);
-                }
-                Action::Store(index) => registers.spread(operands[0], side_results[*index]),
-                Action::Spread { size } => {
-                    let count = if registers.count(operands[0]) == 1 { 1 } else { wide };
-                    registers.write(*target, *size, count, |registers, out| {
-                        registers.spread(operands[0], out)
-                    });
-                }
-                Action::Unfold { size } if registers.count(operands[0]) != wide => {
-                    registers.write(*target, *size, wide, |registers, out| {
-                        registers.spread(operands[0], out)
-                    });
-                }
-                Action::Unfold { .. } => {}
-                Action::Reduce { reducer, size } => {
-                    let [folded, unfolded, init] = operands[..] else {
-                        unreachable!("a reduction has three registers")
-                    };
-                    let source = if registers.count(folded) == wide { folded } else { unfolded };
-                    registers.write(*target, *size, rows.len(), |registers, out| {
-                        reducer.run(registers.get(source), self.length, registers.get(init), out)
-                    });
-                }
-            }
-        }
-        registers.spread(self.instructions[last].target, out);
     }
 }

@@ -1,9 +1,10 @@
 //! From elementwise and layout ops to views and nodes.
 
 use dialect::ops::Op;
+use dialect::ops::chlo::ChloOp;
 use dialect::ops::control::ControlOp;
 use dialect::ops::elementwise::ElementwiseOp;
-use dialect::ops::layout::LayoutOp;
+use dialect::ops::layout::{Kept, LayoutOp};
 use dialect::ops::reduction::ReductionOp;
 use dialect::verify::VerifiedModule;
 use ir::{Elements, OpId, Type};
@@ -18,8 +19,6 @@ use super::registers::Function;
 use crate::custom_call::noise_of;
 use crate::{Layout, Tensor};
 
-/// From this many elements on, a blocked copy beats reading with a stride.
-const LEAST_BLOCKED_COPY: usize = 1024;
 /// A slice this many times smaller than its variable is copied. That costs little, and lets the variable die, or be
 /// updated in place.
 const SMALL_SLICE: usize = 16;
@@ -61,6 +60,19 @@ impl Builder<'_> {
             Op::Elementwise(function) => {
                 Some(smallvec![self.elementwise(op.id, function, operands, results.first()?)?])
             }
+            Op::Chlo(ChloOp::Broadcast(broadcast)) => {
+                let result = results.first()?;
+                let stretched: Operands = (operands.iter().zip(&broadcast.dimensions))
+                    .map(|(it, dimensions)| {
+                        it.through(it.window().broadcast(dimensions, &result.shape))
+                    })
+                    .collect();
+                Some(smallvec![self.elementwise(op.id, &broadcast.op, &stretched, result)?])
+            }
+            Op::Chlo(ChloOp::ConstantLike(number)) => {
+                let result = results.first()?;
+                Some(smallvec![self.splat(Tensor::from_number(result.scalar, *number), result)])
+            }
             Op::Control(ControlOp::CustomCall(call)) if op.operand_types == op.result_types => {
                 let [result] = &results[..] else { return None };
                 let function = Function::noise(noise_of(call)?, result.scalar)?;
@@ -94,10 +106,16 @@ impl Builder<'_> {
             (ElementwiseOp::Imag, Some(source)) if source.scalar.is_complex() => {
                 view(source.part(1))
             }
+            (ElementwiseOp::Real, _) => Some(operands[0].clone()),
             (ElementwiseOp::BitcastConvert, Some(source))
                 if source.scalar.bits() == result.scalar.bits() && result.scalar.bits() >= 8 =>
             {
                 view(Window { scalar: result.scalar, ..source.clone() })
+            }
+            (ElementwiseOp::BitcastConvert, Some(source))
+                if source.scalar.bits().min(result.scalar.bits()) >= 8 =>
+            {
+                Some(self.movement(id, Movement::Copy, operands, result))
             }
             _ => {
                 let function = Function::of(
@@ -105,7 +123,8 @@ impl Builder<'_> {
                     &operands.iter().map(|operand| operand.window().scalar).collect::<Vec<_>>(),
                     result.scalar,
                 )?;
-                Some(self.map(id, function, operands, result))
+                let known = self.known_result(op, &function, operands, result);
+                Some(known.unwrap_or_else(|| self.map(id, function, operands, result)))
             }
         }
     }
@@ -129,11 +148,7 @@ impl Builder<'_> {
 
     /// The operand in a form that is cheap to read in row-major order.
     pub(super) fn readable(&mut self, id: OpId, operand: &Operand) -> Operand {
-        let window = operand.window();
-        let is_scattered = window.count() >= LEAST_BLOCKED_COPY
-            && !window.is_contiguous()
-            && window.reader().row().1.abs() > 2;
-        if is_scattered { self.copy(id, operand) } else { operand.clone() }
+        if operand.window().is_scattered() { self.copy(id, operand) } else { operand.clone() }
     }
 
     pub(super) fn copy(&mut self, id: OpId, operand: &Operand) -> Operand {
@@ -167,8 +182,12 @@ impl Builder<'_> {
         if !elements.is_splat() {
             return Some(self.constant(Tensor::from_elements(elements)?));
         }
-        let element = self.constant(Tensor::from_bytes(result.scalar, &[], elements.bytes()?));
-        Some(element.through(element.window().broadcast(&[], &result.shape)))
+        Some(self.splat(Tensor::from_bytes(result.scalar, &[], elements.bytes()?), result))
+    }
+
+    pub(super) fn splat(&mut self, element: Tensor, result: &Layout) -> Operand {
+        let element = self.constant(element);
+        element.through(element.window().broadcast(&[], &result.shape))
     }
 
     fn iota(&mut self, id: OpId, dimension: usize, result: &Layout) -> Operand {
@@ -180,6 +199,32 @@ impl Builder<'_> {
         );
         self.vars[line.var.0].is_iota = Some(result.scalar);
         line.through(line.window().broadcast(&[dimension], &result.shape))
+    }
+
+    /// Padding at the ends of one dimension is a concatenation, which a fusion can read in place.
+    fn pad(
+        &mut self,
+        id: OpId,
+        kept: Option<Vec<Kept>>,
+        operands: &[Operand],
+        result: &Layout,
+    ) -> Operand {
+        let padded = (kept.iter().flatten().zip(&result.shape).enumerate())
+            .filter(|(_, (kept, size))| kept.count < **size);
+        let (Some(all), &[(dimension, (&Kept { target, count, stride: 1, .. }, &size))]) =
+            (&kept, &padded.collect::<Vec<_>>()[..])
+        else {
+            return self.movement(id, Movement::Pad(kept), operands, result);
+        };
+        let padding = |size: usize| {
+            let mut shape = result.shape.clone();
+            shape[dimension] = size;
+            (size > 0).then(|| operands[1].through(operands[1].window().broadcast(&[], &shape)))
+        };
+        let middle = operands[0].through(operands[0].window().kept(all));
+        let parts = [padding(target), Some(middle), padding(size - target - count)];
+        let parts = Vec::from_iter(parts.into_iter().flatten());
+        self.movement(id, Movement::Concatenate { dimension }, &parts, result)
     }
 
     fn layout(
@@ -215,12 +260,9 @@ impl Builder<'_> {
                 operands,
                 result,
             ),
-            LayoutOp::Pad(op) => self.movement(
-                id,
-                Movement::Pad(op.kept(&source.shape, shape)),
-                &operands[..2],
-                result,
-            ),
+            LayoutOp::Pad(op) => {
+                self.pad(id, op.kept(&source.shape, shape), &operands[..2], result)
+            }
             LayoutOp::DynamicSlice => self.movement(id, Movement::DynamicSlice, operands, result),
             LayoutOp::DynamicUpdateSlice => {
                 self.movement(id, Movement::UpdateSlice, operands, result)

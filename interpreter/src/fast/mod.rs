@@ -13,18 +13,24 @@ mod fold;
 mod frame;
 mod fusion;
 #[cfg(test)]
+mod fusion_tests;
+#[cfg(test)]
 mod growth_tests;
 mod kernel;
+mod known;
 mod lower;
 mod movement;
 mod operand;
 mod plan;
 mod reductions;
 mod registers;
+mod runs;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod tile_program;
+mod unroll;
 
 use dialect::ops::Op;
 use dialect::verify::VerifiedModule;

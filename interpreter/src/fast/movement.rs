@@ -16,6 +16,7 @@ const MAX_WARMED: usize = 4096;
 const MAX_PLAIN_COPY: usize = 1 << 16;
 
 pub(super) enum Movement {
+    /// The result has the same bytes, whatever its type.
     Copy,
     /// Of one dimension.
     Iota,
@@ -61,7 +62,9 @@ impl Movement {
                 && pairs.all(|(inner, outer)| inner == outer)
         };
         match self {
-            Movement::Copy => to_dense(level, width, view(&operands[0]), out),
+            Movement::Copy => {
+                to_dense(level, operands[0].window().scalar.size(), view(&operands[0]), out)
+            }
             Movement::Iota => iota(result.scalar, out),
             Movement::Concatenate { dimension } => {
                 let mut offset = 0;
@@ -75,13 +78,7 @@ impl Movement {
                     (operands[0].window(), operands[1].window().broadcast(&[], &result.shape));
                 to_dense(level, width, padding.view(bytes(&operands[1])), out);
                 if let Some(kept) = kept {
-                    let field =
-                        |field: fn(&Kept) -> usize| kept.iter().map(field).collect::<PerAxis<_>>();
-                    let part = source.slice(
-                        &field(|kept| kept.first),
-                        &field(|_| 1),
-                        &field(|kept| kept.count),
-                    );
+                    let part = source.kept(kept);
                     let steps: PerAxis<isize> = kept
                         .iter()
                         .zip(&strides)
@@ -92,7 +89,7 @@ impl Movement {
                         width,
                         part.view(bytes(&operands[0])),
                         out,
-                        offset_at(&field(|kept| kept.target)),
+                        offset_at(&kept.iter().map(|kept| kept.target).collect::<PerAxis<_>>()),
                         &steps,
                     );
                 }

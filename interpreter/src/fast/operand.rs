@@ -1,10 +1,14 @@
 //! Values as a plan refers to them. Broadcasts, slices, transposes and most reshapes only change the view.
 
+use dialect::ops::layout::Kept;
 use kernels::tile::Reader;
 use kernels::view::{PerAxis, View, row_major};
 use scalar::Scalar;
 
 use crate::{Layout, Sizes};
+
+/// From this many elements on, a blocked copy beats reading with a stride.
+const LEAST_BLOCKED_COPY: usize = 1024;
 
 /// A place in a frame. What it holds is always dense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,7 +24,7 @@ pub(super) struct Operand {
 }
 
 /// A strided view of a variable's elements.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Window {
     pub(super) scalar: Scalar,
     pub(super) shape: Sizes,
@@ -79,6 +83,13 @@ impl Window {
         })
     }
 
+    /// It is better copied first than read in row-major order.
+    pub(super) fn is_scattered(&self) -> bool {
+        self.count() >= LEAST_BLOCKED_COPY
+            && !self.is_contiguous()
+            && self.reader().row().1.abs() > 2
+    }
+
     /// It shows all of its variable, in order.
     pub(super) fn is_whole(&self) -> bool {
         self.count() * self.scalar.size() == self.var_bytes && self.is_contiguous()
@@ -119,6 +130,12 @@ impl Window {
             offset: self.offset_at(starts.iter().copied()),
             ..*self
         }
+    }
+
+    /// What a `pad` leaves of it.
+    pub(super) fn kept(&self, kept: &[Kept]) -> Window {
+        let shape = kept.iter().map(|kept| kept.count).collect();
+        Window { shape, offset: self.offset_at(kept.iter().map(|kept| kept.first)), ..self.clone() }
     }
 
     pub(super) fn offset_at(&self, index: impl Iterator<Item = usize>) -> usize {

@@ -11,6 +11,7 @@ use super::kernel;
 use super::movement::Movement;
 use super::operand::{Operand, Var, Window};
 use super::registers::Function;
+use super::runs::Runs;
 use crate::{Layout, Value};
 
 pub(super) struct Plan {
@@ -107,13 +108,18 @@ pub(super) enum Member {
         reducer: RowReducer,
         length: usize,
     },
+    /// Only ever the last member. Its operands are the terms, the initial value, and a value that changes no result.
+    Fold(Runs),
+    /// A concatenation that is read in place of being made.
+    Join {
+        dimension: usize,
+    },
 }
 
 impl Work {
     /// Running it shows in its results alone.
     pub(super) fn is_pure(&self) -> bool {
         match self {
-            Work::Kernel(kernel) => kernel.takes_epilogue(),
             Work::While(_) | Work::Branch(_) | Work::Reference => false,
             _ => true,
         }

@@ -1,10 +1,10 @@
-//! From `reduce` to nodes: a row kernel for the usual bodies along trailing dimensions, else a fold.
+//! From `reduce` to nodes: part of a fusion for the usual bodies, else a fold of the body's ops.
 
 use dialect::ops::Op;
 use dialect::ops::elementwise::ElementwiseOp;
 use dialect::verify::VerifiedModule;
 use ir::{OpId, RegionId, ValueId};
-use kernels::reduce::{ColumnReducer, RowReducer};
+use kernels::reduce::{ColumnReducer, RUN, RowReducer};
 use kernels::simd::Level;
 use scalar::{Binary, Direction, Number, Scalar};
 use smallvec::smallvec;
@@ -13,11 +13,15 @@ use super::body::Body;
 use super::builder::{Builder, Operands};
 use super::fold::Fold;
 use super::kernel::binary_body;
-use super::operand::Operand;
+use super::operand::{Operand, Var, Window};
 use super::plan::{Member, Work};
 use super::registers::Function;
-use super::schedule::MAX_FUSED_ROW;
-use crate::Layout;
+use super::runs::{Reducer, Runs};
+use super::schedule::fuses_rows;
+use crate::{Layout, Tensor};
+
+/// What makes two folds the same: the op, the terms, how they are cut, and the bytes of the initial value.
+pub(super) type FoldKey = (Binary, Var, Window, [usize; 2], Vec<u8>);
 
 impl Builder<'_> {
     pub(super) fn reduce(
@@ -38,21 +42,16 @@ impl Builder<'_> {
             return None;
         }
         let first = inputs[0].window();
-        let kept: Vec<usize> =
-            (0..first.shape.len()).filter(|axis| !dimensions.contains(axis)).collect();
+        if let ([input], [init]) = (inputs, inits)
+            && let Some(op) = binary_body(module, region, scalars[0])
+            && let Some(result) = self.reduce_by(id, op, dimensions, [input, init], &results[0])
+        {
+            return Some(smallvec![result]);
+        }
+        let (kept, length) = (kept_axes(first, dimensions), first.count() / results[0].count());
         let as_rows = |input: &Operand| {
             input.through(input.window().select(&[&kept[..], dimensions].concat()))
         };
-        let (rows, length) = (as_rows(&inputs[0]), first.count() / results[0].count());
-        let runs_along_memory = length > 1 && first.select(dimensions).reader().row().1.abs() <= 1;
-        let op = binary_body(module, region, scalars[0]);
-
-        if let ([init], true) = (inits, runs_along_memory)
-            && let Some(reducer) = op.and_then(|op| RowReducer::fold(Level::best(), op, scalars[0]))
-        {
-            return Some(smallvec![self.reduce_rows(id, reducer, &rows, init, &results[0])]);
-        }
-
         let body = Body::compile(module, region, &scalars)?;
         let mut columns = |input: &Operand| {
             let columns = input.through(input.window().select(&[dimensions, &kept[..]].concat()));
@@ -66,22 +65,113 @@ impl Builder<'_> {
             }
         };
         let fold_operands = inputs.iter().map(&mut columns).chain(inits.iter().cloned()).collect();
-        let reducer = op.and_then(|op| ColumnReducer::new(Level::best(), op, scalars[0]));
-        let mut folded = self.add(
-            id,
-            Work::Fold(Box::new(Fold::new(body, reducer, results))),
-            fold_operands,
-            results,
-        );
+        let mut folded =
+            self.add(id, Work::Fold(Box::new(Fold::new(body, results))), fold_operands, results);
 
         // Where only the position is used, as in an argmax, the fold is dead and is dropped.
-        if let ([_, positions], true) = (inputs, runs_along_memory)
+        if let ([_, positions], true) = (inputs, runs_along_memory(first, dimensions))
             && self.counts_along_rows(&as_rows(positions), length)
-            && let Some(position) = self.position_of_extreme(id, &rows, inits, &results[1])
+            && let Some(position) =
+                self.position_of_extreme(id, &as_rows(&inputs[0]), inits, &results[1])
         {
             folded[1] = position;
         }
         Some(folded)
+    }
+
+    /// `None` unless there is a kernel for `op`.
+    fn reduce_by(
+        &mut self,
+        id: OpId,
+        op: Binary,
+        dimensions: &[usize],
+        [input, init]: [&Operand; 2],
+        result: &Layout,
+    ) -> Option<Operand> {
+        let (window, scalar) = (input.window(), result.scalar);
+        // Only an op that rounds would see the difference.
+        if matches!(scalar, Scalar::BF16 | Scalar::F16)
+            && matches!(op, Binary::Maximum | Binary::Minimum)
+        {
+            let [input, init] = [input, init].map(|it| self.convert(id, it, Scalar::F32));
+            let wide = Layout { scalar: Scalar::F32, shape: result.shape.clone() };
+            let wide = self.reduce_by(id, op, dimensions, [&input, &init], &wide)?;
+            return Some(self.convert(id, &wide, scalar));
+        }
+        let (kept, length) = (kept_axes(window, dimensions), window.count() / result.count());
+        let is_rows = result.count() == 1 || runs_along_memory(window, dimensions);
+        // Columns stay in the order that they have, where that leaves more than one side by side.
+        let before = kept.partition_point(|axis| Some(axis) < dimensions.iter().min());
+        let inner = |outer: usize| result.shape[outer..].iter().product::<usize>();
+        let outer = if is_rows {
+            kept.len()
+        } else if inner(before) > 1 {
+            before
+        } else {
+            0
+        };
+        let terms =
+            input.through(window.select(&[&kept[..outer], dimensions, &kept[outer..]].concat()));
+        let reducer = match is_rows {
+            true => Reducer::Rows(RowReducer::fold(Level::best(), op, scalar)?),
+            false => Reducer::Columns(ColumnReducer::new(Level::best(), op, scalar)?),
+        };
+        Some(match reducer {
+            Reducer::Rows(reducer) if fuses_rows(result.count(), length) => {
+                self.reduce_rows(id, reducer, &terms, init, result)
+            }
+            _ => self.fold_once(
+                id,
+                op,
+                Runs { reducer, length, inner: inner(outer) },
+                [&terms, init],
+                result,
+            ),
+        })
+    }
+
+    fn convert(&mut self, id: OpId, operand: &Operand, scalar: Scalar) -> Operand {
+        let Window { scalar: from, shape, .. } = operand.window();
+        let function =
+            Function::of(&ElementwiseOp::Convert, &[*from], scalar).expect("all types convert");
+        self.map(
+            id,
+            function,
+            std::slice::from_ref(operand),
+            &Layout { scalar, shape: shape.clone() },
+        )
+    }
+
+    /// A fold is a pass of its own, and JAX asks for the same one again and again, as for a mean and a variance.
+    fn fold_once(
+        &mut self,
+        id: OpId,
+        op: Binary,
+        runs: Runs,
+        [terms, init]: [&Operand; 2],
+        result: &Layout,
+    ) -> Operand {
+        let start = self.known_element(init).map(<[u8]>::to_vec);
+        let key = start
+            .map(|start| (op, terms.var, terms.window().clone(), [runs.length, runs.inner], start));
+        if let Some(&earlier) = key.as_ref().and_then(|key| self.folds.get(key)) {
+            return Operand::dense(earlier, Some(result));
+        }
+        let neutral = self.constant(Tensor::from_number(result.scalar, neutral(op, result.scalar)));
+        let (mut runs, mut terms, mut init) = (runs, terms.clone(), init.clone());
+        loop {
+            let count = runs.length.div_ceil(RUN);
+            let partial =
+                Layout { scalar: result.scalar, shape: smallvec![result.count() * count] };
+            let layout = if count == 1 { result } else { &partial };
+            let work = Work::Member(Member::Fold(runs), layout.clone());
+            terms = self.add_one(id, work, vec![terms, init, neutral.clone()], layout);
+            if count == 1 {
+                self.folds.extend(key.map(|key| (key, terms.var)));
+                return terms;
+            }
+            (runs.length, init) = (count, neutral.clone());
+        }
     }
 
     fn reduce_rows(
@@ -93,7 +183,7 @@ impl Builder<'_> {
         result: &Layout,
     ) -> Operand {
         let length = rows.window().count() / result.count();
-        let rows = if length > MAX_FUSED_ROW && !rows.window().is_contiguous() {
+        let rows = if !fuses_rows(result.count(), length) && !rows.window().is_contiguous() {
             self.copy(id, rows)
         } else {
             rows.clone()
@@ -136,7 +226,6 @@ impl Builder<'_> {
             return None;
         }
         let reducer = RowReducer::position(Level::best(), greatest, rows.window().scalar)?;
-        let widen = Function::of(&ElementwiseOp::Convert, &[Scalar::I32], result.scalar)?;
         let positions = self.reduce_rows(
             id,
             reducer,
@@ -144,7 +233,28 @@ impl Builder<'_> {
             &inits[0],
             &Layout { scalar: Scalar::I32, shape: result.shape.clone() },
         );
-        Some(self.map(id, widen, &[positions], result))
+        Some(self.convert(id, &positions, result.scalar))
+    }
+}
+
+fn kept_axes(window: &Window, dimensions: &[usize]) -> Vec<usize> {
+    (0..window.shape.len()).filter(|axis| !dimensions.contains(axis)).collect()
+}
+
+fn runs_along_memory(window: &Window, dimensions: &[usize]) -> bool {
+    let reduced = window.select(dimensions);
+    reduced.count() > 1 && reduced.reader().row().1.abs() <= 1
+}
+
+/// Starting a run from this is the same as starting it from its first element.
+fn neutral(op: Binary, scalar: Scalar) -> Number {
+    match (op, scalar.integer_range()) {
+        (Binary::Add, None) => Number::Float(-0.0),
+        (Binary::Maximum, None) => Number::Float(f64::NEG_INFINITY),
+        (_, None) => Number::Float(f64::INFINITY),
+        (Binary::Add, _) => Number::Integer(0),
+        (Binary::Maximum | Binary::Or, Some((least, _))) => Number::Integer(least),
+        (_, Some((_, greatest))) => Number::Integer(greatest),
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use dialect::ops::elementwise::ElementwiseOp;
 use kernels::elementwise::{self, BinaryKernel, TernaryKernel, UnaryKernel};
 use kernels::noise::Noise;
-use kernels::simd::Link;
+use kernels::simd::{Lanes, Link};
 use kernels::tile::Reader;
 use scalar::{Binary, Scalar, Unary};
 use smallvec::SmallVec;
@@ -30,7 +30,33 @@ pub(super) struct Function {
     /// Roughly, in hundredths of a nanosecond for each element.
     cost: u8,
     /// How it can be part of a chain, with its first operand as the running value.
-    link: Option<Link>,
+    link: Option<(Link, Lanes)>,
+    /// For an op on half floats, their type, and what it does to their values as `f32`.
+    widening: Option<(Scalar, Widening)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Widening {
+    Unary(Unary),
+    Binary(Binary),
+    ToF32,
+    FromF32,
+}
+
+impl Widening {
+    fn of(op: &ElementwiseOp, operand: Scalar, result: Scalar) -> Option<(Scalar, Widening)> {
+        let widening = match *op {
+            // These work on the bits.
+            ElementwiseOp::Unary(Unary::Abs | Unary::Negate | Unary::Conj)
+            | ElementwiseOp::Binary(Binary::NextAfter) => return None,
+            ElementwiseOp::Unary(op) => (result, Widening::Unary(op)),
+            ElementwiseOp::Binary(op) => (result, Widening::Binary(op)),
+            ElementwiseOp::Convert if result == Scalar::F32 => (operand, Widening::ToF32),
+            ElementwiseOp::Convert if operand == Scalar::F32 => (result, Widening::FromF32),
+            _ => return None,
+        };
+        Link::rounding_to(widening.0).and(Some(widening))
+    }
 }
 
 impl Function {
@@ -58,6 +84,9 @@ impl Function {
             ElementwiseOp::Select => (Kernel::Ternary(elementwise::select(scalar)?), scalar),
             ElementwiseOp::Clamp => (Kernel::Ternary(elementwise::clamp(scalar)?), scalar),
             ElementwiseOp::Fma => (Kernel::Ternary(elementwise::fma(scalar)?), scalar),
+            ElementwiseOp::Complex => {
+                (Kernel::Binary(elementwise::complex(scalar)?), scalar.complex()?)
+            }
             ElementwiseOp::Convert => {
                 (Kernel::Unary(elementwise::convert(scalar, result)?), result)
             }
@@ -85,13 +114,20 @@ impl Function {
         (gives == result).then_some(Function {
             kernel,
             result_size: result.size() as u8,
-            link,
+            link: link.zip(Lanes::of(scalar)),
+            widening: Widening::of(op, scalar, result),
             cost: if is_cheap { 10 } else { 70 },
         })
     }
 
     pub(super) fn identity(scalar: Scalar) -> Function {
-        Function { kernel: Kernel::Identity, result_size: scalar.size() as u8, cost: 5, link: None }
+        Function {
+            kernel: Kernel::Identity,
+            result_size: scalar.size() as u8,
+            cost: 5,
+            link: None,
+            widening: None,
+        }
     }
 
     pub(super) fn noise(noise: Noise, scalar: Scalar) -> Option<Function> {
@@ -99,8 +135,12 @@ impl Function {
         Some(Function { kernel, cost: 15, ..Function::identity(scalar) })
     }
 
-    pub(super) fn link(&self) -> Option<Link> {
+    pub(super) fn link(&self) -> Option<(Link, Lanes)> {
         self.link
+    }
+
+    pub(super) fn widening(&self) -> Option<(Scalar, Widening)> {
+        self.widening
     }
 
     pub(super) fn cost(&self) -> usize {
@@ -239,6 +279,14 @@ impl<'a> Registers<'a> {
             elements => {
                 kernels::tile::repeat_each(elements.len() / self.count(register), elements, out)
             }
+        }
+    }
+
+    /// Gives `target` the `count` elements that a single one in `register` stands for, unless it has them all itself.
+    #[inline]
+    pub(super) fn unfold(&mut self, register: usize, target: usize, size: usize, count: usize) {
+        if self.count(register) != count {
+            self.write(target, size, count, |registers, out| registers.spread(register, out));
         }
     }
 

@@ -3,11 +3,19 @@
 use smallvec::SmallVec;
 
 use super::fusion::Fusion;
+use super::movement::Movement;
 use super::operand::{Operand, Var};
 use super::plan::{Member, Node, Routine, Work};
+use super::runs::Runs;
 
 /// A longer row would not stay in the cache between the steps of a fusion.
-pub(super) const MAX_FUSED_ROW: usize = 1 << 14;
+const MAX_FUSED_ROW: usize = 1 << 17;
+/// Threads share out whole rows, so rows longer than this are fused only if there are several.
+const MAX_LONE_ROW: usize = 1 << 14;
+const SEVERAL_ROWS: usize = 4;
+/// A concatenation is read in place if it has few parts, which take turns of at least this length on average.
+const MAX_JOINED_PARTS: usize = 16;
+const LEAST_JOINED_TURN: usize = 64;
 /// Processors keep up with only so many streams of writes.
 const MAX_SIDE_RESULTS: usize = 5;
 /// A fusion runs at the place of its last member, so what is computed for it along the way stays alive until then.
@@ -67,6 +75,11 @@ struct Group {
 enum Entry {
     Node(Box<Node>),
     Group(usize),
+}
+
+/// Whether a fusion can take whole rows of this shape as its tiles.
+pub(super) fn fuses_rows(rows: usize, length: usize) -> bool {
+    length <= if rows < SEVERAL_ROWS { MAX_LONE_ROW } else { MAX_FUSED_ROW }
 }
 
 /// Variables from `first` on are the routine's own.
@@ -156,22 +169,26 @@ impl Scheduler<'_> {
     }
 
     /// Called on the nodes from last to first, so that every use of a node's results is known.
-    fn place(&mut self, node: Node, place: usize) -> Option<Entry> {
+    fn place(&mut self, mut node: Node, place: usize) -> Option<Entry> {
         if node.work.is_pure()
             && node.results.iter().all(|result| self.vars[result.0].usage == Usage::Unused)
         {
             return None;
         }
         let state = node.results.first().map_or(VarState::default(), |result| self.vars[result.0]);
+        if matches!(state.usage, Usage::Within { repetition: None, .. }) && !state.has_later_users {
+            read_in_place(&mut node);
+        }
         if let Work::Member(member, layout) = &node.work {
             let length =
                 if let Member::Reduce { length, .. } = *member { Some(length) } else { None };
-            let count = layout.count();
+            let is_fold = matches!(member, Member::Fold(_));
+            let count = if is_fold { node.operands[0].window().count() } else { layout.count() };
             let most_waiting =
                 CACHED_BYTES.max(layout.byte_count().saturating_mul(MAX_WAITING_VALUES));
             let is_full = matches!(state.usage, Usage::Within { group, .. } if self.groups[group].waiting > most_waiting);
             let joined = match state.has_later_users {
-                _ if is_full => None,
+                _ if is_full || is_fold => None,
                 false => self.join(state.usage, count, length),
                 true if length.is_none() => self.join_as_side_result(node.results[0]),
                 true => None,
@@ -192,8 +209,12 @@ impl Scheduler<'_> {
                 self.groups.len() - 1
             });
             for (position, operand) in node.operands.iter().enumerate() {
-                let stays_outside =
-                    length.is_some_and(|length| position == 1 || length > MAX_FUSED_ROW);
+                let stays_outside = match *member {
+                    Member::Map(_) => false,
+                    Member::Reduce { length, .. } => position > 0 || !fuses_rows(count, length),
+                    Member::Fold(_) => position > 0,
+                    Member::Join { .. } => true,
+                };
                 self.note(
                     operand.var,
                     if stays_outside { Usage::Shared } else { usage_within(group, operand) },
@@ -238,7 +259,8 @@ impl Scheduler<'_> {
         if let Some(needed) = repetition.or(length) {
             let agrees = length.is_none_or(|length| length == needed)
                 && group.rows.is_none_or(|rows| rows == (count, needed));
-            if !agrees || needed > MAX_FUSED_ROW || group.product.is_some() {
+            let suits_the_fold = group.fold().is_none_or(|runs| runs.inner.is_multiple_of(needed));
+            if !agrees || !suits_the_fold || !fuses_rows(count, needed) || group.product.is_some() {
                 return None;
             }
             group.rows = Some((count, needed));
@@ -256,7 +278,10 @@ impl Scheduler<'_> {
         let could_follow_product = [result, group.members[0].results[0]]
             .iter()
             .any(|var| self.vars[var.0].follows_product);
-        if could_follow_product || group.side_results.len() == MAX_SIDE_RESULTS {
+        if could_follow_product
+            || group.fold().is_some()
+            || group.side_results.len() == MAX_SIDE_RESULTS
+        {
             return None;
         }
         group.side_results.push(result);
@@ -293,7 +318,27 @@ fn usage_within(group: usize, operand: &Operand) -> Usage {
     }
 }
 
+/// Makes a concatenation a member, if reading it piece by piece is cheap.
+fn read_in_place(node: &mut Node) {
+    if let Work::Move(Movement::Concatenate { dimension }, ref layout) = node.work
+        && node.operands.len() <= MAX_JOINED_PARTS
+        && layout.shape[dimension..].iter().product::<usize>()
+            >= node.operands.len() * LEAST_JOINED_TURN
+        && !node.operands.iter().any(|operand| operand.window().is_scattered())
+    {
+        node.work = Work::Member(Member::Join { dimension }, layout.clone());
+    }
+}
+
 impl Group {
+    fn fold(&self) -> Option<&Runs> {
+        if let Work::Member(Member::Fold(runs), _) = &self.members[0].work {
+            Some(runs)
+        } else {
+            None
+        }
+    }
+
     /// The group can run on the output of this node as its pieces are finished, in place.
     fn can_follow(&self, node: &Node) -> bool {
         let (Work::Kernel(kernel), Work::Member(_, result)) = (&node.work, &self.members[0].work)
@@ -302,6 +347,7 @@ impl Group {
         };
         kernel.takes_epilogue()
             && self.side_results.is_empty()
+            && self.fold().is_none()
             && (self.rows, self.product.is_some()) == (None, false)
             && kernel.results()[0].scalar.size() == result.scalar.size()
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::runtime::context::{Evaluator, Regions, execute};
 use crate::runtime::process::Process;
+use crate::runtime::statistics::Manner;
 use crate::{Result, Value, Values};
 
 /// The values of one call of a function.
@@ -28,7 +29,8 @@ pub(crate) fn run_region(
     for &id in ops {
         process.poll().map_err(|fault| fault.in_op(module, id))?;
         let operands = scope.borrow_mut().operands(module, id);
-        let results = process.timed(id, false, |process| execute(process, scope, id, operands))?;
+        let results =
+            process.timed(id, Manner::Alone, |process| execute(process, scope, id, operands))?;
         let frame = scope.borrow_mut();
         frame.0.extend(module[id].results.iter().copied().zip(results));
         frame.forget(lifetimes.ending_at(id));

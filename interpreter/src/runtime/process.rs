@@ -17,6 +17,7 @@ use super::handler::Dispatch;
 use super::limits;
 use super::loaded::LoadedModule;
 use super::observer::Watch;
+use super::statistics::Manner;
 use super::tensor::Pool;
 use crate::grid::Member;
 use crate::{Feeds, Result, Settings, Tensor, Values};
@@ -100,6 +101,8 @@ pub(crate) struct Process<'a> {
     polls: u32,
     /// The innermost op that is running.
     op: Option<OpId>,
+    /// How that op is being run.
+    pub(crate) manner: Manner,
     /// The time of the ops that have run inside the op being timed.
     nested_time: Duration,
 }
@@ -115,6 +118,7 @@ impl<'a> Process<'a> {
             rng_executions: 0,
             polls: 0,
             op: None,
+            manner: Manner::Alone,
             nested_time: Duration::ZERO,
         }
     }
@@ -168,7 +172,7 @@ impl<'a> Process<'a> {
     pub(crate) fn timed<T>(
         &mut self,
         op: OpId,
-        is_fused: bool,
+        manner: Manner,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let Run { settings, .. } = self.run;
@@ -177,13 +181,15 @@ impl<'a> Process<'a> {
             .as_ref()
             .map(|kept| (kept, std::mem::take(&mut self.nested_time), Instant::now()));
         let outer_op = self.op.replace(op);
+        let outer_manner = std::mem::replace(&mut self.manner, manner);
         let outcome = work(self);
+        let manner = std::mem::replace(&mut self.manner, outer_manner);
         self.op = outer_op;
         if let Some((statistics, outer, start)) = start {
             statistics.record(
                 self.run,
                 op,
-                is_fused,
+                manner,
                 start.elapsed().saturating_sub(self.nested_time),
             );
             self.nested_time = outer + start.elapsed();

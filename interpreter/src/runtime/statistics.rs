@@ -18,20 +18,30 @@ use crate::Value;
 #[derive(Default)]
 pub struct Statistics(Mutex<Totals>);
 
+/// How an op was run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Manner {
+    Alone,
+    /// With others fused into it.
+    Fused,
+    /// By the reference engine, for want of a kernel in the fast one.
+    Fallback,
+}
+
 #[derive(Default)]
 struct Totals {
-    /// By the op's name, and whether others were fused into it: how often it ran, and for how long.
-    ops: BTreeMap<(Name, bool), (usize, Duration)>,
+    /// By the op's name and manner: how often it ran, and for how long.
+    ops: BTreeMap<(Name, Manner), (usize, Duration)>,
     read_only: usize,
     read_write: usize,
 }
 
 impl Statistics {
     /// `time` leaves out that of the ops in the op's regions and callees.
-    pub(crate) fn record(&self, run: &Run, op: OpId, is_fused: bool, time: Duration) {
+    pub(crate) fn record(&self, run: &Run, op: OpId, manner: Manner, time: Duration) {
         let mut totals = self.totals();
         let (count, total) =
-            totals.ops.entry((run.loaded.module[op].name.clone(), is_fused)).or_default();
+            totals.ops.entry((run.loaded.module[op].name.clone(), manner)).or_default();
         (*count, *total) = (*count + 1, *total + time);
         totals.read_write = run.pool.peak();
     }
@@ -64,10 +74,20 @@ impl fmt::Display for Statistics {
         let mut rows: Vec<_> = totals.ops.iter().collect();
         rows.sort_by_key(|(_, (_, time))| Reverse(*time));
         writeln!(f, "{:44}{:>10}{:>12}{:>8}", "op", "runs", "ms", "share")?;
-        for ((name, is_fused), (count, time)) in rows {
-            let label = format!("{name}{}", if *is_fused { " (fusion)" } else { "" });
+        for ((name, manner), (count, time)) in rows {
+            let label = match manner {
+                Manner::Alone => name.to_string(),
+                Manner::Fused => format!("{name} (fusion)"),
+                Manner::Fallback => format!("{name} (fallback)"),
+            };
             let share = 100.0 * time.div_duration_f64(all.max(Duration::from_nanos(1)));
             writeln!(f, "{label:44}{count:10}{:12.3}{share:7.1}%", time.as_secs_f64() * 1e3)?;
+        }
+        if totals.ops.keys().any(|(_, manner)| *manner == Manner::Fallback) {
+            writeln!(
+                f,
+                "A fallback had no kernel in the fast engine, and ran on the reference engine."
+            )?;
         }
         let mebibytes = |bytes: usize| bytes as f64 / f64::from(1 << 20);
         writeln!(f, "read-only pool (constants, inputs): {:.1} MiB", mebibytes(totals.read_only))?;

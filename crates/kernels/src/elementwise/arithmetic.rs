@@ -5,7 +5,7 @@ use num_complex::Complex;
 use scalar::Scalar;
 
 use super::loops::{map, zip};
-use super::{Function, Kernel, Loop, Setting, Stage, convert};
+use super::{Function, Kernel, Loop, Setting, Stage, convert, division};
 use crate::math::{
     Binary, Comparison, Direction, Element, Float, Native, Predicate, Unary, codes, fma_to_odd,
     single,
@@ -118,16 +118,9 @@ fn integer_binary(level: Level, op: Binary, scalar: Scalar) -> Option<Loop<2>> {
         specialized!(binary_loop<T>, level, op, Binary: Add Subtract Multiply And Or Xor ShiftLeft
             ShiftRightArithmetic ShiftRightLogical)
     }
-    fn division<T: Short>(level: Level, op: Binary) -> Option<Loop<2>> {
-        specialized!(division_loop<T>, level, op, Binary: Divide Remainder)
-    }
     let shared = match scalar.size() {
         _ if matches!(op, Binary::Divide | Binary::Remainder) => {
-            match (scalar.is_signed(), scalar.size()) {
-                (true, 4) => division::<i32>(level, op),
-                (false, 4) => division::<u32>(level, op),
-                _ => None,
-            }
+            division::select(level, op, scalar)
         }
         // A narrow integer is extended to its byte, by its sign or by zeros.
         1 if scalar.is_signed() => signless::<i8>(level, op),
@@ -254,27 +247,6 @@ multiversion! {
     fn binary_loop<T: Native, Op: Constant<Binary>>(setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
         let bits = setting.from.bits();
         zip!(operands, out, |a: T, b: T| -> T { T::binary(Op::VALUE, bits, a, b) })
-    }
-}
-
-/// An integer type so short that the quotient of two in `f64` never rounds up to the next integer.
-trait Short: Native + Into<f64> {}
-
-impl Short for i32 {}
-impl Short for u32 {}
-
-multiversion! {
-    /// No processor divides vectors of integers.
-    fn division_loop<T: Short, Op: Constant<Binary>>(_setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
-        zip!(operands, out, |a: T, b: T| -> u32 {
-            let quotient = ((a.into() / b.into()).trunc() + single::WIDE_ROUNDER).to_bits() as u32;
-            let [a, b]: [u32; 2] = [bytemuck::cast(a), bytemuck::cast(b)];
-            match Op::VALUE {
-                Binary::Divide if b == 0 => u32::MAX,
-                Binary::Divide => quotient,
-                _ => a.wrapping_sub(quotient.wrapping_mul(b)),
-            }
-        })
     }
 }
 

@@ -5,7 +5,7 @@ use num_complex::Complex;
 use once_cell::race::OnceBox;
 use scalar::{FloatFormat, Scalar};
 
-use super::loops::map;
+use super::loops::{map, zip};
 use super::{Function, Kernel, Loop, Setting, Stage};
 use crate::math::{Comparison, Direction, Element, Float, Native, codes, single, unused_bits};
 use crate::simd::{Level, multiversion};
@@ -53,6 +53,20 @@ pub(super) fn stage(level: Level, from: Scalar, to: Scalar) -> Stage<1> {
         _ => with_storage!(real: from, T => with_storage!(real: to, U => cast::<T, U>(level))),
     };
     Stage::new(run, from, to, Function::Fixed)
+}
+
+pub(super) fn complex(level: Level, part: Scalar, whole: Scalar) -> Kernel<2> {
+    multiversion! {
+        fn pairs<T: Pod>(_setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
+            zip!(operands, out, |re: T, im: T| -> [T; 2] { [re, im] })
+        }
+    }
+    let run = match part.size() {
+        2 => pairs::<u16>(level),
+        4 => pairs::<u32>(level),
+        _ => pairs::<u64>(level),
+    };
+    Stage::new(run, part, whole, Function::Fixed).into()
 }
 
 pub(super) fn reduce_precision(

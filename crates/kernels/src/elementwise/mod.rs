@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod convert;
+mod division;
 mod loops;
 #[cfg(test)]
 mod tests;
@@ -48,6 +49,11 @@ pub fn clamp(scalar: Scalar) -> Option<TernaryKernel> {
 /// A kernel that gives `a * b + c` rounded once, where the type is a float.
 pub fn fma(scalar: Scalar) -> Option<TernaryKernel> {
     scalar.is_float().then(|| arithmetic::fma(Level::best(), scalar))
+}
+
+/// A kernel that makes complex numbers of their real and imaginary parts, which are of this type.
+pub fn complex(part: Scalar) -> Option<BinaryKernel> {
+    Some(convert::complex(Level::best(), part, part.complex()?))
 }
 
 /// The kernel that converts between two types.

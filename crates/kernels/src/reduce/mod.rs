@@ -8,14 +8,10 @@ pub use columns::ColumnReducer;
 use scalar::{Binary, Scalar};
 
 use crate::math::Native;
-use crate::parallel;
-use crate::scratch::Scratch;
 use crate::simd::{Level, multiversion};
 
 /// No more values than this are folded one after another.
 pub const RUN: usize = 256;
-/// So many values make one result of the second round, so a long row can be shared out in such pieces.
-const PIECE: usize = RUN * RUN;
 /// A search tests this many elements at once.
 const BLOCK: usize = 64;
 
@@ -25,9 +21,7 @@ type Rows = fn(&[u8], usize, &[u8], &mut [u8]);
 #[derive(Clone, Copy, Debug)]
 enum Kernel {
     FloatSums(Level, fn(Level, &[u8], usize, &[u8], &mut [u8])),
-    IntegerSums(Rows),
-    Extremes(Rows),
-    Positions(Rows),
+    Exact(Rows),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,27 +31,29 @@ impl RowReducer {
     /// The fold of each row by `op`, where there is a kernel for it.
     pub fn fold(level: Level, op: Binary, scalar: Scalar) -> Option<RowReducer> {
         use Binary::{Add, And, Maximum, Minimum, Or};
-        use Kernel::{Extremes, FloatSums, IntegerSums};
+        use Kernel::{Exact, FloatSums};
         Some(RowReducer(match (op, scalar) {
             (Add, Scalar::F32) => FloatSums(level, sums::of_rows::<f32>),
             (Add, Scalar::F64) => FloatSums(level, sums::of_rows::<f64>),
-            (Maximum, Scalar::F32) => Extremes(extremes::<f32, Greatest>(level)),
-            (Minimum, Scalar::F32) => Extremes(extremes::<f32, Least>(level)),
-            (Maximum, Scalar::F64) => Extremes(extremes::<f64, Greatest>(level)),
-            (Minimum, Scalar::F64) => Extremes(extremes::<f64, Least>(level)),
-            (Add, Scalar::I32) => IntegerSums(exact::<i32, Sum>(level)),
-            (Add, Scalar::I64) => IntegerSums(exact::<i64, Sum>(level)),
-            (Maximum, Scalar::I32) => Extremes(exact::<i32, Greatest>(level)),
-            (Minimum, Scalar::I32) => Extremes(exact::<i32, Least>(level)),
-            (Or | Maximum, Scalar::I1) => Extremes(exact::<i8, Greatest>(level)),
-            (And | Minimum, Scalar::I1) => Extremes(exact::<i8, Least>(level)),
+            (Maximum, Scalar::F32) => Exact(extremes::<f32, Greatest>(level)),
+            (Minimum, Scalar::F32) => Exact(extremes::<f32, Least>(level)),
+            (Maximum, Scalar::F64) => Exact(extremes::<f64, Greatest>(level)),
+            (Minimum, Scalar::F64) => Exact(extremes::<f64, Least>(level)),
+            (Add, Scalar::I32 | Scalar::U32) => Exact(exact::<i32, Sum>(level)),
+            (Add, Scalar::I64 | Scalar::U64) => Exact(exact::<i64, Sum>(level)),
+            (Maximum, Scalar::I32) => Exact(exact::<i32, Greatest>(level)),
+            (Minimum, Scalar::I32) => Exact(exact::<i32, Least>(level)),
+            (Maximum, Scalar::I64) => Exact(exact::<i64, Greatest>(level)),
+            (Minimum, Scalar::I64) => Exact(exact::<i64, Least>(level)),
+            (Or | Maximum, Scalar::I1) => Exact(exact::<i8, Greatest>(level)),
+            (And | Minimum, Scalar::I1) => Exact(exact::<i8, Least>(level)),
             _ => return None,
         }))
     }
 
     /// The `i32` position in each row of its first NaN, else of its first greatest or least value.
     pub fn position(level: Level, greatest: bool, scalar: Scalar) -> Option<RowReducer> {
-        Some(RowReducer(Kernel::Positions(match (scalar, greatest) {
+        Some(RowReducer(Kernel::Exact(match (scalar, greatest) {
             (Scalar::F32, true) => positions::<f32, Greatest>(level),
             (Scalar::F32, false) => positions::<f32, Least>(level),
             (Scalar::F64, true) => positions::<f64, Greatest>(level),
@@ -70,40 +66,8 @@ impl RowReducer {
     #[inline]
     pub fn run(&self, rows: &[u8], length: usize, init: &[u8], out: &mut [u8]) {
         match self.0 {
-            Kernel::Positions(kernel) => kernel(rows, length, init, out),
-            _ if length > PIECE => self.run_in_pieces(rows, length, init, out),
             Kernel::FloatSums(level, kernel) => kernel(level, rows, length, init, out),
-            Kernel::IntegerSums(kernel) | Kernel::Extremes(kernel) => {
-                kernel(rows, length, init, out)
-            }
-        }
-    }
-
-    fn run_in_pieces(&self, rows: &[u8], length: usize, init: &[u8], out: &mut [u8]) {
-        let (width, pieces) = (init.len(), length.div_ceil(PIECE));
-        let negative_zero = (-0.0_f64).to_le_bytes();
-        let neutral = match self.0 {
-            Kernel::FloatSums(..) => &negative_zero[negative_zero.len() - width..],
-            Kernel::IntegerSums(_) => &[0; 8][..width],
-            _ => init,
-        };
-        let mut partial = Scratch::new::<u8>(pieces * width);
-        for (row, out) in rows.chunks_exact(length * width).zip(out.chunks_exact_mut(width)) {
-            parallel::for_each_chunk(
-                partial.get_mut::<u8>(),
-                width,
-                length / 8,
-                &|start, results| {
-                    let pieces = row[start * PIECE..].chunks(PIECE * width);
-                    for (index, (piece, result)) in
-                        pieces.zip(results.chunks_exact_mut(width)).enumerate()
-                    {
-                        let init = if start + index == 0 { init } else { neutral };
-                        self.run(piece, piece.len() / width, init, result);
-                    }
-                },
-            );
-            self.run(partial.get(), pieces, neutral, out);
+            Kernel::Exact(kernel) => kernel(rows, length, init, out),
         }
     }
 }
@@ -248,7 +212,7 @@ mod tests {
 
     #[test]
     fn sums_follow_the_order_of_runs_on_every_level() {
-        for length in [1, 7, 33, 77, 256, 257, 768, 1000, 5000, PIECE + 1, 3 * PIECE + 300] {
+        for length in [1, 2, 3, 4, 7, 33, 77, 256, 257, 768, 1000, 5000, RUN * RUN + 300] {
             let count = if length < 5000 { 19 } else { 2 };
             let rows: Vec<f32> =
                 (0..count * length).map(|index| 1.0 / (index % 977 + 1) as f32 - 0.01).collect();
@@ -269,22 +233,6 @@ mod tests {
                 assert_eq!(run::<f32>(sum, &rows, length, 0.3), expected, "{length}");
             });
         }
-    }
-
-    #[test]
-    fn a_long_row_takes_its_initial_value_once() {
-        let length = 2 * PIECE + 5;
-        on_every_level(|level| {
-            let fold = |op, scalar, element: u32, init: u32| {
-                let reducer = RowReducer::fold(level, op, scalar).unwrap();
-                let row = vec![f32::from_bits(element); length];
-                run::<u32>(reducer, &row, length, f32::from_bits(init))[0]
-            };
-            assert_eq!(fold(Binary::Add, Scalar::I32, 1, 7), length as u32 + 7);
-            assert_eq!(fold(Binary::Add, Scalar::F32, 1 << 31, 1 << 31), 1 << 31);
-            assert_eq!(fold(Binary::Minimum, Scalar::I32, 9, 7), 7);
-            assert_eq!(fold(Binary::Minimum, Scalar::I32, 5, 7), 5);
-        });
     }
 
     #[test]

@@ -26,7 +26,17 @@ pub(super) fn of_rows<T: Real>(
 }
 
 fn sum_rows<T: Real>(level: Level, rows: &[T], length: usize, init: T, out: &mut [T]) {
-    if length <= SHORT_RUN {
+    if length <= 4 {
+        return level.vectorize(
+            #[inline(always)]
+            || match length {
+                1 => sum_few::<T, 1>(rows, init, out),
+                2 => sum_few::<T, 2>(rows, init, out),
+                3 => sum_few::<T, 3>(rows, init, out),
+                _ => sum_few::<T, 4>(rows, init, out),
+            },
+        );
+    } else if length <= SHORT_RUN {
         return out
             .iter_mut()
             .zip(rows.chunks_exact(length))
@@ -40,6 +50,14 @@ fn sum_rows<T: Real>(level: Level, rows: &[T], length: usize, init: T, out: &mut
     partial.iter_mut().step_by(runs).for_each(|first| *first = init);
     add_to(level, &mut partial, rows.chunks_exact(length).flat_map(|row| row.chunks(RUN)));
     sum_rows(level, &partial, runs, T::NOTHING, out);
+}
+
+/// With the length known, the compiler vectorises across the rows.
+#[inline(always)]
+fn sum_few<T: Real, const LENGTH: usize>(rows: &[T], init: T, out: &mut [T]) {
+    for (sum, row) in out.iter_mut().zip(rows.as_chunks::<LENGTH>().0) {
+        *sum = fold(init, row);
+    }
 }
 
 #[inline(always)]
@@ -67,6 +85,11 @@ fn add_to<'a, T: Real>(level: Level, sums: &mut [T], mut runs: impl Iterator<Ite
 /// The runs advance together as far as the shortest, which then idles on another's elements.
 fn add_group<T: Real>(level: Level, sums: &mut [T], mut runs: [&[T]; CHAINS], fetches: bool) {
     let mut ahead = fetches.then(|| runs[sums.len() - 1].as_ptr_range().end);
+    if let Ok(sums) = <&mut [T; CHAINS]>::try_from(&mut *sums)
+        && runs.iter().all(|run| run.len() == runs[0].len())
+    {
+        return add_runs::<T>(level)(&runs, runs[0].len(), ahead, sums);
+    }
     let mut lanes = [T::NOTHING; CHAINS];
     lanes[..sums.len()].copy_from_slice(sums);
     while let Some(shortest) =

@@ -1,106 +1,45 @@
-//! A chain of float ops, run on a block of values that stays in registers from the first op to the last.
+//! A chain of ops on one type, run on a block of values that stays in registers from the first op to the last.
 //!
 //! Each op still rounds on its own. A NaN stays one through all of them, so it is made canonical once, at the end.
 
 use std::mem::MaybeUninit;
 
-use scalar::Scalar;
+use smallvec::SmallVec;
 
 use super::arithmetic::Arithmetic;
+use super::link::{Lanes, Link, round_to_bf16, round_to_f16};
+use super::words::Words;
 use super::{Accumulator, Isa, Level, Vector, multiversion, prefetch};
-use crate::math::{Binary, Unary, single};
+use crate::math::single;
 use crate::scratch::CACHE_LINE;
 
-/// How many vectors share the cost of choosing an op.
-const BLOCK: usize = 8;
+/// How many vectors share the cost of choosing an op, at most: half the registers of AVX-512.
+const BLOCK: usize = 16;
+/// The block for a run that is shorter than a whole one.
+const SHORT_BLOCK: usize = 4;
 const MOST_LANES: usize = 16;
-/// The most places of a chain.
-pub const MAX_PLACES: usize = 32;
-/// How far ahead operands and the output are fetched: several blocks, to cover the latency of main memory.
+/// How far ahead operands and the output are fetched: a few blocks, to cover the latency of main memory.
 const LOOKAHEAD_BYTES: usize = 3072;
-
-/// What happens to the running value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
-    /// It becomes the value in the place.
-    Load,
-    /// It is copied to the place, which is not an operand's.
-    Keep,
-    Add,
-    Multiply,
-    Subtract,
-    SubtractFrom,
-    Divide,
-    DivideInto,
-    Maximum,
-    Minimum,
-    /// It stays. The value in the place is a factor of the next link, which is one of these two.
-    Factor,
-    /// It is multiplied by the factor and the value in the place is added, with one rounding.
-    MultiplyAdd,
-    /// The factor times the value in the place is added to it, with one rounding.
-    AddProduct,
-    Square,
-    Sqrt,
-    /// This and the next take `f32`, and overwrite the place, which is not an operand's.
-    Tanh,
-    Logistic,
-}
-
-impl Link {
-    pub fn of_binary(op: Binary, scalar: Scalar) -> Option<Link> {
-        matches!(scalar, Scalar::F32 | Scalar::F64).then_some(match op {
-            Binary::Add => Link::Add,
-            Binary::Subtract => Link::Subtract,
-            Binary::Multiply => Link::Multiply,
-            Binary::Divide => Link::Divide,
-            Binary::Maximum => Link::Maximum,
-            Binary::Minimum => Link::Minimum,
-            _ => return None,
-        })
-    }
-
-    /// `exp` has none: it is faster in a long loop of its own.
-    pub fn of_unary(op: Unary, scalar: Scalar) -> Option<Link> {
-        match (op, scalar) {
-            (Unary::Square, Scalar::F32 | Scalar::F64) => Some(Link::Square),
-            (Unary::Sqrt, Scalar::F32 | Scalar::F64) => Some(Link::Sqrt),
-            (Unary::Tanh, Scalar::F32) => Some(Link::Tanh),
-            (Unary::Logistic, Scalar::F32) => Some(Link::Logistic),
-            _ => None,
-        }
-    }
-
-    /// The link that gives the same result when the running value is the op's other operand.
-    pub fn reversed(self) -> Link {
-        match self {
-            Link::Subtract => Link::SubtractFrom,
-            Link::SubtractFrom => Link::Subtract,
-            Link::Divide => Link::DivideInto,
-            Link::DivideInto => Link::Divide,
-            other => other,
-        }
-    }
-}
 
 type Kernel = fn(&Chain, &[&[u8]], &mut [u8]);
 
 /// Links, each with the place that it reads or writes. The first places are the operands; the others start as zeros.
 pub struct Chain {
-    links: Vec<(Link, u8)>,
+    links: Vec<(Link, u32)>,
     places: usize,
     kernel: Kernel,
 }
 
 impl Chain {
-    /// The elements are `f32` or `f64`, as `size` says.
-    pub fn new(level: Level, size: usize, links: &[(Link, usize)]) -> Chain {
-        let places = links.iter().map(|&(_, place)| place + 1).max().unwrap_or(0);
-        assert!(places <= MAX_PLACES);
+    pub fn new(level: Level, lanes: Lanes, links: &[(Link, usize)]) -> Chain {
         Chain {
-            links: links.iter().map(|&(link, place)| (link, place as u8)).collect(),
-            places,
-            kernel: if size == size_of::<f32>() { singles(level) } else { doubles(level) },
+            links: links.iter().map(|&(link, place)| (link, place as u32)).collect(),
+            places: links.iter().map(|&(_, place)| place + 1).max().unwrap_or(0),
+            kernel: match lanes {
+                Lanes::F32 => singles(level),
+                Lanes::F64 => doubles(level),
+                Lanes::Words => words(level),
+            },
         }
     }
 
@@ -114,14 +53,21 @@ impl Chain {
 multiversion! {
     fn singles(chain: &Chain, operands: &[&[u8]], out: &mut [u8]) {
         // SAFETY: this version is chosen only where the processor has the instructions of `Target`.
-        unsafe { run::<f32, <Target as Isa>::F32>(chain, operands, bytemuck::cast_slice_mut(out)) }
+        unsafe { run::<f32, <Target as Isa>::F32, Floats>(chain, operands, bytemuck::cast_slice_mut(out)) }
     }
 }
 
 multiversion! {
     fn doubles(chain: &Chain, operands: &[&[u8]], out: &mut [u8]) {
         // SAFETY: as for `singles`.
-        unsafe { run::<f64, <Target as Isa>::F64>(chain, operands, bytemuck::cast_slice_mut(out)) }
+        unsafe { run::<f64, <Target as Isa>::F64, Floats>(chain, operands, bytemuck::cast_slice_mut(out)) }
+    }
+}
+
+multiversion! {
+    fn words(chain: &Chain, operands: &[&[u8]], out: &mut [u8]) {
+        // SAFETY: as for `singles`.
+        unsafe { run::<u32, <Target as Isa>::U32, Integers>(chain, operands, bytemuck::cast_slice_mut(out)) }
     }
 }
 
@@ -129,104 +75,174 @@ multiversion! {
 #[derive(Clone, Copy)]
 struct Cursor<T> {
     at: *mut T,
-    /// Only an operand of full length moves on from block to block, and is never written.
-    moves: bool,
+    /// From one vector to the next; zero where one vector stands for all.
+    step: usize,
+}
+
+impl<T> Cursor<T> {
+    /// A block of one vector may have fewer `lanes` than the vector.
+    #[inline(always)]
+    unsafe fn vector<V: Vector<T>, const N: usize>(&self, index: usize, lanes: usize) -> V {
+        // SAFETY: the caller vouches for the instruction set and for the block.
+        unsafe {
+            if N == 1 {
+                V::load_first(self.at, lanes)
+            } else {
+                V::load(self.at.add(index * self.step))
+            }
+        }
+    }
 }
 
 /// # Safety
 /// The processor has the instruction set of `V`.
 #[inline(always)]
-unsafe fn run<T: Accumulator, V: Vector<T> + Arithmetic>(
+unsafe fn run<T: Accumulator, V: Vector<T>, F: Family<T, V>>(
     chain: &Chain,
     operands: &[&[u8]],
     out: &mut [T],
 ) {
-    let mut room = [MaybeUninit::<[V; BLOCK]>::uninit(); MAX_PLACES];
-    let mut cursors = [MaybeUninit::<Cursor<T>>::uninit(); MAX_PLACES];
-    for (place, (room, cursor)) in room.iter_mut().zip(&mut cursors).take(chain.places).enumerate()
-    {
-        let operand: Option<&[T]> = operands.get(place).map(|bytes| bytemuck::cast_slice(bytes));
-        cursor.write(match operand {
-            Some(whole) if whole.len() != 1 => {
+    let own_places = chain.places.saturating_sub(operands.len());
+    let mut room = SmallVec::<[V; 64]>::with_capacity(operands.len() + own_places * BLOCK);
+    let mut cursors = SmallVec::<[Cursor<T>; 32]>::with_capacity(operands.len() + own_places);
+    let mut moving = SmallVec::<[(usize, *const T); 8]>::new();
+    let mut free = room.as_mut_ptr();
+    let mut filled = |value: V, vectors: usize| {
+        let at = free.cast();
+        for _ in 0..vectors {
+            // SAFETY: there is room for a vector for each operand, and a block for each other place.
+            unsafe { free.write(value) };
+            free = free.wrapping_add(1);
+        }
+        Cursor { at, step: if vectors == 1 { 0 } else { V::LANES } }
+    };
+    for (place, operand) in operands.iter().enumerate() {
+        cursors.push(match bytemuck::cast_slice::<u8, T>(operand) {
+            // SAFETY: the caller vouches for the instruction set.
+            &[only] => filled(unsafe { V::splat(only) }, 1),
+            whole => {
                 assert_eq!(whole.len(), out.len());
-                Cursor { at: whole.as_ptr().cast_mut(), moves: true }
-            }
-            _ => {
-                // SAFETY: the caller vouches for the instruction set.
-                let value = unsafe { V::splat(operand.map_or(T::zeroed(), |only| only[0])) };
-                Cursor { at: room.write([value; BLOCK]).as_mut_ptr().cast(), moves: false }
+                moving.push((place, whole.as_ptr()));
+                Cursor { at: whole.as_ptr().cast_mut(), step: V::LANES }
             }
         });
     }
-    // SAFETY: so many have just been written.
-    let cursors = unsafe { cursors[..chain.places].assume_init_mut() };
-    let mut blocks = out.chunks_exact_mut(BLOCK * V::LANES);
-    for out in &mut blocks {
-        // SAFETY: each cursor is at a whole block: its own, or the part of an operand that goes with `out`.
-        unsafe { block::<T, V, BLOCK>(&chain.links, cursors, out) };
+    for _ in 0..own_places {
+        // SAFETY: as above.
+        cursors.push(filled(unsafe { V::splat(T::zeroed()) }, BLOCK));
     }
-    for out in blocks.into_remainder().chunks_mut(V::LANES) {
-        // SAFETY: likewise for these lanes.
-        unsafe { block::<T, V, 1>(&chain.links, cursors, out) };
+    let pass = Pass {
+        links: &chain.links,
+        operands: operands.len(),
+        cursors: &mut cursors,
+        moving: &moving,
+    };
+    // SAFETY: each cursor is at its own room, or moves along an operand that is as long as `out`.
+    unsafe {
+        match out.len() / V::LANES {
+            ..SHORT_BLOCK => blocks::<T, V, F, 1>(pass, out),
+            BLOCK.. if const { size_of::<V>() == MOST_LANES * 4 } => {
+                blocks::<T, V, F, BLOCK>(pass, out)
+            }
+            BLOCK.. if const { size_of::<V>() < MOST_LANES * 4 } => {
+                blocks::<T, V, F, { BLOCK / 2 }>(pass, out)
+            }
+            _ => blocks::<T, V, F, SHORT_BLOCK>(pass, out),
+        }
     }
+}
+
+struct Pass<'a, T> {
+    links: &'a [(Link, u32)],
+    /// So many places are operands.
+    operands: usize,
+    cursors: &'a mut [Cursor<T>],
+    /// The places of the operands that are not a single element, and where those start.
+    moving: &'a [(usize, *const T)],
+}
+
+/// # Safety
+/// As for `run`, and each link has a cursor. Unless `N` is 1, `out` has at least so many vectors.
+#[inline(always)]
+unsafe fn blocks<T: Accumulator, V: Vector<T>, F: Family<T, V>, const N: usize>(
+    pass: Pass<T>,
+    out: &mut [T],
+) {
+    let (count, width) = (out.len(), N * V::LANES);
+    for start in (0..count).step_by(width) {
+        // The last block overlaps the one before it, rather than go vector by vector.
+        let start = if N == 1 { start } else { start.min(count - width) };
+        for &(place, first) in pass.moving {
+            pass.cursors[place].at = first.wrapping_add(start).cast_mut();
+            look_ahead::<T, [V; N]>(first.wrapping_add(start));
+        }
+        let out = &mut out[start..count.min(start + width)];
+        look_ahead::<T, [V; N]>(out.as_ptr());
+        // SAFETY: each cursor is at its own room, or at the part of an operand that goes with `out`.
+        unsafe { block::<T, V, F, N>(&pass, out) };
+    }
+}
+
+/// What one link works with.
+struct Step<T> {
+    link: Link,
+    place: Cursor<T>,
+    /// The place is no operand, so it may be written.
+    is_own: bool,
+    factor: Cursor<T>,
+    lanes: usize,
+}
+
+/// Replaces each of `$values` by `$result`, given the vectors that go with it at the place and at the factor.
+macro_rules! by_vector {
+    ($values:ident, $step:ident, |$value:pat_param, $operand:ident $(, $factor:ident)?| $result:expr) => {
+        if $step.place.step == 0 {
+            let $operand = V::load($step.place.at);
+            for (_index, place) in $values.iter_mut().enumerate() {
+                let $value = *place;
+                $(let $factor = $step.factor.vector::<V, N>(_index, $step.lanes);)?
+                *place = $result;
+            }
+        } else {
+            let whole = Cursor { step: V::LANES, ..$step.place };
+            for (index, place) in $values.iter_mut().enumerate() {
+                let ($value, $operand) = (*place, whole.vector::<V, N>(index, $step.lanes));
+                $(let $factor = $step.factor.vector::<V, N>(index, $step.lanes);)?
+                *place = $result;
+            }
+        }
+    };
+    ($values:ident, |$value:ident| $result:expr) => {
+        for place in $values.iter_mut() {
+            let $value = *place;
+            *place = $result;
+        }
+    };
 }
 
 /// # Safety
 /// As for `run`. `out` has `N` vectors, or up to one; each link has a cursor, and as many elements lie at each.
 #[inline(always)]
-unsafe fn block<T: Accumulator, V: Vector<T> + Arithmetic, const N: usize>(
-    links: &[(Link, u8)],
-    cursors: &mut [Cursor<T>],
+unsafe fn block<T: Accumulator, V: Vector<T>, F: Family<T, V>, const N: usize>(
+    &Pass { links, operands, ref cursors, .. }: &Pass<T>,
     out: &mut [T],
 ) {
     // SAFETY: every access is to the elements that the caller vouches for, and a vector is an array of its lanes.
     unsafe {
         let mut values = [V::splat(T::zeroed()); N];
-        let mut factor = out.as_mut_ptr();
+        let mut factor = Cursor { at: out.as_mut_ptr(), step: 0 };
         for &(link, place) in links {
-            let Cursor { at, moves } = *cursors.get_unchecked(usize::from(place));
-            macro_rules! by_vector {
-                (|$value:pat_param, $operand:ident| $result:expr) => {
-                    by_vector!(|$value, $operand in at| $result)
-                };
-                (|$value:pat_param $(, $operand:ident in $from:ident)*| $result:expr) => {
-                    for (_index, place) in values.iter_mut().enumerate() {
-                        let $value = *place;
-                        $(let $operand = match N {
-                            1 => V::load_first($from, out.len()),
-                            _ => V::load($from.add(_index * V::LANES)),
-                        };)*
-                        *place = $result;
-                    }
-                };
-            }
+            let (is_own, place) =
+                (place as usize >= operands, *cursors.get_unchecked(place as usize));
+            let step = Step { link, place, is_own, factor, lanes: out.len() };
             match link {
-                Link::Load => by_vector!(|_, operand| operand),
+                Link::Load => by_vector!(values, step, |_, b| b),
                 Link::Keep => {
-                    assert!(!moves);
-                    at.cast::<[V; N]>().write(values);
+                    assert!(is_own);
+                    place.at.cast::<[V; N]>().write(values);
                 }
-                Link::Add => by_vector!(|value, operand| value.add(operand)),
-                Link::Multiply => by_vector!(|value, operand| value.multiply(operand)),
-                Link::Subtract => by_vector!(|value, operand| value.subtract(operand)),
-                Link::SubtractFrom => by_vector!(|value, operand| operand.subtract(value)),
-                Link::Divide => by_vector!(|value, operand| value.divide(operand)),
-                Link::DivideInto => by_vector!(|value, operand| operand.divide(value)),
-                Link::Maximum => by_vector!(|value, operand| value.maximum(operand)),
-                Link::Minimum => by_vector!(|value, operand| value.minimum(operand)),
-                Link::Factor => factor = at,
-                Link::MultiplyAdd => by_vector!(|a, b in factor, c in at| c.add_product(a, b)),
-                Link::AddProduct => by_vector!(|c, a in factor, b in at| c.add_product(a, b)),
-                Link::Square => by_vector!(|value| value.multiply(value)),
-                Link::Sqrt => by_vector!(|value| value.sqrt()),
-                Link::Logistic | Link::Tanh => {
-                    assert!(!moves && size_of::<T>() == size_of::<f32>());
-                    // Through memory, so that these functions have all the registers.
-                    at.cast::<[V; N]>().write(values);
-                    let at = std::hint::black_box(at);
-                    apply(link, std::slice::from_raw_parts_mut(at.cast(), N * V::LANES));
-                    values = std::hint::black_box(at).cast::<[V; N]>().read();
-                }
+                Link::Factor => factor = place,
+                _ => F::apply(step, &mut values),
             }
         }
         for (index, value) in values.iter().enumerate() {
@@ -235,10 +251,81 @@ unsafe fn block<T: Accumulator, V: Vector<T> + Arithmetic, const N: usize>(
                 _ => value.canonical().store(out.as_mut_ptr().add(index * V::LANES)),
             }
         }
-        look_ahead::<T, [V; N]>(out.as_ptr());
-        for cursor in cursors.iter_mut().filter(|cursor| cursor.moves) {
-            look_ahead::<T, [V; N]>(cursor.at);
-            cursor.at = cursor.at.add(out.len());
+    }
+}
+
+/// The links that compute, for one kind of vector.
+trait Family<T, V> {
+    /// # Safety
+    /// As for `block`.
+    unsafe fn apply<const N: usize>(step: Step<T>, values: &mut [V; N]);
+}
+
+struct Floats;
+struct Integers;
+
+impl<T, V: Vector<T> + Arithmetic> Family<T, V> for Floats {
+    #[inline(always)]
+    unsafe fn apply<const N: usize>(step: Step<T>, values: &mut [V; N]) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match step.link {
+                Link::Add => by_vector!(values, step, |a, b| a.add(b)),
+                Link::Multiply => by_vector!(values, step, |a, b| a.multiply(b)),
+                Link::Subtract => by_vector!(values, step, |a, b| a.subtract(b)),
+                Link::SubtractFrom => by_vector!(values, step, |a, b| b.subtract(a)),
+                Link::Divide => by_vector!(values, step, |a, b| a.divide(b)),
+                Link::DivideInto => by_vector!(values, step, |a, b| b.divide(a)),
+                Link::Maximum => by_vector!(values, step, |a, b| a.maximum(b)),
+                Link::Minimum => by_vector!(values, step, |a, b| a.minimum(b)),
+                Link::MultiplyAdd => {
+                    by_vector!(values, step, |a, c, b| c.add_product(a, b))
+                }
+                Link::AddProduct => {
+                    by_vector!(values, step, |c, b, a| c.add_product(a, b))
+                }
+                Link::Square => by_vector!(values, |a| a.multiply(a)),
+                Link::Sqrt => by_vector!(values, |a| a.sqrt()),
+                link => {
+                    assert!(step.is_own && size_of::<T>() == size_of::<f32>());
+                    // Through memory, so that these functions have all the registers.
+                    step.place.at.cast::<[V; N]>().write(*values);
+                    let at = std::hint::black_box(step.place.at);
+                    let lanes = std::slice::from_raw_parts_mut(at.cast(), N * V::LANES);
+                    match link {
+                        Link::RoundToBf16 => round_to_bf16(lanes),
+                        Link::RoundToF16 => round_to_f16(lanes),
+                        _ => apply(link, lanes),
+                    }
+                    *values = std::hint::black_box(at).cast::<[V; N]>().read();
+                }
+            }
+        }
+    }
+}
+
+impl<V: Vector<u32> + Words> Family<u32, V> for Integers {
+    #[inline(always)]
+    unsafe fn apply<const N: usize>(step: Step<u32>, values: &mut [V; N]) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match step.link {
+                Link::Add => by_vector!(values, step, |a, b| a.add(b)),
+                Link::Multiply => by_vector!(values, step, |a, b| a.multiply(b)),
+                Link::Subtract => by_vector!(values, step, |a, b| a.subtract(b)),
+                Link::SubtractFrom => by_vector!(values, step, |a, b| b.subtract(a)),
+                Link::And => by_vector!(values, step, |a, b| a.and(b)),
+                Link::Or => by_vector!(values, step, |a, b| a.or(b)),
+                Link::Xor => by_vector!(values, step, |a, b| a.xor(b)),
+                Link::ShiftLeft => by_vector!(values, step, |a, b| a.shift_left(b)),
+                Link::ShiftRightLogical => {
+                    by_vector!(values, step, |a, b| a.shift_right_logical(b))
+                }
+                Link::ShiftRightArithmetic => {
+                    by_vector!(values, step, |a, b| a.shift_right_arithmetic(b))
+                }
+                _ => unreachable!("integers have no such link"),
+            }
         }
     }
 }
@@ -277,61 +364,4 @@ fn apply(link: Link, lanes: &mut [f32]) {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::Link::*;
-    use super::*;
-    use crate::math::Native;
-
-    fn assert_gives(links: &[(Link, usize)], operands: &[&[f32]], expected: impl Fn(usize) -> f32) {
-        let length = operands[0].len();
-        let expected: Vec<u32> = (0..length).map(|at| expected(at).canonical().to_bits()).collect();
-        let operands: Vec<&[u8]> = operands.iter().copied().map(bytemuck::cast_slice).collect();
-        for level in Level::supported() {
-            let mut out = vec![0_u32; length];
-            Chain::new(level, 4, links).run(&operands, bytemuck::cast_slice_mut(&mut out));
-            assert_eq!(out, expected, "{level:?} {links:?}");
-        }
-    }
-
-    #[test]
-    fn a_chain_rounds_each_op_and_gives_the_canonical_nan_on_every_level() {
-        for length in [1, 7, 64, 300] {
-            let a: Vec<f32> = (0..length).map(|at| at as f32 * 0.37 - 9.0).collect();
-            let b: Vec<f32> = a.iter().map(|a| 1.0 / (a + 20.0)).collect();
-            #[rustfmt::skip]
-            let links = [
-                (Load, 0), (Multiply, 1), (Keep, 3), (Add, 2), (Divide, 1), (Subtract, 0), (SubtractFrom, 1),
-                (DivideInto, 2), (Sqrt, 0), (Square, 0), (Add, 3),
-            ];
-            assert_gives(&links, &[&a, &b, &[0.3]], |at| {
-                let (a, b) = (a[at], b[at]);
-                let root = (0.3 / (b - ((a * b + 0.3) / b - a))).sqrt();
-                root * root + a * b
-            });
-        }
-    }
-
-    #[test]
-    fn each_link_gives_the_bits_of_its_op_on_edge_values() {
-        let edges = [0.0, 1e-42, 0.4, 1.5, 95.0, f32::INFINITY, f32::from_bits(0x7F80_0001)];
-        let edges: Vec<f32> = edges.iter().flat_map(|&x| [x, -x]).collect();
-        let (a, b): (Vec<f32>, Vec<f32>) =
-            edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b))).unzip();
-        for op in [Binary::Maximum, Binary::Minimum, Binary::Subtract, Binary::Divide] {
-            let link = Link::of_binary(op, Scalar::F32).unwrap();
-            for links in [[(Load, 0), (link, 1)], [(Load, 1), (link.reversed(), 0)]] {
-                assert_gives(&links, &[&a, &b], |at| f32::binary(op, 32, a[at], b[at]));
-            }
-        }
-        let c: Vec<f32> = a.iter().zip(&b).map(|(a, b)| -(a * b)).collect();
-        for links in
-            [[(Load, 0), (Factor, 1), (MultiplyAdd, 2)], [(Load, 2), (Factor, 0), (AddProduct, 1)]]
-        {
-            assert_gives(&links, &[&a, &b, &c], |at| a[at].mul_add(b[at], c[at]));
-        }
-        for op in [Unary::Sqrt, Unary::Tanh, Unary::Logistic] {
-            let link = Link::of_unary(op, Scalar::F32).unwrap();
-            assert_gives(&[(Load, 0), (link, 1)], &[&a], |at| f32::unary(op, 32, a[at]));
-        }
-    }
-}
+mod tests;

@@ -5,15 +5,18 @@
 
 mod arithmetic;
 mod chain;
+mod link;
 mod pairs;
 pub(crate) mod sums;
 mod vector;
+mod words;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use once_cell::race::OnceBox;
 
-pub use chain::{Chain, Link, MAX_PLACES};
+pub use chain::Chain;
+pub use link::{Lanes, Link};
 pub(crate) use pairs::{FloatPair, IntegerPair};
 #[cfg(test)]
 pub(crate) use vector::PortableWide;

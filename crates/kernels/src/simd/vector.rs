@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 
 use super::arithmetic::Arithmetic;
+use super::words::Words;
 use super::{FloatPair, IntegerPair};
 
 /// The side of a square that is transposed in registers.
@@ -23,7 +24,7 @@ pub(crate) trait Isa {
     type Narrow: Isa;
     type F32: Vector<f32> + Arithmetic;
     type F64: Vector<f64> + Arithmetic;
-    type U32: Vector<u32>;
+    type U32: Vector<u32> + Words;
     type U64: Vector<u64>;
     /// Needs `Level::pairs_floats` as well.
     type FloatPairs: Vector<FloatPair>;

@@ -32,8 +32,7 @@ impl WindowReduction {
         let scalars: Vec<Scalar> = results.iter().map(|result| result.scalar).collect();
         let compiled =
             Body::compile(module, body, &scalars).filter(|_| operands == scalars.repeat(2))?;
-        let (op, fold) =
-            (binary_body(module, body, scalars[0]), Fold::new(compiled, None, results));
+        let (op, fold) = (binary_body(module, body, scalars[0]), Fold::new(compiled, results));
         Some(Box::new(WindowReduction { op, fold, scalars, windows }))
     }
 

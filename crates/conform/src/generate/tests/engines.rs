@@ -12,7 +12,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use scalar::Scalar::{self, BF16, F32, F64, I32};
+use scalar::Scalar::{self, BF16, F16, F32, F64, I32, U32};
 
 use crate::generate::dice::Dice;
 use crate::generate::domain::Domain;
@@ -26,7 +26,10 @@ const THREADS: usize = 3;
 
 const ARITHMETIC: [&str; 6] = ["add", "subtract", "multiply", "divide", "maximum", "minimum"];
 const FUNCTIONS: [&str; 5] = ["tanh", "exponential", "logistic", "sqrt", "abs"];
-const VIEWS: [&str; 7] = [
+const BITWISE: [&str; 6] =
+    ["and", "or", "xor", "shift_left", "shift_right_logical", "shift_right_arithmetic"];
+const VIEWS: [&str; 8] = [
+    "pad",
     "transpose",
     "reshape",
     "slice",
@@ -202,7 +205,14 @@ proptest! {
 
     #[test]
     fn chains_of_float_ops_give_the_reference_bits(
-        program in programs(&[F32, F64], vec(1..=150_usize, 1), named(&[&ARITHMETIC, &ARITHMETIC, &FUNCTIONS]), 40),
+        program in programs(&[F32, F32, F64, BF16, F16], vec(1..=150_usize, 1), named(&[&ARITHMETIC, &ARITHMETIC, &FUNCTIONS]), 40),
+    ) {
+        check(&program)?;
+    }
+
+    #[test]
+    fn chains_of_integer_ops_give_the_reference_bits(
+        program in programs(&[I32, U32], vec(1..=150_usize, 1), named(&[&ARITHMETIC, &BITWISE, &["remainder"]]), 20),
     ) {
         check(&program)?;
     }
