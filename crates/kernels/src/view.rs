@@ -16,7 +16,12 @@ pub struct View<'a> {
     pub strides: &'a [isize],
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// All of a tensor, given the [`row_major`] strides of its shape.
+    pub fn dense(bytes: &'a [u8], shape: &'a [usize], strides: &'a [isize]) -> Self {
+        Self { bytes, offset: 0, shape, strides }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.shape.contains(&0)
     }

@@ -1,6 +1,8 @@
 //! Copies between any two layouts: transposes, broadcasts, slices, reversals, and writes into a larger tensor.
 #![allow(unsafe_code)]
 
+mod run;
+mod table;
 #[cfg(test)]
 mod tests;
 mod transpose;
@@ -8,6 +10,7 @@ mod transpose;
 use std::ops::Range;
 
 use bytemuck::Pod;
+pub(crate) use run::{copy_ends, copy_run, with_run_copy};
 pub(crate) use transpose::transpose;
 
 use crate::parallel::{self, SharedSlice};
@@ -22,6 +25,7 @@ const TILE: (usize, usize) = (512, 64);
 const PIECE: usize = 1 << 14;
 /// A transpose by squares needs this many rows and columns.
 const LEAST_SQUARE: usize = 8;
+const SHORT_LINE: usize = 16;
 
 /// Writes the elements of `from`, each of `width` bytes, to `to` in row-major order.
 pub fn to_dense(level: Level, width: usize, from: View<'_>, to: &mut [u8]) {
@@ -45,7 +49,9 @@ pub fn to_strided(
     let axes = copy_axes(from, strides);
     with_width!(width, T => {
         let (source, target): (&[T], &mut [T]) = (bytemuck::cast_slice(from.bytes), bytemuck::cast_slice_mut(to));
-        Transfer::new(level, source, from.offset, target, offset, axes).run();
+        if !(has_short_lines(&axes) && table::try_copy(source, from.offset, &mut target[offset..], &axes)) {
+            Transfer::new(level, source, from.offset, target, offset, axes).run();
+        }
     });
 }
 
@@ -105,6 +111,14 @@ fn copy_axes(from: View<'_>, strides: &[isize]) -> PerAxis<CopyAxis> {
     }
     merged.reverse();
     merged
+}
+
+/// Whether the target's lines are too short for a loop each, and make no squares either.
+fn has_short_lines(axes: &[CopyAxis]) -> bool {
+    let Some((line, outer)) = axes.split_last() else { return false };
+    let makes_squares =
+        outer.iter().any(|axis| axis.from == 1 && axis.size.min(line.size) >= LEAST_SQUARE);
+    line.size < SHORT_LINE && !makes_squares
 }
 
 /// A copy as a grid of blocks, each of some `rows` by some `columns`.

@@ -8,7 +8,8 @@ fn a_copy_matches_a_loop_over_indices() {
         let shape = match random.below(8) {
             0 => vec![random.below(150), random.below(150)],
             1 => vec![random.below(3), random.below(20_000)],
-            2..5 => random.shape(3, 20),
+            2 => vec![5 + random.below(4), 2, 100 + random.below(200), 2 + random.below(2)],
+            3..5 => random.shape(3, 20),
             _ => random.shape(6, 4),
         };
         let from = Sample::new(random, &shape, width, Random::bytes);

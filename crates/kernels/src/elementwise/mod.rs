@@ -142,6 +142,14 @@ impl Kernel<1> {
 }
 
 impl Kernel<2> {
+    /// The op and the type, if the kernel is that op alone.
+    pub(crate) fn operation(&self) -> Option<(Binary, Scalar)> {
+        match (self.before, self.main.setting) {
+            (None, Setting { function: Function::Binary(op), from, .. }) => Some((op, from)),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn run(&self, a: &[u8], b: &[u8], out: &mut [u8]) {
         self.apply([a, b], out);

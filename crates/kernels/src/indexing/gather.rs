@@ -1,9 +1,13 @@
 #![allow(unsafe_code)]
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
+use super::starts::{Outside, ROWS_AHEAD, Room, fetch_row};
 use super::{Indexing, Indices, Loops, Place, RUN, count, for_each_line, for_each_run, merged};
+use crate::copy::{copy_run, with_run_copy};
 use crate::parallel::{self, SharedSlice};
+use crate::scratch::CACHE_LINE;
+use crate::simd::{Level, multiversion};
 use crate::view::{View, row_major};
 use crate::with_width;
 
@@ -34,7 +38,7 @@ impl Indexing<'_> {
             indices: indices.values.offset as isize,
         };
         with_width!(width, T => {
-            copy_windows::<T>(&loops, origin, bytemuck::cast_slice(operand.bytes), indices, bytemuck::cast_slice_mut(result));
+            copy_windows::<T>(&loops, origin, cast_slice(operand.bytes), indices, cast_slice_mut(result));
         });
     }
 }
@@ -56,44 +60,49 @@ fn copy_windows<T: Pod + Send + Sync>(
     let target =
         |first: isize, len: usize| unsafe { result.slice(first as usize..first as usize + len) };
     parallel::for_each_range(count(&batch), 1, nanoseconds, &|windows| {
-        let (mut starts, mut shifts) = ([0; RUN], [0; RUN]);
+        let mut room = Room::EMPTY;
         for_each_run(&batch, origin, windows, RUN, |first, run| {
-            let (starts, shifts) = (&mut starts[..run.size], &mut shifts[..run.size]);
-            shifts.iter_mut().zip(0..).for_each(|(shift, at)| *shift = at * run.step.operand);
-            for component in &loops.components {
-                let last_start = (component.size
-                    - component.window.map_or(1, |at| loops.window[at].size))
-                    as i64;
-                indices.read(first.indices + component.position, run.step.indices, starts);
-                for (shift, start) in shifts.iter_mut().zip(&*starts) {
-                    *shift += (*start).clamp(0, last_start) as isize * component.stride;
-                }
-            }
+            let starts = loops.find_starts(indices, (first, run), Outside::Clamped, &mut room);
             if !is_by_window {
-                return for_each_line(&window, first, |first, line| {
+                return for_each_line(&window, Place { operand: 0, ..first }, |first, line| {
                     for place in line.places(first) {
-                        for (to, shift) in target(place.slices, run.size).iter_mut().zip(&*shifts) {
-                            *to = operand[(place.operand + shift) as usize];
+                        for (to, start) in target(place.slices, run.size).iter_mut().zip(starts) {
+                            *to = operand[(place.operand + start) as usize];
                         }
                     }
                 });
             }
-            for (corner, shift) in run.places(first).zip(&*shifts) {
-                for_each_line(
-                    &window,
-                    Place { operand: first.operand + shift, ..corner },
-                    |first, line| {
-                        let to = target(first.slices, line.size);
-                        if line.is_contiguous() {
-                            to.copy_from_slice(&operand[first.operand as usize..][..line.size]);
-                        } else {
-                            to.iter_mut()
-                                .zip(line.places(first))
-                                .for_each(|(to, from)| *to = operand[from.operand as usize]);
-                        }
-                    },
-                );
+            if let [row] = window[..]
+                && row.is_contiguous()
+            {
+                let rows = cast_slice_mut(target(first.slices, run.size * row.size));
+                return copy_rows(Level::best())(cast_slice(operand), size_of::<T>(), starts, rows);
+            }
+            for (corner, &start) in run.places(first).zip(starts) {
+                for_each_line(&window, Place { operand: start, ..corner }, |first, line| {
+                    let to = target(first.slices, line.size);
+                    if line.is_contiguous() {
+                        copy_run(&operand[first.operand as usize..][..line.size], to);
+                    } else {
+                        to.iter_mut()
+                            .zip(line.places(first))
+                            .for_each(|(to, from)| *to = operand[from.operand as usize]);
+                    }
+                });
             }
         });
     });
+}
+
+multiversion! {
+    /// Fills `rows` with one run of the operand for each start. The starts count elements of `width` bytes.
+    fn copy_rows(operand: &[u8], width: usize, starts: &[isize], rows: &mut [u8]) {
+        let len = rows.len() / starts.len();
+        with_run_copy!(len, copy => for (number, &start) in starts.iter().enumerate() {
+            if let Some(later) = starts.get(number + ROWS_AHEAD).filter(|_| len >= CACHE_LINE) {
+                fetch_row(operand, later * width as isize, len);
+            }
+            copy(&operand[start as usize * width..][..len], &mut rows[number * len..][..len]);
+        });
+    }
 }

@@ -1,13 +1,14 @@
 //! `gather` and `scatter`: windows of an operand, at starts that a tensor of indices gives.
 
 mod gather;
+mod rows;
 mod scatter;
+mod starts;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use bytemuck::Pod;
 use scalar::Scalar;
 
 use crate::view::{PerAxis, View};
@@ -34,35 +35,6 @@ pub struct Indexing<'a> {
 pub struct Indices<'a> {
     pub values: View<'a>,
     pub scalar: Scalar,
-}
-
-impl Indices<'_> {
-    /// Reads the indices at `position` and every `step` after it. One beyond `i64` is as good as the greatest.
-    fn read(&self, position: isize, step: isize, to: &mut [i64]) {
-        fn read<T: Pod + TryInto<i64>>(
-            bytes: &[u8],
-            mut position: isize,
-            step: isize,
-            to: &mut [i64],
-        ) {
-            let values: &[T] = bytemuck::cast_slice(bytes);
-            for index in to {
-                *index = values[position as usize].try_into().unwrap_or(i64::MAX);
-                position += step;
-            }
-        }
-        let read = match self.scalar {
-            Scalar::I2 | Scalar::I4 | Scalar::I8 => read::<i8>,
-            Scalar::I16 => read::<i16>,
-            Scalar::I32 => read::<i32>,
-            Scalar::I64 => read::<i64>,
-            Scalar::U16 => read::<u16>,
-            Scalar::U32 => read::<u32>,
-            Scalar::U64 => read::<u64>,
-            _ => read::<u8>,
-        };
-        read(self.values.bytes, position, step, to);
-    }
 }
 
 /// A position in each of the three tensors, or a step in each.

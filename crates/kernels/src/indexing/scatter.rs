@@ -1,7 +1,7 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::{
-    Indexing, Indices, Loop, Loops, Place, RUN, count, for_each_line, for_each_run, merged,
+    Indexing, Indices, Loop, Loops, Place, RUN, count, for_each_line, for_each_run, merged, rows,
 };
 use crate::budget::spend;
 use crate::elementwise::BinaryKernel;
@@ -47,6 +47,9 @@ impl Indexing<'_> {
             slices: updates.offset as isize,
             indices: indices.values.offset as isize,
         };
+        if rows::try_scatter(&loops, origin, (width, combine), indices, updates.bytes, target) {
+            return true;
+        }
         with_width!(width, T => {
             let (updates, target) = (cast_slice(updates.bytes), cast_slice_mut(target));
             let spare = Scratch::new::<T>(count(&loops.window).max(3 * RUN));

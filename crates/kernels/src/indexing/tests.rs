@@ -3,6 +3,7 @@ use scalar::Number;
 use super::*;
 use crate::elementwise;
 use crate::math::Binary;
+use crate::scratch::Scratch;
 use crate::testing::{Random, Sample, check, indices, on_every_level};
 
 /// Random dimension numbers, with shapes that fit them.
@@ -167,5 +168,66 @@ fn a_scatter_matches_its_definition() {
                     && case.window_dims[0] < case.slices.len() - case.window_dims.len()
             );
         }
+    });
+}
+
+#[test]
+fn whole_rows_are_scattered_in_order_on_any_number_of_threads() {
+    use Scalar::*;
+    check(60, |random| {
+        let scalar = random.pick(&[F32, F64, I32, U64, I8, BF16]);
+        let op =
+            random.pick(&[None, Some(Binary::Add), Some(Binary::Maximum), Some(Binary::Minimum)]);
+        let combine = op.and_then(|op| elementwise::binary(op, scalar));
+        let (windows, rows, len) =
+            (1 + random.below(2 * RUN), 1 + random.below(5), random.pick(&[1, 3, 37]));
+        let (width, shape) = (scalar.size(), [windows, len]);
+        let mut numbers = |count: usize| {
+            let mut numbers = Scratch::new::<u8>(count * width);
+            numbers.get_mut().chunks_mut(width).for_each(|to| random.number(scalar, 2000, to));
+            numbers
+        };
+        let (updates, original) = (numbers(windows * len), numbers(rows * len));
+        let copy = || {
+            let mut copy = Scratch::new::<u8>(rows * len * width);
+            copy.get_mut::<u8>().copy_from_slice(original.get());
+            copy
+        };
+        let starts: Vec<i32> = (0..windows).map(|_| random.below(7) as i32 - 1).collect();
+        let (mut expected, mut combined) = (copy(), Scratch::new::<u8>(len * width));
+        for (&start, mut update) in starts.iter().zip(updates.get::<u8>().chunks(len * width)) {
+            let Some(row) = expected.get_mut().chunks_mut(len * width).nth(start as usize) else {
+                continue;
+            };
+            if let Some(combine) = combine {
+                combine.run(row, update, combined.get_mut());
+                update = combined.get();
+            }
+            row.copy_from_slice(update);
+        }
+        let indexing = Indexing {
+            window_dims: &[1],
+            operand_dims: &[1],
+            batching: &[],
+            index_map: &[0],
+            index_vector_dim: 1,
+        };
+        let indices = Indices {
+            values: View::dense(bytemuck::cast_slice(&starts), &shape[..1], &[1]),
+            scalar: I32,
+        };
+        on_every_level(|_| {
+            let (mut target, strides) = (copy(), [len as isize, 1]);
+            let updates = View::dense(updates.get(), &shape, &strides);
+            assert!(indexing.scatter(
+                width,
+                combine,
+                indices,
+                updates,
+                &[rows, len],
+                target.get_mut()
+            ));
+            assert_eq!(target.get::<u8>(), expected.get::<u8>());
+        });
     });
 }

@@ -6,6 +6,7 @@ pub(crate) mod codes;
 mod complex;
 mod double;
 mod element;
+pub(crate) mod encoding;
 mod exact;
 mod float;
 mod integer;

@@ -1,5 +1,6 @@
 //! How a matrix product is cut into tasks and cache-sized blocks.
 
+use super::streams;
 use super::tile::TILE_ROWS;
 use crate::parallel;
 
@@ -13,15 +14,20 @@ const DEPTH_BYTES: usize = 3 << 10;
 const SMALL_BYTES: usize = 32 << 10;
 /// Two tiles' rows read the rhs twice, which costs no more than packing it, if it is in the second-level cache.
 const TWO_TILES: usize = 2 * TILE_ROWS;
-/// With so few rows each rhs element is used too rarely to pay for packing it.
-const FEW_ROWS: usize = TILE_ROWS;
-/// How many rows of an unpacked rhs are read side by side; processors prefetch about so many streams.
-const STREAMS: usize = 8;
+/// A rhs of this many bytes stays in the second-level cache from one product to the next.
+const CACHED_BYTES: usize = 512 << 10;
+/// The depth of a pass is a multiple of this, so that squares and streams divide it.
+const DEPTH_STEP: usize = 16;
+/// The most terms of a pass that streams the rhs. The lines that are fetched ahead must fit in the cache.
+const STREAMED_DEPTH: usize = 4 << 10;
+/// So many rows of the rhs are read side by side where they lie; processors prefetch about so many streams.
+const SHALLOW: usize = 8;
 /// The bytes of sums that a task updates while it streams the rhs.
 const STREAMED_SUMS_BYTES: usize = 16 << 10;
 /// With up to so many rows for each byte of a panel's width, waiting for the rhs would be much of a pass.
 /// Processors with wider vectors finish a pass sooner, and have more cache for the next block.
 const SHORT_PASS_ROWS_PER_BYTE: f32 = 1.5;
+const WIDE_PANEL_BYTES: usize = 256;
 const MOST_ROWS: usize = 170 * TILE_ROWS;
 /// A task with fewer rows spends too much of its time on packing.
 const AMPLE_ROWS: usize = 192;
@@ -39,12 +45,14 @@ pub(super) struct Size {
 
 impl Size {
     fn nanoseconds(self, width: usize) -> usize {
-        let factors = [self.rows + 4, self.depth, self.columns, width];
-        self.batches.saturating_mul(factors.into_iter().fold(1, usize::saturating_mul) / 160 + 50)
+        let rhs_bytes = self.depth.saturating_mul(self.columns).saturating_mul(width);
+        // Reading the rhs takes as long as multiplying so many rows by it.
+        let reading = if rhs_bytes <= CACHED_BYTES { 2 } else { 12 };
+        self.batches.saturating_mul(rhs_bytes.saturating_mul(self.rows + reading) / 320 + 50)
     }
 
     fn has_small_rhs(self, width: usize, rhs_stride: usize) -> bool {
-        let most = if self.rows <= TWO_TILES { BLOCK_BYTES } else { SMALL_BYTES };
+        let most = if self.rows <= TWO_TILES { CACHED_BYTES } else { SMALL_BYTES };
         self.depth.saturating_mul(rhs_stride.max(self.columns) * width) <= most
     }
 }
@@ -61,7 +69,7 @@ pub(super) struct Blocking {
     /// The terms that one pass over a task's sums adds.
     pub depth: usize,
     pub packs: bool,
-    /// Whether a large rhs is read once, where it lies, a few rows at a time.
+    /// Whether the rhs is read once, where it lies.
     pub streams: bool,
     /// Whether the next block of the rhs is fetched during a pass.
     pub looks_ahead: bool,
@@ -71,14 +79,23 @@ pub(super) struct Blocking {
 
 impl Blocking {
     /// `rhs_stride` is the distance between rows of a rhs that the tile loop can read in place.
-    pub(super) fn new(size: Size, width: usize, panel: usize, rhs_stride: Option<usize>) -> Self {
+    pub(super) fn new(
+        size: Size,
+        width: usize,
+        panel: usize,
+        rhs_stride: Option<usize>,
+        can_stream: bool,
+    ) -> Self {
         let nanoseconds = Size { columns: size.columns.max(panel), ..size }.nanoseconds(width);
         let is_small = rhs_stride.is_some_and(|stride| size.has_small_rhs(width, stride));
-        let streams =
-            rhs_stride.is_some() && !is_small && size.rows <= FEW_ROWS && size.columns >= 4 * panel;
-        let packs = !(streams || is_small || rhs_stride.is_some_and(|stride| stride <= panel));
-        let most_columns =
-            if streams { STREAMED_SUMS_BYTES / size.rows } else { BLOCK_ROW_BYTES } / width;
+        let is_at_hand =
+            is_small || rhs_stride.is_some_and(|stride| stride <= panel || size.depth <= SHALLOW);
+        let streams = can_stream && !is_at_hand && size.rows <= streams::MOST_ROWS;
+        let packs = !(streams || is_at_hand);
+        let most_columns = match streams || size.depth <= SHALLOW {
+            true => (STREAMED_SUMS_BYTES / size.rows).max(BLOCK_ROW_BYTES) / width,
+            false => BLOCK_ROW_BYTES / width,
+        };
         let mut parts = (size.rows.div_ceil(MOST_ROWS), size.columns.div_ceil(most_columns));
 
         let threads = parallel::threads_for(nanoseconds);
@@ -86,21 +103,27 @@ impl Blocking {
             parts = shared_out(size, parts, threads, panel, streams);
         }
         let rows = size.rows.div_ceil(parts.0).next_multiple_of(TILE_ROWS).min(size.rows);
-        let columns = size.columns.div_ceil(parts.1).next_multiple_of(panel);
+        let columns = size.columns.div_ceil(parts.1).next_multiple_of(if streams {
+            panel / 2
+        } else {
+            panel
+        });
+        let looks_ahead = packs && rows as f32 <= SHORT_PASS_ROWS_PER_BYTE * (panel * width) as f32;
         let most_depth = if streams {
-            STREAMS
+            STREAMED_DEPTH
         } else if size.columns <= panel && rhs_stride.is_some() {
             // Each lhs element is used once, so long runs matter more than the first-level cache.
             BLOCK_BYTES / panel / width
         } else {
-            (BLOCK_BYTES / columns).min(DEPTH_BYTES) / width
+            // Processors with wide vectors have room for two blocks: this and the next, or one twice as deep.
+            let blocks = if !looks_ahead && panel * width >= WIDE_PANEL_BYTES { 2 } else { 1 };
+            (blocks * BLOCK_BYTES / columns).min(DEPTH_BYTES) / width
         };
         let depth = size
             .depth
             .div_ceil(size.depth.div_ceil(most_depth))
-            .next_multiple_of(STREAMS)
+            .next_multiple_of(DEPTH_STEP)
             .min(size.depth);
-        let looks_ahead = packs && rows as f32 <= SHORT_PASS_ROWS_PER_BYTE * (panel * width) as f32;
         Self {
             rows,
             columns: columns.min(size.columns),

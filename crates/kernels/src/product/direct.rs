@@ -1,7 +1,8 @@
 //! One small product of row-major matrices, as a loop makes on each trip, with none of the set-up of a large one.
 
 use super::blocking::{Size, is_one_block};
-use super::tile::{Lookahead, Panels, Strip, panel_width};
+use super::lookahead::Lookahead;
+use super::tile::{Panels, Strip, panel_width};
 use super::{Dot, Types, with_accumulator};
 use crate::simd::{Accumulator, Level};
 use crate::view::View;
@@ -41,7 +42,6 @@ pub(super) fn try_multiply(
             sums_stride: columns,
             resumes: false,
             finishes: true,
-            streams: false,
         };
         // SAFETY: the strip describes two views that are in bounds, and the result, whose size was just checked.
         unsafe { strip.run(level, &mut { Lookahead::NONE }) };

@@ -6,7 +6,10 @@ use super::multiply::{Target, multiply};
 use super::small::{self, multiply_small};
 use super::{Epilogue, Types, direct, run_epilogue, with_accumulator, write_empty_sums};
 use crate::simd::Level;
-use crate::view::{Axis, PerAxis, View};
+use crate::view::{Axis, PerAxis, View, count, merged};
+
+/// The fewest columns that are worth a product of their own.
+const LEAST_PIECE: usize = 128;
 
 /// The dimension numbers of a `dot_general`.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +43,32 @@ impl Dot<'_> {
         let mut lhs = Matrix::new(level, lhs, types.lhs, [&batch, &free, &contracting]);
         let [batch, free, contracting] =
             groups(rhs, self.rhs_batching_dimensions, self.rhs_contracting_dimensions);
+        if let [outer @ .., columns] = &merged(&free)[..]
+            && (count(&batch), columns.stride) == (1, 1)
+            && count(outer) > 1
+            && columns.size >= LEAST_PIECE
+            && types.halves.is_none()
+        {
+            // Each long run of columns is a product of its own, which saves a copy of the rhs.
+            let rhs = Matrix::new(level, rhs, types.rhs, [outer, &contracting, &[*columns]]);
+            let (lhs, row_stride) = (lhs.repeated(count(outer)), count(&free));
+            let target = Target {
+                bytes: result,
+                batch_stride: columns.size,
+                row_stride,
+                conversion: types.result,
+                epilogue,
+            };
+            return with_accumulator!(types, T => multiply::<T>(level, lhs.rows.size, &lhs, &rhs, target));
+        }
         let mut rhs = Matrix::new(level, rhs, types.rhs, [&batch, &contracting, &free]);
         assert!(lhs.batches() == rhs.batches() && lhs.columns.size == rhs.rows.size);
 
         // A result that is a vector equals its own transpose, so the matrix can be read along its memory either way.
         let swaps = match (lhs.rows.size, rhs.columns.size) {
             (1, 1) => false,
-            (1, _) => !rhs.is_row_major(),
-            (_, 1) => !lhs.is_row_major(),
+            (1, _) => !rhs.is_row_major() && !rhs.streams_lines(level),
+            (_, 1) => !lhs.is_row_major() || lhs.streams_lines(level),
             _ => false,
         };
         if swaps {
@@ -85,11 +106,7 @@ impl Dot<'_> {
 }
 
 /// The batching, free and contracting axes of an operand.
-pub(super) fn groups(
-    operand: View<'_>,
-    batching: &[usize],
-    contracting: &[usize],
-) -> [PerAxis<Axis>; 3] {
+fn groups(operand: View<'_>, batching: &[usize], contracting: &[usize]) -> [PerAxis<Axis>; 3] {
     let free = (0..operand.shape.len())
         .filter(|axis| !batching.contains(axis) && !contracting.contains(axis));
     [

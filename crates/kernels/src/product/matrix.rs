@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::Conversion;
-use super::tile::{Lookahead, Panels, panel_width};
+use super::lookahead::Lookahead;
+use super::streams::{self, Stream};
+use super::tile::{Panels, panel_width};
 use crate::copy::{gathered, transpose};
 use crate::scratch::{CACHE_LINE, Scratch};
 use crate::simd::{Accumulator, Level, multiversion};
@@ -96,6 +98,11 @@ impl<'a> Matrix<'a> {
         Self { rows: self.columns, columns: self.rows, ..self }
     }
 
+    /// The only matrix of the batch, so many times.
+    pub(super) fn repeated(self, times: usize) -> Self {
+        Self { batch: PerAxis::from_elem(Axis { size: times, stride: 0 }, 1), ..self }
+    }
+
     /// The batch axis, if there is exactly one.
     pub(super) fn batch_axis(&self) -> Option<Axis> {
         self.batch.first().copied().filter(|_| self.batch.len() == 1)
@@ -148,18 +155,32 @@ impl<'a> Matrix<'a> {
         }
     }
 
+    /// The way to multiply a few rows by this matrix where it lies, if there is one.
+    pub(super) fn stream<T: Accumulator>(&self, level: Level) -> Option<Stream> {
+        let sides = [self.rows.size, self.columns.size];
+        match self.is_row_major() {
+            true => streams::by_rows::<T>(level, self.conversion, sides),
+            false => streams::by_columns(level, self.conversion, sides),
+        }
+    }
+
+    /// Whether a vector can be multiplied by each line of this matrix in a stream.
+    pub(super) fn streams_lines(&self, level: Level) -> bool {
+        streams::by_columns(level, self.conversion, self.lines_and_length()).is_some()
+    }
+
+    /// A block as a [`Stream`] takes it.
+    pub(super) fn stored<T>(&self, block: &Block) -> Panels<T> {
+        let (first, depth_stride, ..) = self.runs(block);
+        let start = self.bytes().as_ptr().wrapping_offset(first * self.conversion.width as isize);
+        Panels { start: start.cast(), depth_stride, panel_stride: 0 }
+    }
+
     /// The memory that a block takes.
     pub(super) fn lookahead(&self, block: &Block) -> Lookahead {
         let ((first, stride, runs, len), width) = (self.runs(block), self.conversion.width);
         let run = self.bytes().as_ptr().wrapping_offset(first * width as isize);
-        let skew = run.addr() % CACHE_LINE;
-        Lookahead {
-            run: run.wrapping_sub(skew),
-            stride: stride * width as isize,
-            run_bytes: len * width + skew,
-            runs,
-            done: 0,
-        }
+        Lookahead::new(run, stride * width as isize, len * width, runs)
     }
 
     /// Converts the runs of a block into `to`, `to_stride` elements apart.

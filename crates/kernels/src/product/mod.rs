@@ -1,22 +1,24 @@
 //! Sums of products: `dot_general` and `convolution`.
 //!
 //! Each result is one chain of fused multiply-adds from +0, in the order of the contracting index, rounded once at
-//! the end. Vectors and threads only ever split the results, so the bits do not depend on either.
+//! the end; only complex products are not fused. Vectors and threads only ever split the results, so the bits do not depend on either.
 #![allow(unsafe_code)]
 
 mod blocking;
-mod complex;
 mod convolution;
 mod direct;
 mod dot;
 mod inner;
+mod lookahead;
 mod matrix;
 mod multiply;
 mod paired;
 mod small;
+mod streams;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod zeros;
 
 pub use convolution::{Convolution, Spatial};
 pub use dot::Dot;
@@ -24,6 +26,8 @@ use paired::Halves;
 use scalar::Scalar;
 
 use crate::elementwise::{self, UnaryKernel};
+use crate::parallel;
+use crate::scratch::Scratch;
 
 /// Called on finished runs of the result while they are in the cache, with the index of the run's first element.
 /// Each element is in exactly one run. Runs come in any order, from any thread.
@@ -40,15 +44,19 @@ pub struct Types {
 }
 
 impl Types {
-    /// `None` unless the types are all integers or all real floats.
+    /// `None` where an operand would first have to be rounded to an integer or a boolean.
     pub fn new(lhs: Scalar, rhs: Scalar, result: Scalar) -> Option<Self> {
-        let all = [lhs, rhs, result];
-        let accumulator = if all.iter().all(|scalar| scalar.is_float()) {
-            if all.contains(&Scalar::F64) { Scalar::F64 } else { Scalar::F32 }
-        } else if all.iter().all(|scalar| scalar.is_integer()) {
-            if result.bits() > 32 { Scalar::U64 } else { Scalar::U32 }
-        } else {
-            return None;
+        let is_wide = [lhs, rhs, result].iter().any(|scalar| scalar.part() == Scalar::F64);
+        let is_whole = |scalar: Scalar| scalar.is_integer() || scalar.is_boolean();
+        let accumulator = match result {
+            _ if result.is_float() => [Scalar::F32, Scalar::F64][usize::from(is_wide)],
+            _ if result.is_complex() => [Scalar::C64, Scalar::C128][usize::from(is_wide)],
+            // A count of true terms is their *or*, and in floats it never wraps around to zero.
+            Scalar::I1 if [lhs, rhs] == [result; 2] => Scalar::F32,
+            _ if result.is_integer() && is_whole(lhs) && is_whole(rhs) => {
+                [Scalar::U32, Scalar::U64][usize::from(result.bits() > 32)]
+            }
+            _ => return None,
         };
         Some(Self {
             accumulator,
@@ -59,6 +67,11 @@ impl Types {
         })
     }
 
+    /// The types of the same sums, as they are before the last rounding.
+    fn unrounded(&self) -> Self {
+        Self { result: Conversion::none(self.accumulator), ..*self }
+    }
+
     fn converts(&self) -> bool {
         [&self.lhs, &self.rhs, &self.result].iter().any(|way| way.kernel.is_some())
     }
@@ -67,6 +80,8 @@ impl Types {
 /// The way between a tensor's stored elements and accumulators.
 #[derive(Clone, Copy)]
 struct Conversion {
+    from: Scalar,
+    to: Scalar,
     /// The bytes of a stored element.
     width: usize,
     /// `None` where the bits are the same.
@@ -75,9 +90,31 @@ struct Conversion {
 
 impl Conversion {
     fn new(stored: Scalar, from: Scalar, to: Scalar) -> Option<Self> {
-        let keeps_bits = from == to || from.is_integer() && from.bits() == to.bits();
+        let keeps_bits =
+            from == to || from.is_integer() && to.is_integer() && from.bits() == to.bits();
         let kernel = if keeps_bits { None } else { Some(elementwise::convert(from, to)?) };
-        Some(Self { width: stored.size(), kernel })
+        Some(Self { from, to, width: stored.size(), kernel })
+    }
+
+    /// For elements that are stored as accumulators.
+    fn none(scalar: Scalar) -> Self {
+        Self { from: scalar, to: scalar, width: scalar.size(), kernel: None }
+    }
+
+    /// A converted copy of a dense tensor.
+    fn copied(&self, elements: &[u8]) -> Scratch {
+        let (count, [from, to]) =
+            (elements.len() / self.from.size(), [self.from, self.to].map(Scalar::size));
+        let mut copy = Scratch::new::<u8>(count * to);
+        parallel::for_each_chunk(copy.get_mut(), 64 * to, count / 4, &|start, chunk| {
+            self.run(&elements[start / to * from..][..chunk.len() / to * from], chunk);
+        });
+        copy
+    }
+
+    /// The same, or the tensor itself where the bits are the same.
+    fn of_all(&self, elements: Scratch) -> Scratch {
+        if self.kernel.is_some() { self.copied(elements.get()) } else { elements }
     }
 
     #[inline]
@@ -92,7 +129,8 @@ impl Conversion {
 /// Evaluates `$body` with `$accumulator` as the type in which `$types` are summed.
 macro_rules! with_accumulator {
     ($types:expr, $accumulator:ident => $body:expr) => {
-        with_accumulator!($types, $accumulator => $body; F32 f32, F64 f64, U32 u32, U64 u64)
+        with_accumulator!($types, $accumulator => $body; F32 f32, F64 f64, U32 u32, U64 u64,
+            C64 num_complex::Complex<f32>, C128 num_complex::Complex<f64>)
     };
     ($types:expr, $accumulator:ident => $body:expr; $($scalar:ident $type:ty),*) => {
         match $types.accumulator {
@@ -108,7 +146,7 @@ use with_accumulator;
 
 /// The result of a product that has no terms.
 fn write_empty_sums(types: &Types, result: &mut [u8], epilogue: Option<Epilogue<'_>>) {
-    let (zero, mut stored) = (0_u64, 0_u64);
+    let (zero, mut stored) = ([0_u64; 2], [0_u64; 2]);
     let element = &mut bytemuck::bytes_of_mut(&mut stored)[..types.result.width];
     types.result.run(&bytemuck::bytes_of(&zero)[..types.accumulator.size()], element);
     result.chunks_exact_mut(element.len()).for_each(|place| place.copy_from_slice(element));
@@ -119,7 +157,7 @@ fn write_empty_sums(types: &Types, result: &mut [u8], epilogue: Option<Epilogue<
 fn run_epilogue(width: usize, result: &mut [u8], epilogue: Option<Epilogue<'_>>) {
     if let Some(epilogue) = epilogue {
         let nanoseconds = result.len() / width / 2;
-        crate::parallel::for_each_chunk(result, 64 * width, nanoseconds, &|start, run| {
+        parallel::for_each_chunk(result, 64 * width, nanoseconds, &|start, run| {
             epilogue(start / width, run)
         });
     }

@@ -6,8 +6,11 @@
 use std::ops::Range;
 
 use super::blocking::{Blocking, Size};
+use super::lookahead::Lookahead;
 use super::matrix::{Block, Matrix, Rows, pieces};
-use super::tile::{Lookahead, Panels, Strip, TILE_ROWS, panel_width};
+use super::streams::Stream;
+use super::tile::{Panels, Strip, TILE_ROWS, panel_width};
+use super::zeros::Survey;
 use super::{Conversion, Epilogue, run_epilogue};
 use crate::budget::spend;
 use crate::parallel::{self, SharedSlice};
@@ -52,7 +55,9 @@ pub(super) fn multiply<T: Accumulator>(
     let whole = Block { batch: 0, rows: 0..size.depth, columns: 0..size.columns };
     let rhs_stride = Rows::<T>::in_place(rhs, &whole).map(|(_, stride)| stride.unsigned_abs());
     let panel = panel_width::<T>(level);
-    let blocking = Blocking::new(size, size_of::<T>(), panel, rhs_stride);
+    let stream = rhs.stream::<T>(level);
+    let blocking = Blocking::new(size, size_of::<T>(), panel, rhs_stride, stream.is_some());
+    let stream = stream.filter(|_| blocking.streams);
     // Pieces of rows are too short to pay for the start of an epilogue, unless they would leave the cache otherwise.
     let follows_blocks = blocking.columns == row_stride || bytes.len() > CACHED_RESULT_BYTES;
     let result = SharedSlice::new(bytes);
@@ -61,6 +66,7 @@ pub(super) fn multiply<T: Accumulator>(
         size,
         blocking,
         panel,
+        stream,
         lhs,
         rhs,
         result,
@@ -78,6 +84,7 @@ struct Product<'a, T> {
     size: Size,
     blocking: Blocking,
     panel: usize,
+    stream: Option<Stream>,
     lhs: &'a dyn Rows<T>,
     rhs: &'a Matrix<'a>,
     result: SharedSlice<'a, u8>,
@@ -85,6 +92,12 @@ struct Product<'a, T> {
     row_stride: usize,
     conversion: Conversion,
     epilogue: Option<Epilogue<'a>>,
+}
+
+/// How strips run over one block of the rhs.
+enum Method {
+    Stream(Stream),
+    Tiles(Survey),
 }
 
 /// The working memory of one thread. Parts that a product does not need are empty.
@@ -147,8 +160,8 @@ impl<T: Accumulator> Product<'_, T> {
         };
         for terms in pieces(0..self.size.depth, self.blocking.depth) {
             spend(block.rows.len() * block.columns.len() / 32 * terms.len());
-            let rhs =
-                self.panels(&Block { rows: terms.clone(), ..block.clone() }, &mut workspace.panels);
+            let factors = Block { rows: terms.clone(), ..block.clone() };
+            let (rhs, method) = self.factors(&factors, &mut workspace.panels);
             let mut ahead = self.lookahead(block, terms.end, next.as_ref());
             for rows in pieces(block.rows.clone(), SLAB_ROWS) {
                 let slab = Block { batch: block.batch, rows: rows.clone(), columns: terms.clone() };
@@ -165,10 +178,14 @@ impl<T: Accumulator> Product<'_, T> {
                     sums_stride,
                     resumes: terms.start > 0,
                     finishes: terms.end == self.size.depth,
-                    streams: self.blocking.streams,
                 };
                 // SAFETY: the factors are blocks that are in bounds, and this task alone has these sums.
-                unsafe { strip.run(self.level, &mut ahead) };
+                unsafe {
+                    match &method {
+                        Method::Stream(stream) => stream(&strip.cast()),
+                        Method::Tiles(survey) => survey.run(self.level, strip, &mut ahead),
+                    }
+                }
                 if strip.finishes {
                     // SAFETY: `sums` is where the strip has just left these rows.
                     unsafe { self.finish(block, rows, sums) };
@@ -185,11 +202,17 @@ impl<T: Accumulator> Product<'_, T> {
         block.map_or(Lookahead::NONE, |block| self.rhs.lookahead(&Block { rows, ..block.clone() }))
     }
 
-    fn panels(&self, block: &Block, room: &mut Scratch) -> Panels<T> {
-        match self.rhs.in_place(block).filter(|_| !self.blocking.packs) {
+    fn factors(&self, block: &Block, room: &mut Scratch) -> (Panels<T>, Method) {
+        if let Some(stream) = self.stream {
+            return (self.rhs.stored(block), Method::Stream(stream));
+        }
+        let panels = match self.rhs.in_place(block).filter(|_| !self.blocking.packs) {
             Some((start, depth_stride)) => Panels { start, depth_stride, panel_stride: self.panel },
             None => self.rhs.pack(self.level, block, room.get_mut()),
-        }
+        };
+        let sides = [block.rows.len(), block.columns.len()];
+        // SAFETY: the panels hold a block that is in bounds.
+        (panels, Method::Tiles(unsafe { Survey::of(self.level, panels, sides, self.panel) }))
     }
 
     fn slab(&self, block: &Block, room: &mut Option<Scratch>) -> (*const T, isize) {
@@ -197,7 +220,11 @@ impl<T: Accumulator> Product<'_, T> {
             // An odd number of cache lines spreads the rows over the cache sets.
             let line = CACHE_LINE / size_of::<T>();
             let stride = (self.blocking.depth.div_ceil(line) | 1) * line;
-            let room = room.get_or_insert_with(|| Scratch::new::<T>(SLAB_ROWS * stride)).get_mut();
+            let room = room
+                .get_or_insert_with(|| {
+                    Scratch::new::<T>(SLAB_ROWS.min(self.blocking.rows) * stride)
+                })
+                .get_mut();
             self.lhs.write(self.level, block, room, stride);
             (room.as_ptr(), stride as isize)
         })

@@ -111,7 +111,7 @@ fn in_pairs(
     let (across, along) =
         (Axis { size: new_lines, stride: new_len as isize }, Axis { size: new_len, stride: 1 });
     let axes = if matrix.is_row_major() { [across, along] } else { [along, across] };
-    let words = Conversion { width: size_of::<u32>(), kernel: None };
+    let words = Conversion::none(Scalar::U32);
     let exponent = (u32::from(least.into_inner()) + 1) >> FRACTION_BITS;
     (Matrix::dense(copy, words, matrix.batches(), axes), exponent)
 }

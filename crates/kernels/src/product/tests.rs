@@ -1,5 +1,6 @@
 use std::sync::Mutex;
 
+use num_complex::Complex;
 use scalar::{Number, Scalar};
 
 use super::*;
@@ -25,9 +26,12 @@ impl Pair {
             (F32, F8E8M0FNU),
         ];
         let integers = [(I8, I32), (I32, I32), (U8, U8), (I4, I4), (I16, I64), (U64, U64)];
-        let (operand, result) = match random.below(4) {
+        let others =
+            [(C64, C64), (C128, C128), (F32, C64), (I1, I1), (I1, I32), (I8, F32), (I32, F32)];
+        let (operand, result) = match random.below(5) {
             0 => random.pick(&narrow),
             1 => random.pick(&integers),
+            2 => random.pick(&others),
             _ => (F32, F32),
         };
         Self(operand, result)
@@ -36,7 +40,8 @@ impl Pair {
     pub(super) fn sample(self, random: &mut Random, shape: &[usize]) -> Sample {
         let rarity = if random.one_in(4) { 100 } else { usize::MAX };
         Sample::new(random, shape, self.0.size(), |random, element| {
-            random.number(self.0, rarity, element)
+            let part = self.0.part();
+            element.chunks_mut(part.size()).for_each(|to| random.number(part, rarity, to))
         })
     }
 
@@ -45,11 +50,25 @@ impl Pair {
         self,
         terms: impl Iterator<Item = (Option<&'a [u8]>, &'a [u8])>,
     ) -> Vec<u8> {
-        let zero = if self.0.is_integer() { Number::Integer(0) } else { Number::Float(0.0) };
+        let zero = if self.1.is_integer() { Number::Integer(0) } else { Number::Float(0.0) };
         let terms = terms.map(|(a, b)| (a.map_or(zero, |a| self.0.read(a)), self.0.read(b)));
         let sum = terms.fold(zero, |sum, term| match (sum, term) {
+            (_, (a, b)) if self.1.is_boolean() => {
+                Number::Float(sum.parts().0.max(a.parts().0 * b.parts().0))
+            }
             (Number::Integer(sum), (Number::Integer(a), Number::Integer(b))) => {
                 Number::Integer(sum.wrapping_add(a.wrapping_mul(b)))
+            }
+            (_, (a, b)) if self.1 == Scalar::C128 => {
+                let [sum, a, b] =
+                    [sum, a, b].map(Number::parts).map(|(re, im)| Complex::new(re, im));
+                Number::Complex((sum + a * b).re, (sum + a * b).im)
+            }
+            (_, (a, b)) if self.1 == Scalar::C64 => {
+                let [sum, a, b] = [sum, a, b]
+                    .map(Number::parts)
+                    .map(|(re, im)| Complex::new(re as f32, im as f32));
+                Number::Complex((sum + a * b).re.into(), (sum + a * b).im.into())
             }
             (_, (a, b)) if self.1 == Scalar::F64 => {
                 Number::Float(a.parts().0.mul_add(b.parts().0, sum.parts().0))
@@ -171,11 +190,83 @@ fn a_dot_matches_its_definition_across_blocks() {
 }
 
 #[test]
+fn a_dot_matches_its_definition_where_its_columns_lie_in_pieces() {
+    check(30, |random| {
+        let [rows, terms, pieces] = [3, 3, 3].map(|most| 1 + random.below(most));
+        assert_dot_is_right(random, &[], &[rows], &[terms], &[pieces, 131]);
+    });
+}
+
+#[test]
 fn inner_products_match_their_definition() {
     check(60, |random| {
         let (batch, rows, terms) =
             random.pick(&[(19, 1, 121), (3, 21, 17), (1, 17, 1030), (2, 9, 30)]);
         assert_dot_is_right(random, &[batch], &[rows], &[terms], &[]);
+    });
+}
+
+#[test]
+fn products_with_a_few_rows_match_their_definition() {
+    use Scalar::*;
+    check(60, |random| {
+        let pair = random.pick(&[Pair(F32, F32), Pair(BF16, BF16), Pair(F16, F32), Pair(I8, F32)]);
+        let [batch, few, terms, many] =
+            [(1, 2), (1, 3), (32, 20), (32, 40)].map(|(least, span)| [least + random.below(span)]);
+        let [rows, columns] = if random.one_in(4) { [many, [1]] } else { [few, many] };
+        let sizes = [&batch[..], &rows, &terms, &columns];
+        assert_dot_of_samples_is_right(random, pair, sizes, |random, shape| {
+            pair.sample(random, shape)
+        });
+    });
+}
+
+/// Factors whose products may be infinite, NaN or, by underflow, -0, which are the cases where a zero term matters.
+pub(super) fn awkward_factor(random: &mut Random, rarity: usize) -> f32 {
+    match random.one_in(rarity) {
+        true => random.pick(&[f32::INFINITY, f32::NAN, -0.0]),
+        false => random.pick(&[1e-30, -1e-30, -1e-30]),
+    }
+}
+
+#[test]
+fn zeros_are_left_out_only_where_that_changes_no_bit() {
+    check(60, |random| {
+        let [rows, depth, columns] = random.pick(&[[27, 70, 9], [9, 70, 70], [9, 900, 3]]);
+        let (rarity, scale) = (random.pick(&[300, usize::MAX]), random.pick(&[1.0, 1e30]));
+        // Line by line, with a band of factors that moves along the terms.
+        let [lhs, rhs] = [rows, columns].map(|lines| {
+            let (first, width) =
+                (random.below(depth), random.pick(&[0, 5, depth / 2, 2 * depth, 2 * depth]));
+            let factor = |at: usize| match (at % depth).abs_diff(first + at / depth / 2) < width {
+                true => awkward_factor(random, rarity) * scale,
+                false => 0.0,
+            };
+            (0..lines * depth).map(factor).collect::<Vec<f32>>()
+        });
+        let pair = Pair(Scalar::F32, Scalar::F32);
+        let sum = |(row, column): (&[f32], &[f32])| {
+            pair.sum(
+                row.iter()
+                    .map(|a| Some(bytemuck::bytes_of(a)))
+                    .zip(column.iter().map(bytemuck::bytes_of)),
+            )
+        };
+        let lines =
+            lhs.chunks(depth).flat_map(|row| rhs.chunks(depth).map(move |column| (row, column)));
+        let expected: Vec<u8> = lines.flat_map(sum).collect();
+        let (shapes, strides) = ([[rows, depth], [columns, depth]], [depth as isize, 1]);
+        let operands = [(&lhs, 0), (&rhs, 1)]
+            .map(|(it, at)| View::dense(bytemuck::cast_slice(it), &shapes[at], &strides));
+        let dot = Dot {
+            lhs_batching_dimensions: &[],
+            rhs_batching_dimensions: &[],
+            lhs_contracting_dimensions: &[1],
+            rhs_contracting_dimensions: &[1],
+        };
+        pair.assert_gives(&expected, |level, types, result, epilogue| {
+            dot.run(level, types, operands, result, epilogue)
+        });
     });
 }
 

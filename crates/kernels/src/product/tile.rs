@@ -1,7 +1,9 @@
 //! The innermost loops of a matrix product: a tile of sums that lives in registers.
 
-use crate::scratch::CACHE_LINE;
-use crate::simd::{Accumulator, Isa, Level, Vector, multiversion, prefetch};
+use std::ops::Range;
+
+use super::lookahead::Lookahead;
+use crate::simd::{Accumulator, Isa, Level, Vector, multiversion};
 
 /// The most rows of a tile.
 pub(super) const TILE_ROWS: usize = 6;
@@ -45,8 +47,6 @@ pub(super) struct Strip<T> {
     pub resumes: bool,
     /// Whether these are the last terms, so that a NaN must become the canonical one.
     pub finishes: bool,
-    /// Whether the rhs comes straight from main memory, so that the rows of the next pass should be fetched.
-    pub streams: bool,
 }
 
 /// Element `(k, panel * width + lane)` is at `panel * panel_stride + k * depth_stride + lane`.
@@ -57,33 +57,33 @@ pub(super) struct Panels<T> {
     pub panel_stride: usize,
 }
 
-/// Memory that is needed next and is fetched while the tiles compute: `runs` runs of `run_bytes`, `stride` apart.
-#[derive(Clone, Copy)]
-pub(super) struct Lookahead {
-    pub run: *const u8,
-    pub stride: isize,
-    pub run_bytes: usize,
-    pub runs: usize,
-    /// How much of the first run has been asked for.
-    pub done: usize,
-}
-
-impl Lookahead {
-    pub(super) const NONE: Self =
-        Self { run: std::ptr::null(), stride: 0, run_bytes: 0, runs: 0, done: 0 };
-
+impl<T> Strip<T> {
+    /// The same strip with pointers to another type.
     #[inline(always)]
-    fn step(&mut self) {
-        prefetch(self.run.wrapping_add(self.done));
-        self.done += CACHE_LINE;
-        if self.done >= self.run_bytes {
-            (self.run, self.runs, self.done) =
-                (self.run.wrapping_offset(self.stride), self.runs - 1, 0);
-        }
+    pub(super) fn cast<U>(&self) -> Strip<U> {
+        let Self { rows, columns, depth, lhs_stride, sums_stride, resumes, finishes, .. } = *self;
+        let Panels { start, depth_stride, panel_stride } = self.rhs;
+        let (lhs, sums) = (self.lhs.cast(), self.sums.cast());
+        let rhs = Panels { start: start.cast(), depth_stride, panel_stride };
+        Strip { rows, columns, depth, lhs, lhs_stride, rhs, sums, sums_stride, resumes, finishes }
     }
 }
 
 impl<T: Accumulator> Strip<T> {
+    /// The strip with only some of its terms.
+    pub(super) fn terms(mut self, terms: Range<usize>) -> Self {
+        self.lhs = self.lhs.wrapping_add(terms.start);
+        self.rhs.start =
+            self.rhs.start.wrapping_offset(terms.start as isize * self.rhs.depth_stride);
+        Self { depth: terms.len(), ..self }
+    }
+
+    /// The strip with only the columns of one panel. Whole panels have `width` columns.
+    pub(super) fn panel(mut self, columns: Range<usize>, width: usize) -> Self {
+        self.rhs.start = self.rhs.start.wrapping_add(columns.start / width * self.rhs.panel_stride);
+        Self { columns: columns.len(), sums: self.sums.wrapping_add(columns.start), ..self }
+    }
+
     /// # Safety
     /// Every element that the fields describe is valid, and nothing else uses the sums.
     #[inline]
@@ -128,28 +128,32 @@ impl<T: Accumulator> Strip<T> {
         }));
         let (mut rhs, mut sums, mut left) = (self.rhs.start, self.sums, self.columns);
         while left >= width {
-            if self.streams {
-                for k in self.depth..2 * self.depth {
-                    let row = rhs.wrapping_offset(k as isize * self.rhs.depth_stride);
-                    for byte in (0..VECTORS * size_of::<V>()).step_by(CACHE_LINE) {
-                        prefetch(row.wrapping_byte_add(byte));
-                    }
-                }
-            }
             // SAFETY: a whole panel is left.
             unsafe { self.tile::<V, ROWS, VECTORS>(lhs, rhs, sums, None, ahead) };
             (rhs, sums, left) =
                 (rhs.wrapping_add(self.rhs.panel_stride), sums.wrapping_add(width), left - width);
         }
         while left > 0 {
-            let lanes = left.min(V::LANES);
+            let vectors = match left.div_ceil(V::LANES) {
+                vectors if vectors < VECTORS => vectors,
+                _ => VECTORS / 2,
+            };
+            let columns = left.min(vectors * V::LANES);
+            let lanes = Some(columns - (vectors - 1) * V::LANES);
             // SAFETY: that many columns are left in the last panel.
-            unsafe { self.tile::<V, ROWS, 1>(lhs, rhs, sums, Some(lanes), ahead) };
-            (rhs, sums, left) = (rhs.wrapping_add(lanes), sums.wrapping_add(lanes), left - lanes);
+            unsafe {
+                match vectors {
+                    3 if VECTORS > 3 => self.tile::<V, ROWS, 3>(lhs, rhs, sums, lanes, ahead),
+                    2 if VECTORS > 2 => self.tile::<V, ROWS, 2>(lhs, rhs, sums, lanes, ahead),
+                    _ => self.tile::<V, ROWS, 1>(lhs, rhs, sums, lanes, ahead),
+                }
+            }
+            (rhs, sums, left) =
+                (rhs.wrapping_add(columns), sums.wrapping_add(columns), left - columns);
         }
     }
 
-    /// One tile; with `lanes`, only so many of its columns.
+    /// One tile; with `lanes`, only so many columns of its last vector.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "constant indices keep the tile in registers")]
     unsafe fn tile<V: Vector<T>, const ROWS: usize, const VECTORS: usize>(
@@ -163,27 +167,28 @@ impl<T: Accumulator> Strip<T> {
         let place = |row: usize, vector: usize| {
             sums.wrapping_add(row * self.sums_stride + vector * V::LANES)
         };
+        let lanes = |vector: usize| lanes.filter(|_| vector + 1 == VECTORS);
         // SAFETY: every access is to an element of the tile or to one of its factors.
         unsafe {
             let mut tile = [[V::splat(T::zeroed()); VECTORS]; ROWS];
             if self.resumes {
                 for row in 0..ROWS {
                     for vector in 0..VECTORS {
-                        tile[row][vector] = load(place(row, vector), lanes);
+                        tile[row][vector] = load(place(row, vector), lanes(vector));
                     }
                 }
             }
             let mut k = 0;
             while k < self.depth {
                 let mut end = self.depth;
-                if ahead.runs > 0 {
+                if !ahead.is_done() {
                     ahead.step();
                     end = end.min(k + VECTORS_PER_PREFETCH / VECTORS);
                 }
                 while k < end {
                     let mut factors = tile[0];
                     for vector in 0..VECTORS {
-                        factors[vector] = load(rhs.add(vector * V::LANES), lanes);
+                        factors[vector] = load(rhs.add(vector * V::LANES), lanes(vector));
                     }
                     for row in 0..ROWS {
                         let factor = V::splat(*lhs[row].add(k));
@@ -204,7 +209,7 @@ impl<T: Accumulator> Strip<T> {
             }
             for row in 0..ROWS {
                 for vector in 0..VECTORS {
-                    match lanes {
+                    match lanes(vector) {
                         Some(lanes) if lanes < V::LANES => {
                             tile[row][vector].store_first(place(row, vector), lanes)
                         }

@@ -5,8 +5,11 @@
 
 mod arithmetic;
 mod chain;
+mod complex;
 mod link;
+pub(crate) mod narrow;
 mod pairs;
+pub(crate) mod shuffle;
 pub(crate) mod sums;
 mod vector;
 mod words;

@@ -3,6 +3,8 @@
 use bytemuck::Pod;
 
 use super::arithmetic::Arithmetic;
+use super::narrow::Widening;
+use super::shuffle::Shuffle;
 use super::words::Words;
 use super::{FloatPair, IntegerPair};
 
@@ -22,8 +24,8 @@ pub(crate) trait Isa {
     const VECTOR_BYTES: usize;
     /// A part of this instruction set whose vectors are no longer than the side of a square.
     type Narrow: Isa;
-    type F32: Vector<f32> + Arithmetic;
-    type F64: Vector<f64> + Arithmetic;
+    type F32: Vector<f32> + Arithmetic + Shuffle + Widening;
+    type F64: Vector<f64> + Arithmetic + Shuffle;
     type U32: Vector<u32> + Words;
     type U64: Vector<u64>;
     /// Needs `Level::pairs_floats` as well.

@@ -8,16 +8,12 @@ use scalar::Scalar;
 
 pub(super) enum Product {
     Dot { op: DotGeneral, types: Types },
-    ComplexDot { op: DotGeneral, part: Scalar },
     Convolution { op: Convolution, spatial: Vec<Spatial>, types: Types },
 }
 
 impl Product {
     pub(super) fn dot(op: &DotGeneral, operands: &[Scalar], result: Scalar) -> Option<Product> {
         let op = op.algorithm.is_none().then(|| op.clone())?;
-        if matches!(result, Scalar::C64 | Scalar::C128) && operands == [result; 2] {
-            return Some(Product::ComplexDot { op, part: result.part() });
-        }
         Some(Product::Dot { op, types: Types::new(operands[0], operands[1], result)? })
     }
 
@@ -44,10 +40,6 @@ impl Product {
         Some(Product::Convolution { op: op.clone(), spatial: spatial.collect(), types })
     }
 
-    pub(super) fn takes_epilogue(&self) -> bool {
-        !matches!(self, Product::ComplexDot { .. })
-    }
-
     pub(super) fn run(
         &self,
         operands: [View; 2],
@@ -58,7 +50,6 @@ impl Product {
         let level = Level::best();
         match self {
             Product::Dot { op, types } => dot(op).run(level, types, operands, result, epilogue),
-            Product::ComplexDot { op, part } => dot(op).run_complex(level, *part, operands, result),
             Product::Convolution { op, spatial, types } => {
                 convolution(op, spatial).run(level, types, operands, shape, result, epilogue);
             }

@@ -92,6 +92,13 @@ impl Geometry {
         self.outer.iter().map(|dimension| dimension.outputs).product::<usize>() * self.last.outputs
     }
 
+    /// Whether each output pixel meets just the input pixel with the same number.
+    pub(super) fn is_pointwise(&self) -> bool {
+        self.outer.iter().chain([&self.last]).all(|it| {
+            (it.taps, it.stride, it.origin, it.dilation, it.outputs) == (1, 1, 0, 1, it.inputs)
+        })
+    }
+
     pub(super) fn taps(&self) -> usize {
         self.outer.iter().map(|dimension| dimension.taps).product::<usize>() * self.last.taps
     }

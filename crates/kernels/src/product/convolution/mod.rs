@@ -6,6 +6,7 @@
 mod geometry;
 mod lanes;
 mod patches;
+mod phases;
 #[cfg(test)]
 mod tests;
 
@@ -69,15 +70,17 @@ impl Convolution<'_> {
         }
         lhs.assert_in_bounds(types.lhs.width);
         rhs.assert_in_bounds(types.rhs.width);
+        if with_accumulator!(types, T => self.run_in_phases::<T>(level, types, [lhs, rhs], shape, result))
+        {
+            return run_epilogue(types.result.width, result, epilogue);
+        }
         let roles = self.roles(lhs, rhs);
         let geometry = Geometry::new(self.spatial, lhs.shape, rhs.shape, shape);
         let compute = |result: &mut [u8], epilogue: Option<Epilogue<'_>>| {
             with_accumulator!(types, T => roles.compute::<T>(level, types, &geometry, result, epilogue));
         };
 
-        let mut order = PerAxis::from_elem(self.output_batch_dimension, 1);
-        order.extend(self.spatial.iter().map(|spatial| spatial.output_dimension));
-        order.push(self.output_feature_dimension);
+        let order = self.features_last();
         if order.iter().filter(|&&axis| shape[axis] > 1).is_sorted() {
             return compute(result, epilogue);
         }
@@ -86,14 +89,18 @@ impl Convolution<'_> {
         let dense = row_major(shape);
         let (shape, strides): (PerAxis<_>, PerAxis<_>) =
             order.iter().map(|&axis| (shape[axis], dense[axis])).unzip();
-        let from = View {
-            bytes: features_last.get(),
-            offset: 0,
-            shape: &shape,
-            strides: &row_major(&shape),
-        };
+        let dense = row_major(&shape);
+        let from = View::dense(features_last.get(), &shape, &dense);
         copy::to_strided(level, types.result.width, from, result, 0, &strides);
         run_epilogue(types.result.width, result, epilogue);
+    }
+
+    /// The dimensions of the result, in the order in which it is computed.
+    fn features_last(&self) -> PerAxis<usize> {
+        let mut order = PerAxis::from_elem(self.output_batch_dimension, 1);
+        order.extend(self.spatial.iter().map(|spatial| spatial.output_dimension));
+        order.push(self.output_feature_dimension);
+        order
     }
 
     fn roles<'a>(&self, input: View<'a>, mut kernel: View<'a>) -> Roles<'a> {
@@ -188,21 +195,15 @@ impl<'a, T: Accumulator> Dense<'a, T> {
         if len == 0 {
             return Self::Borrowed(&[]);
         }
-        let widened = |stored: &[u8]| {
-            let mut wide = Scratch::new::<T>(len);
-            conversion.run(stored, wide.get_mut());
-            Self::Owned(wide)
-        };
         if crate::view::collapsed(axes).is_some_and(|axis| axis.stride == 1) {
             let stored = &view.bytes[view.offset * width..][..len * width];
             return if conversion.kernel.is_some() {
-                widened(stored)
+                Self::Owned(conversion.copied(stored))
             } else {
                 Self::Borrowed(bytemuck::cast_slice(stored))
             };
         }
-        let stored = copy::gathered(level, width, view.bytes, view.offset, axes);
-        if conversion.kernel.is_some() { widened(stored.get()) } else { Self::Owned(stored) }
+        Self::Owned(conversion.of_all(copy::gathered(level, width, view.bytes, view.offset, axes)))
     }
 
     fn get(&self) -> &[T] {

@@ -1,6 +1,9 @@
 //! The input of a convolution as the lhs of a matrix product, made a few rows at a time.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::geometry::Geometry;
+use crate::copy::with_run_copy;
 use crate::product::matrix::{Block, Rows};
 use crate::simd::{Accumulator, Level, multiversion};
 
@@ -14,6 +17,15 @@ pub(super) struct Patches<'a, T> {
 }
 
 impl<T: Accumulator> Rows<T> for Patches<'_, T> {
+    fn in_place(&self, block: &Block) -> Option<(*const T, isize)> {
+        let stride = self.groups * self.features;
+        self.geometry.is_pointwise().then(|| {
+            let first =
+                block.rows.start * stride + block.batch * self.features + block.columns.start;
+            (self.input[first..].as_ptr(), stride as isize)
+        })
+    }
+
     fn write(&self, level: Level, block: &Block, to: &mut [T], stride: usize) {
         write_patches::<T>(level)(self, block, to, stride);
     }
@@ -32,37 +44,18 @@ multiversion! {
             geometry.for_each_run(&output, &first_tap, taps.clone(), groups == 1, #[inline(always)] |taps, pixel| {
                 let start = wanted.start.max(taps.start * features);
                 let len = wanted.end.min(taps.end * features) - start;
-                let places = to[row * stride + start - wanted.start..].chunks_mut(stride).take(rows);
+                let first = row * stride + start - wanted.start;
                 let Some(pixel) = pixel else {
-                    return places.for_each(|place| place[..len].fill(T::zeroed()));
+                    return (0..rows).for_each(|row| to[first + row * stride..][..len].fill(T::zeroed()));
                 };
                 let mut from = (pixel * groups + block.batch) * features + start - taps.start * features;
-                for place in places {
-                    copy_run(&input[from..from + len], &mut place[..len]);
+                with_run_copy!(len * size_of::<T>(), copy => for row in 0..rows {
+                    copy(cast_slice(&input[from..][..len]), cast_slice_mut(&mut to[first + row * stride..][..len]));
                     from = from.wrapping_add(step.wrapping_mul(groups * features));
-                }
+                });
             });
             geometry.advance(&mut output, rows);
             row += rows;
         }
-    }
-}
-
-/// Copies a short run without a call, in pieces of which the last may overlap the one before it.
-#[inline(always)]
-fn copy_run<T: Copy>(from: &[T], to: &mut [T]) {
-    #[inline(always)]
-    fn copy_ends<T: Copy, const N: usize>(from: &[T], to: &mut [T]) {
-        let last = from.len() - N;
-        to[..N].copy_from_slice(&from[..N]);
-        to[last..][..N].copy_from_slice(&from[last..][..N]);
-    }
-    match from.len() {
-        1..2 => copy_ends::<T, 1>(from, to),
-        2..4 => copy_ends::<T, 2>(from, to),
-        4..8 => copy_ends::<T, 4>(from, to),
-        8..16 => copy_ends::<T, 8>(from, to),
-        16..=32 => copy_ends::<T, 16>(from, to),
-        _ => to.copy_from_slice(from),
     }
 }

@@ -1,6 +1,8 @@
+use scalar::Scalar;
+
 use super::*;
-use crate::product::tests::{Pair, placed};
-use crate::testing::{Random, check, indices};
+use crate::product::tests::{Pair, awkward_factor, placed};
+use crate::testing::{Random, Sample, check, indices};
 
 struct Sizes {
     images: usize,
@@ -12,8 +14,18 @@ struct Sizes {
 }
 
 fn assert_convolution_is_right(random: &mut Random, sizes: Sizes) {
-    let Sizes { images, groups, features, outputs, rank, most_pixels } = sizes;
     let pair = Pair::random(random);
+    assert_convolution_of_samples_is_right(random, sizes, pair, |random, shape| {
+        pair.sample(random, shape)
+    });
+}
+
+fn assert_convolution_of_samples_is_right(
+    random: &mut Random,
+    Sizes { images, groups, features, outputs, rank, most_pixels }: Sizes,
+    pair: Pair,
+    sample: impl Fn(&mut Random, &[usize]) -> Sample,
+) {
     // Each order lists the two feature or batch dimensions first; the plain one is features-last.
     let [input, kernel, output] =
         [[0, rank + 1], [rank, rank + 1], [0, rank + 1]].map(|[first, second]| {
@@ -56,8 +68,8 @@ fn assert_convolution_is_right(random: &mut Random, sizes: Sizes) {
             reversed,
         });
     }
-    let lhs = pair.sample(random, &placed(&input, &input_sizes));
-    let rhs = pair.sample(random, &placed(&kernel, &kernel_sizes));
+    let lhs = sample(random, &placed(&input, &input_sizes));
+    let rhs = sample(random, &placed(&kernel, &kernel_sizes));
     let shape = placed(&output, &output_sizes);
 
     let terms: Vec<_> = indices(&[&kernel_sizes[2..], &[features]].concat()).collect();
@@ -128,6 +140,24 @@ fn a_convolution_matches_its_definition_with_many_features() {
         assert_convolution_is_right(
             random,
             Sizes { images: 1, groups, features, outputs, rank, most_pixels: 4 },
+        );
+    });
+}
+
+#[test]
+fn holes_are_left_out_only_where_that_changes_no_bit() {
+    check(150, |random| {
+        let sizes =
+            Sizes { images: 1, groups: 1, features: 1, outputs: 2, rank: 2, most_pixels: 4 };
+        assert_convolution_of_samples_is_right(
+            random,
+            sizes,
+            Pair(Scalar::F32, Scalar::F32),
+            |random, shape| {
+                Sample::new(random, shape, 4, |random, to| {
+                    to.copy_from_slice(&awkward_factor(random, 30).to_ne_bytes())
+                })
+            },
         );
     });
 }
