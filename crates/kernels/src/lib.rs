@@ -8,6 +8,7 @@ pub mod math;
 pub mod noise;
 pub mod parallel;
 pub mod product;
+pub mod random;
 pub mod reduce;
 mod scratch;
 pub mod simd;

@@ -113,6 +113,16 @@ impl<'m> Builder<'m> {
             .as_tensor()
     }
 
+    pub(super) fn last_node(&self) -> Option<&Node> {
+        self.nodes.last()
+    }
+
+    /// The node of the routine at hand whose first result this is.
+    pub(super) fn producer(&self, var: Var) -> Option<&Node> {
+        let at = self.nodes.binary_search_by_key(&Some(&var), |node| node.results.first());
+        Some(&self.nodes[at.ok()?])
+    }
+
     /// Adds a node that has a kernel, and returns its results.
     pub(super) fn add(
         &mut self,

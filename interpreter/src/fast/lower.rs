@@ -51,6 +51,9 @@ impl Typed<'_> {
 impl Builder<'_> {
     /// `None` leaves the op to a kernel of its own or the reference engine.
     pub(super) fn lower(&mut self, op: &Typed, operands: &[Operand]) -> Option<Operands> {
+        if let Some(results) = self.expand(op, operands) {
+            return Some(results);
+        }
         if operands.iter().any(|operand| operand.window.is_none()) {
             return None;
         }
@@ -88,7 +91,7 @@ impl Builder<'_> {
         }
     }
 
-    fn elementwise(
+    pub(super) fn elementwise(
         &mut self,
         id: OpId,
         op: &ElementwiseOp,

@@ -9,6 +9,7 @@ mod builder;
 mod chains;
 mod cumulative;
 mod dynamic;
+mod expand;
 mod fold;
 mod frame;
 mod fusion;

@@ -2,6 +2,8 @@
 
 mod bodies;
 mod products;
+mod ragged;
+mod random;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
@@ -9,7 +11,8 @@ mod windows;
 
 use dialect::ops::Op;
 use dialect::ops::indexing::{IndexingOp, Windows};
-use dialect::ops::linalg::LinalgOp;
+use dialect::ops::linalg::{LinalgOp, Ragged};
+use dialect::ops::random::{RandomOp, RngAlgorithm};
 use dialect::ops::reduction::{self, ReductionOp};
 use dialect::verify::VerifiedModule;
 use ir::{OpId, Type};
@@ -27,9 +30,10 @@ use scalar::{Direction, Scalar};
 pub(crate) use self::bodies::binary_body;
 use self::bodies::{SortKey, keeps_second, selection, sort_keys};
 use self::products::Product;
+use self::ragged::RaggedProduct;
 pub(crate) use self::shortcuts::shortcut;
 use self::windows::WindowReduction;
-use crate::Layout;
+use crate::{Layout, Tensor};
 
 /// One op, ready to run on operands in any layout.
 pub(crate) struct Kernel {
@@ -40,6 +44,8 @@ pub(crate) struct Kernel {
 
 enum Kind {
     Product(Box<Product>),
+    RaggedProduct(Box<RaggedProduct>),
+    RandomBits(RngAlgorithm),
     ReduceWindow(Box<WindowReduction>),
     Sort { keys: Vec<SortKey>, dimension: usize },
     SelectAndScatter { direction: Direction, combine: BinaryKernel, windows: Vec<Window> },
@@ -66,8 +72,17 @@ impl Kernel {
             Op::Linalg(LinalgOp::DotGeneral(dot)) => {
                 Kind::Product(Product::dot(dot, &operands, result)?.into())
             }
-            Op::Linalg(LinalgOp::Convolution(convolution)) => {
+            Op::Linalg(LinalgOp::Convolution(convolution) | LinalgOp::DynamicConv(convolution)) => {
                 Kind::Product(Product::convolution(convolution, &operands, result)?.into())
+            }
+            Op::Linalg(LinalgOp::RaggedDot(op)) => match op.ragged {
+                Ragged::Batching => Kind::Product(Product::dot(&op.dot, &operands, result)?.into()),
+                _ => Kind::RaggedProduct(RaggedProduct::new(op, &operands, result)?),
+            },
+            Op::Random(RandomOp::RngBitGenerator(algorithm))
+                if random::accepts(operands[0], &results) =>
+            {
+                Kind::RandomBits(*algorithm)
             }
             Op::Reduction(ReductionOp::ReduceWindow(op)) => Kind::ReduceWindow(
                 WindowReduction::new(module, region?, windows(&op.window), &operands, &results)?,
@@ -116,9 +131,9 @@ impl Kernel {
         matches!(self.kind, Kind::Scatter { .. }).then_some(0)
     }
 
-    /// Whether `run` calls an epilogue. Such a kernel never declines.
+    /// Whether `run` calls an epilogue. Such a kernel has two operands, and never declines.
     pub(crate) fn takes_epilogue(&self) -> bool {
-        matches!(&self.kind, Kind::Product(product) if product.takes_epilogue())
+        matches!(self.kind, Kind::Product(_)) && self.operands.len() == 2
     }
 
     /// Fills the dense `results`, or returns false to leave these operands to the reference engine.
@@ -135,6 +150,12 @@ impl Kernel {
         match &self.kind {
             Kind::Product(product) => {
                 product.run([operands[0], operands[1]], shape, results[0], epilogue)
+            }
+            Kind::RaggedProduct(product) => {
+                product.run([0, 1, 2].map(|at| operands[at]), results[0])
+            }
+            Kind::RandomBits(algorithm) => {
+                random::generate(*algorithm, operands[0], &self.results, results)
             }
             Kind::ReduceWindow(reduction) => return reduction.run(operands, results),
             Kind::SelectAndScatter { direction, combine, windows } => {
@@ -160,6 +181,16 @@ impl Kernel {
             }
         }
         true
+    }
+
+    /// The same for dense operands, and into the given tensors.
+    fn run_on_tensors(&self, operands: &[Tensor], mut results: Vec<Tensor>) -> Option<Vec<Tensor>> {
+        let strides: Vec<_> = operands.iter().map(|operand| row_major(operand.shape())).collect();
+        let views: Vec<View> = (operands.iter().zip(&strides))
+            .map(|(operand, strides)| View::dense(operand.bytes(), operand.shape(), strides))
+            .collect();
+        let mut outs: Vec<&mut [u8]> = results.iter_mut().map(Tensor::bytes_mut).collect();
+        self.run(&views, &mut outs, None).then_some(results)
     }
 
     fn select_and_scatter(

@@ -1,7 +1,6 @@
 //! Kernels for the custom calls that sort or reduce windows.
 
 use dialect::verify::VerifiedModule;
-use kernels::view::{View, row_major};
 use scalar::Scalar;
 
 use super::{Kernel, Kind, WindowReduction, sort_keys, windows};
@@ -19,18 +18,7 @@ pub(crate) fn shortcut(
     let kernel = select(process.module(), work, operands)?;
     let allocate =
         |layout: &Layout| Tensor::from_pool(&process.run.pool, layout.scalar, &layout.shape);
-    let mut results: Vec<Tensor> = kernel.results.iter().map(allocate).collect();
-    let strides: Vec<_> = operands.iter().map(|operand| row_major(operand.shape())).collect();
-    let views: Vec<View> = (operands.iter().zip(&strides))
-        .map(|(operand, strides)| View {
-            bytes: operand.bytes(),
-            offset: 0,
-            shape: operand.shape(),
-            strides,
-        })
-        .collect();
-    let mut outs: Vec<&mut [u8]> = results.iter_mut().map(Tensor::bytes_mut).collect();
-    kernel.run(&views, &mut outs, None).then_some(results)
+    kernel.run_on_tensors(operands, kernel.results.iter().map(allocate).collect())
 }
 
 fn select(module: &VerifiedModule, work: &Shortcut, operands: &[Tensor]) -> Option<Kernel> {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use dialect::build::{Builder, NewOp, Result};
 use ir::{Attribute, OpId, RegionId, Type, ValueId};
-use kernels::view::{View, row_major};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -99,17 +98,7 @@ fn run(kernel: &Kernel, operands: &[Tensor]) -> Option<Vec<Tensor>> {
     if let Some(operand) = kernel.in_place_operand() {
         results[0] = operands[operand].clone();
     }
-    let strides: Vec<_> = operands.iter().map(|operand| row_major(operand.shape())).collect();
-    let views: Vec<_> = (operands.iter().zip(&strides))
-        .map(|(operand, strides)| View {
-            bytes: operand.bytes(),
-            offset: 0,
-            shape: operand.shape(),
-            strides,
-        })
-        .collect();
-    let mut targets: Vec<_> = results.iter_mut().map(Tensor::bytes_mut).collect();
-    kernel.run(&views, &mut targets, None).then_some(results)
+    kernel.run_on_tensors(operands, results)
 }
 
 /// Small integers, which also serve as indices, and floats with ties and perhaps special values.
@@ -158,7 +147,52 @@ fn dot_general() {
     FLOATS.into_iter().for_each(|it| case(2, it, F32).assert_same_bits());
     [I4, U8, I64].into_iter().for_each(|it| case(2, it, I16).assert_same_bits());
     [F32, F8E8M0FNU, C64].into_iter().for_each(|it| case(0, it, it).assert_same_bits());
-    assert!(case(2, I1, I1).kernel().is_none());
+    for (scalar, result) in
+        [(I1, I1), (I1, I8), (I8, F32), (I32, BF16), (F64, C64), (C64, F32), (C32, C32)]
+    {
+        case(2, scalar, result).assert_same_bits();
+    }
+    assert!(case(2, F32, I8).kernel().is_none());
+}
+
+#[test]
+fn ragged_dot() {
+    let by_rows = "lhs_ragged_dimensions = [0], rhs_group_dimensions = [1]";
+    let by_terms = "lhs_ragged_dimensions = [1]";
+    for (ragged, lhs, rhs) in
+        [(by_rows, &[9, 4, 2][..], &[4, 3, 5][..]), (by_terms, &[2, 9], &[9, 5])]
+    {
+        let numbers = format!(
+            "{{ragged_dot_dimension_numbers = #chlo.ragged_dot<lhs_contracting_dimensions = [1],
+            rhs_contracting_dimensions = [0], {ragged}>}}"
+        );
+        for scalar in [F32, BF16, I8] {
+            let case = Case::new(
+                "chlo.ragged_dot",
+                &[(lhs, scalar), (rhs, scalar), (&[3], I32)],
+                |_, op| Ok(with_all(op, &numbers).result_of(scalar)),
+            );
+            case.assert_same_bits();
+        }
+    }
+}
+
+#[test]
+fn rng_bit_generator() {
+    for (algorithm, words) in [("THREE_FRY", 2), ("PHILOX", 2), ("PHILOX", 3)] {
+        for scalar in [U8, BF16, U32, I64] {
+            for shape in [&[][..], &[3, 46], &[4, 3], &[3, 5, 3], &[7]] {
+                let case = Case::new("rng_bit_generator", &[(&[words], U64)], |_, op| {
+                    let op = op.with(
+                        "rng_algorithm",
+                        Attribute::case("stablehlo.rng_algorithm", algorithm),
+                    );
+                    Ok(op.result(Type::tensor(&[words], U64)).result(Type::tensor(shape, scalar)))
+                });
+                case.assert_same_bits();
+            }
+        }
+    }
 }
 
 #[test]
@@ -167,7 +201,7 @@ fn convolution() {
         window_strides = array<i64: 2, 1>, padding = dense<[[2, 1], [-1, 2]]> : tensor<2x2xi64>,
         lhs_dilation = array<i64: 1, 2>, rhs_dilation = array<i64: 2, 1>, window_reversal = array<i1: true, false>}";
     for (features, batches) in [(1, 1), (2, 1), (4, 1), (1, 4)] {
-        for scalar in [F32, BF16, I8] {
+        for scalar in [F32, BF16, I8, C64] {
             let operands =
                 [(&[2 * features, 3, 2 * batches, 6][..], scalar), (&[8, 3, 2, 2], scalar)];
             let case = Case::new("convolution", &operands, |_, op| {

@@ -1,25 +1,24 @@
 //! Products that follow a `#stablehlo.dot_algorithm`.
 
-use dialect::ops::linalg::{DotAlgorithm, PrecisionType};
+use dialect::ops::Op;
+use dialect::ops::elementwise::ElementwiseOp;
+use dialect::ops::linalg::{DotAlgorithm, DotGeneral, LinalgOp, PrecisionType};
 use ir::diagnostic::Finding;
 use scalar::{Binary, FloatFormat, Number, Scalar, Specials};
 use spec::rule;
 
-use super::dot::matmul;
-use super::widened;
-use crate::reference::elementwise::{binary, convert};
+use super::steps::{binary, converted};
 use crate::runtime::context::OpContext;
-use crate::{Result, Tensor};
+use crate::{Layout, Result, Tensor};
 
 const TF32: FloatFormat =
     FloatFormat { exponent_bits: 8, mantissa_bits: 10, bias: 127, specials: Specials::Ieee };
 
 pub(super) fn products(
     algorithm: DotAlgorithm,
+    op: &DotGeneral,
     context: &mut OpContext,
-    lhs: &Tensor,
-    rhs: &Tensor,
-    result: Scalar,
+    result: &Layout,
 ) -> Result<Tensor> {
     if algorithm.operations > 1 && algorithm.lhs == PrecisionType::Float(Scalar::F8E4M3FN) {
         let message = "cannot run a product that is split into `f8E4M3FN` parts: nothing defines their scales";
@@ -30,17 +29,22 @@ pub(super) fn products(
         [(2, 2), (1, 2), (2, 1), (1, 1), (0, 2), (2, 0), (0, 1), (1, 0)];
     let lesser_pairs = &LESSER_PAIRS[9 - algorithm.operations..];
     let count = lesser_pairs.iter().map(|pair| pair.0).max().unwrap_or(0) + 1;
+    let [lhs, rhs] = [0, 1].map(|side| context.tensor(side).clone());
     let (lhs, rhs) =
-        (parts(context, lhs, algorithm.lhs, count)?, parts(context, rhs, algorithm.rhs, count)?);
+        (parts(context, &lhs, algorithm.lhs, count)?, parts(context, &rhs, algorithm.rhs, count)?);
 
-    let mut product = |left: usize, right: usize| {
-        matmul(context, lhs[left].clone(), rhs[right].clone(), lhs[left].scalar())
+    let plain =
+        Op::Linalg(LinalgOp::DotGeneral(DotGeneral { algorithm: None, ..op.clone() }.into()));
+    let product = |context: &mut OpContext, left: usize, right: usize| {
+        let sums = Layout::new(holder(lhs[left].scalar()), &result.shape)?;
+        context.compute(&plain, &[lhs[left].clone(), rhs[right].clone()], &sums)
     };
-    let mut sums = product(0, 0)?;
+    let mut sums = product(context, 0, 0)?;
     if !lesser_pairs.is_empty() {
         let mut lesser = Tensor::zeros(Scalar::F32, sums.shape());
         for &(left, right) in lesser_pairs {
-            lesser = binary(Binary::Add, &lesser, &product(left, right)?);
+            let term = product(context, left, right)?;
+            lesser = binary(context, Binary::Add, [lesser, term])?;
         }
         // An infinity times the zero rest of an exact factor is NaN, where the true product is infinite.
         lesser
@@ -48,38 +52,57 @@ pub(super) fn products(
             .iter_mut()
             .filter(|sum| !sum.is_finite())
             .for_each(|sum| *sum = 0.0);
-        sums = binary(Binary::Add, &lesser, &sums);
+        sums = binary(context, Binary::Add, [lesser, sums])?;
     }
-    Ok(convert(&convert(&sums, algorithm.accumulation), result))
+    let sums = converted(context, &sums, algorithm.accumulation)?;
+    converted(context, &sums, result.scalar)
 }
 
-/// `operand` with values of the type `precision`, held as `f32` or `f64`.
+/// `f32` or `f64`, whichever is the least that holds the values of a float type.
+pub(super) fn holder(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::F64 { scalar } else { Scalar::F32 }
+}
+
+/// `operand` with values of the type `precision`.
 pub(super) fn rounded(
-    context: &OpContext,
+    context: &mut OpContext,
     operand: &Tensor,
     precision: PrecisionType,
 ) -> Result<Tensor> {
-    Ok(parts(context, operand, precision, 1)?.remove(0))
+    match precision {
+        PrecisionType::Float(scalar) => converted(context, operand, scalar),
+        PrecisionType::Tf32 if operand.scalar() == Scalar::F32 => {
+            let FloatFormat { exponent_bits, mantissa_bits, .. } = TF32;
+            let op =
+                Op::Elementwise(ElementwiseOp::ReducePrecision { exponent_bits, mantissa_bits });
+            context.compute(
+                &op,
+                std::slice::from_ref(operand),
+                &Layout::new(Scalar::F32, operand.shape())?,
+            )
+        }
+        PrecisionType::Tf32 => {
+            let round = |number: Number| Number::Float(TF32.decode(TF32.encode(number.parts().0)));
+            Ok(Tensor::from_numbers(Scalar::F32, operand.shape(), operand.numbers().map(round)))
+        }
+    }
 }
 
 /// Tensors with values of the type `precision` that add up to `operand` as nearly as `count` can.
 fn parts(
-    context: &OpContext,
+    context: &mut OpContext,
     operand: &Tensor,
     precision: PrecisionType,
     count: usize,
 ) -> Result<Vec<Tensor>> {
     let format = match precision {
-        PrecisionType::Float(Scalar::F64) => {
-            return Ok(vec![widened(context, operand, Scalar::F64)?]);
-        }
         PrecisionType::Float(scalar) => scalar.float_format().expect("a precision type is a float"),
         PrecisionType::Tf32 => TF32,
     };
     let mut parts = Vec::new();
     let mut rest = operand.clone();
     for _ in 1..count {
-        rest = widened(context, &rest, Scalar::F32)?;
+        rest = converted(context, &rest, Scalar::F32)?;
         let mut part = rest.clone();
         for (part, rest) in part.as_slice_mut::<f32>().iter_mut().zip(rest.as_slice_mut::<f32>()) {
             if rest.is_finite() {
@@ -93,8 +116,6 @@ fn parts(
         }
         parts.push(part);
     }
-    let rounded =
-        rest.numbers().map(|number| Number::Float(format.decode(format.encode(number.parts().0))));
-    parts.push(Tensor::from_numbers(Scalar::F32, operand.shape(), rounded));
+    parts.push(rounded(context, &rest, precision)?);
     Ok(parts)
 }

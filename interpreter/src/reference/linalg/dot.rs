@@ -17,11 +17,10 @@ pub(super) fn evaluate(
     context: &mut OpContext,
     result: &Layout,
 ) -> Result<Tensor> {
-    let (lhs, rhs) = (matrices(context.tensor(0), &op.lhs), matrices(context.tensor(1), &op.rhs));
     if let Some(algorithm) = op.algorithm.filter(|_| result.scalar.is_float()) {
-        let sums = algorithm::products(algorithm, context, &lhs, &rhs, result.scalar)?;
-        return Ok(sums.reshaped(&result.shape));
+        return algorithm::products(algorithm, op, context, result);
     }
+    let (lhs, rhs) = (matrices(context.tensor(0), &op.lhs), matrices(context.tensor(1), &op.rhs));
     let summation = Summation::new(&[lhs.scalar(), rhs.scalar()], result.scalar);
     let (lhs, rhs) = (summation.factor(context, &lhs)?, summation.factor(context, &rhs)?);
     let mut sums = allocate(context, summation.accumulator, &product_shape(&lhs, &rhs))?;

@@ -8,6 +8,7 @@ mod einsum;
 mod fft;
 mod ragged_dot;
 mod scaled_dot;
+mod steps;
 mod summation;
 mod triangular;
 

@@ -1,7 +1,6 @@
 //! `dot_general` with block scaling and structured sparsity: the plain product of dequantized, dense operands.
 
 use dialect::ops::Op;
-use dialect::ops::elementwise::ElementwiseOp;
 use dialect::ops::linalg::{BlockScaling, Blocks, LinalgOp, PrecisionType, ScaledDot, Sparsity};
 use ir::diagnostic::Finding;
 use kernels::with_width;
@@ -10,6 +9,7 @@ use scalar::{Binary, Scalar};
 use spec::rule;
 
 use super::algorithm;
+use super::steps::{binary, converted, repeated};
 use super::summation::Summation;
 use crate::reference::arrays::{allocate, take};
 use crate::runtime::context::OpContext;
@@ -27,6 +27,7 @@ pub(super) fn evaluate(op: &ScaledDot, context: &mut OpContext, result: &Layout)
             {
                 let precision = if side == 0 { &mut algorithm.lhs } else { &mut algorithm.rhs };
                 *operand = algorithm::rounded(context, operand, *precision)?;
+                *operand = converted(context, operand, algorithm::holder(operand.scalar()))?;
                 *precision = PrecisionType::Float(operand.scalar());
             }
             *operand = dequantize(context, operand, scaling, result.scalar)?;
@@ -65,37 +66,37 @@ fn dequantize(
         false => Summation::new(&factors, result).accumulator,
     };
 
-    let convert = |context: &mut OpContext, tensor: &Tensor| {
-        let layout = Layout::new(scalar, tensor.shape())?;
-        context.compute(
-            &Op::Elementwise(ElementwiseOp::Convert),
-            std::slice::from_ref(tensor),
-            &layout,
-        )
-    };
-    let layout = Layout::new(scalar, operand.shape())?;
-    let mut values = convert(context, operand)?;
+    let mut values = converted(context, operand, scalar)?;
     if values.is_empty() {
         return Ok(values);
     }
     for (function, by_block) in [(Binary::Subtract, zero_points), (Binary::Multiply, Some(scales))]
     {
         let Some(by_block) = by_block else { continue };
-        let by_element = spread(convert(context, &by_block)?, &scaling.blocks, operand.shape());
-        let op = Op::Elementwise(ElementwiseOp::Binary(function));
-        values = context.compute(&op, &[values, by_element], &layout)?;
+        let by_block = converted(context, &by_block, scalar)?;
+        let by_element = spread(context, by_block, &scaling.blocks, operand.shape())?;
+        values = binary(context, function, [values, by_element])?;
     }
     Ok(values)
 }
 
 /// `by_element[i] = by_block[block(i)]`, for each index `i` of `shape`.
-fn spread(by_block: Tensor, blocks: &[Blocks], shape: &[usize]) -> Tensor {
+fn spread(
+    context: &mut OpContext,
+    by_block: Tensor,
+    blocks: &[Blocks],
+    shape: &[usize],
+) -> Result<Tensor> {
     // The padded dimensions go first, so that nothing on the way is larger than both ends.
     let mut axes: Vec<usize> = (0..shape.len()).collect();
     axes.sort_by_key(|&axis| by_block.shape()[axis] < shape[axis]);
-    axes.into_iter().fold(by_block, |tensor, axis| {
+    axes.into_iter().try_fold(by_block, |tensor, axis| {
+        let Blocks { size, step, stride } = blocks[axis];
+        if step == stride && tensor.shape()[axis].checked_mul(size) == Some(shape[axis]) {
+            return repeated(context, tensor, axis, size);
+        }
         let sources: Vec<usize> = (0..shape[axis]).map(|i| block_of(i, blocks[axis])).collect();
-        take(&tensor, axis, &sources)
+        Ok(take(&tensor, axis, &sources))
     })
 }
 

@@ -34,12 +34,12 @@ pub(crate) fn in_floats(
     each_quantized(results, result_types, quantize)
 }
 
-fn quantization(ty: &Type) -> Option<&Quantized> {
+pub(crate) fn quantization(ty: &Type) -> Option<&Quantized> {
     ty.element()?.as_quantized()
 }
 
 /// `ty` with floats in place of quantized elements.
-fn expressed(ty: &Type) -> Type {
+pub(crate) fn expressed(ty: &Type) -> Type {
     match (ty, quantization(ty).map(|quantized| Element::from(quantized.expressed))) {
         (Type::Tensor(tensor), Some(element)) => TensorType { element, ..tensor.clone() }.into(),
         (Type::Unranked(_), Some(element)) => Type::Unranked(element),

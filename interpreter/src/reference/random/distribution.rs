@@ -1,9 +1,9 @@
 //! `rng`.
 
 use dialect::ops::random::RngDistribution;
+use kernels::random::{join, philox};
 use scalar::{Number, Scalar};
 
-use super::generators::{join, philox};
 use crate::runtime::context::OpContext;
 use crate::{Result, Tensor};
 

@@ -2,12 +2,11 @@
 
 mod bits;
 mod distribution;
-mod generators;
 
 use dialect::ops::random::RandomOp;
 use smallvec::smallvec;
 
-pub(crate) use bits::rng_bit_generator;
+pub(crate) use bits::{Pairs, State, rng_bit_generator};
 
 use super::elementwise::convert;
 use crate::runtime::context::OpContext;
