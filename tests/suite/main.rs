@@ -10,6 +10,8 @@ mod conform_generate;
 #[cfg(unix)]
 mod conform_locate;
 #[cfg(unix)]
+mod conform_plugin;
+#[cfg(unix)]
 mod conform_reduce;
 #[cfg(unix)]
 mod conform_rewrite;

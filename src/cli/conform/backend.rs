@@ -1,11 +1,12 @@
 //! The flags that name a back end.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 use regex_lite::{Captures, Regex};
 
+use super::plugin::{self, PluginOption};
 use crate::cli::interp::parse_seconds;
 use crate::cli::profile::ProfileFlag;
 use conform::backend::{self, Backend, Kind};
@@ -20,6 +21,12 @@ pub(super) struct Options {
     /// In its place, a pass from standard input to standard output, whose result we run ourselves
     #[arg(long, value_name = "CMD", value_parser = parse_command, group = "kind")]
     rewrite: Option<Command>,
+    /// In its place, a PJRT plugin, which is loaded in a process of its own
+    #[arg(long, value_name = "LIBRARY", group = "kind")]
+    plugin: Option<PathBuf>,
+    /// An option for the plugin's client; the value is read as JSON, or else is text
+    #[arg(long, value_name = "KEY=VALUE", value_parser = plugin::parse_option, conflicts_with_all = ["backend", "rewrite"])]
+    plugin_option: Vec<PluginOption>,
     /// Start the back end once, with `--serve`, and send it the cases line by line
     #[arg(long)]
     keep_alive: bool,
@@ -62,27 +69,39 @@ fn split(text: &str) -> Option<Vec<String>> {
 }
 
 impl Options {
-    fn given(&self) -> &Command {
-        self.backend.as_ref().or(self.rewrite.as_ref()).expect("one of the group is required")
+    fn given(&self) -> Option<&Command> {
+        self.backend.as_ref().or(self.rewrite.as_ref())
     }
 
-    /// The words of the command that name a file, such as its script, and the profile's file.
+    /// The words of the command that name a file, such as its script, the plugin, and the profile's file.
     pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        let words = self.given().words.iter().map(Path::new);
-        words.filter(|path| path.is_file()).chain(self.profile.file())
+        let words = self.given().into_iter().flat_map(|given| &given.words).map(Path::new);
+        let named = words.chain(self.plugin.as_deref());
+        named.filter(|path| path.is_file()).chain(self.profile.file())
     }
 
     /// As it was typed.
-    pub(super) fn command(&self) -> &str {
-        &self.given().text
+    pub(super) fn command(&self) -> String {
+        let library = self.plugin.iter().map(|library| library.display().to_string());
+        let plugin = library.chain(self.plugin_option.iter().map(PluginOption::to_string));
+        self.given().map_or_else(|| Vec::from_iter(plugin).join(" "), |given| given.text.clone())
     }
 
     pub(super) fn backend(&self) -> Backend {
-        let command =
-            backend::Command { words: self.given().words.clone(), keep_alive: self.keep_alive };
-        let kind = match self.rewrite {
-            Some(_) => Kind::Rewrite(command),
-            None => Kind::Command(command),
+        let command = |given: &Command| backend::Command {
+            words: given.words.clone(),
+            keep_alive: self.keep_alive,
+        };
+        let kind = match (&self.backend, &self.rewrite, &self.plugin) {
+            (Some(given), ..) => Kind::Command(command(given)),
+            (_, Some(given), _) => Kind::Rewrite(command(given)),
+            (.., library) => {
+                let library = library.as_ref().expect("one of the group is required");
+                Kind::Plugin(backend::Command {
+                    words: plugin::words(library, &self.plugin_option),
+                    keep_alive: true,
+                })
+            }
         };
         Backend { kind, timeout: self.timeout, profile: self.profile.profile() }
     }

@@ -5,6 +5,7 @@ mod folder;
 mod generate;
 mod locate;
 mod merge;
+mod plugin;
 mod reduce;
 mod reports;
 mod run;
@@ -46,7 +47,7 @@ enum Command {
 }
 
 pub fn main(arguments: Vec<OsString>) -> u8 {
-    super::launch(arguments, dispatch)
+    plugin::intercept(&arguments).unwrap_or_else(|| super::launch(arguments, dispatch))
 }
 
 fn dispatch(mut options: Options) -> u8 {

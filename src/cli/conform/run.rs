@@ -88,8 +88,7 @@ pub(super) fn run(options: &Options, console: &mut Console) -> Result<()> {
     });
     bar.finish_and_clear();
 
-    let report =
-        Report { backend: options.backend.command().to_owned(), suite_size, records: records? };
+    let report = Report { backend: options.backend.command(), suite_size, records: records? };
     options.reports.publish(&report, &known, console)?;
     let Some(folder) = reduced else { return Ok(()) };
     console.flush();

@@ -12,8 +12,8 @@ use super::{Answer, Ending};
 use crate::Result;
 
 const SERVE_FLAG: &str = "--serve";
-const READY: &str = "conform: ready";
-const EXIT: &str = "conform: exit ";
+pub const READY: &str = "conform: ready";
+pub const EXIT: &str = "conform: exit ";
 /// A process that is kept alive has at least this long to start, which counts against no case.
 const START_UP: Duration = Duration::from_secs(120);
 
@@ -46,8 +46,13 @@ impl Caller {
         Ok(start(command, arguments, streams)?.answer(self.timeout, |_| None))
     }
 
-    /// In the process that is kept alive.
-    pub(super) fn ask(&mut self, command: &Command, arguments: &[OsString]) -> Result<Answer> {
+    /// In the process that is kept alive. `never_started` words the error of one that does not get ready.
+    pub(super) fn ask(
+        &mut self,
+        command: &Command,
+        arguments: &[OsString],
+        never_started: fn(&Answer) -> Finding,
+    ) -> Result<Answer> {
         let mut process = match self.alive.take().and_then(Process::if_running) {
             Some(process) => process,
             None => {
@@ -58,7 +63,7 @@ impl Caller {
                     Ending::Exit(_) => process,
                     // A restart that fails costs one case, not the whole run.
                     _ if self.has_served => return Ok(answer),
-                    _ => return Err(never_ready(&answer)),
+                    _ => return Err(never_started(&answer)),
                 }
             }
         };
@@ -85,7 +90,7 @@ fn start(command: &Command, arguments: &[OsString], streams: Streams) -> Result<
     })
 }
 
-fn never_ready(answer: &Answer) -> Finding {
+pub(super) fn never_ready(answer: &Answer) -> Finding {
     let fate = match answer.ending {
         Ending::TimedOut => format!("within {:.0?}", answer.time),
         _ => "before it ended".to_owned(),
@@ -96,4 +101,15 @@ fn never_ready(answer: &Answer) -> Finding {
     );
     Finding::bad_data(rule::conform::backend, message)
         .help("`--keep-alive` needs a back end that speaks the protocol in docs/conformance.md")
+}
+
+pub(super) fn never_loaded(answer: &Answer) -> Finding {
+    let last_words = answer.last_words().unwrap_or("it said nothing");
+    let message = match answer.ending {
+        Ending::TimedOut => {
+            format!("the plugin did not start within {:.0?}: {last_words}", answer.time)
+        }
+        _ => format!("the plugin did not start: {last_words}"),
+    };
+    Finding::bad_data(rule::conform::backend, message)
 }

@@ -12,11 +12,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::Duration;
 
-pub use command::Command;
+use arrays::save_npy;
+use interpreter::Tensor;
+use judge::Slot;
+
+pub use command::{Command, EXIT, READY};
 
 use super::Result;
 use super::suite::Case;
-use command::{Caller, absolute};
+use command::{Caller, absolute, never_loaded, never_ready};
 use process::Streams;
 
 #[derive(Clone, Debug)]
@@ -33,12 +37,14 @@ pub enum Kind {
     Command(Command),
     /// It turns a program into another, which we run.
     Rewrite(Command),
+    /// Our own command that hosts a PJRT plugin.
+    Plugin(Command),
 }
 
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
-            Kind::Command(command) => f.write_str(&command.words.join(" ")),
+            Kind::Command(command) | Kind::Plugin(command) => f.write_str(&command.words.join(" ")),
             Kind::Rewrite(command) => write!(f, "the pass {}", command.words.join(" ")),
         }
     }
@@ -88,14 +94,22 @@ impl Worker {
     pub fn call(&mut self, case: &Case, output: &Path) -> Result<Answer> {
         match &self.backend.kind {
             Kind::Command(command) if command.keep_alive => {
-                self.caller.ask(command, &arguments(case, output))
+                self.caller.ask(command, &arguments(case, output), never_ready)
             }
+            Kind::Plugin(host) => self.caller.ask(host, &arguments(case, output), never_loaded),
             Kind::Command(command) => {
                 self.caller.run(command, &arguments(case, output), Streams::Closed)
             }
             Kind::Rewrite(pass) => rewrite::call(&mut self.caller, pass, case, output),
         }
     }
+}
+
+/// Writes what a back end leaves in its folder.
+pub fn save_outputs(results: &[Tensor], outfeed: &[Tensor], to: &Path) -> Result<()> {
+    results.iter().chain(outfeed).enumerate().try_for_each(|(position, tensor)| {
+        save_npy(tensor, &to.join(format!("{}.npy", Slot::at(position, results.len()))))
+    })
 }
 
 fn arguments(case: &Case, output: &Path) -> Vec<OsString> {

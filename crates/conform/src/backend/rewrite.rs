@@ -3,18 +3,17 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use arrays::{AtomicFile, save_npy};
+use arrays::AtomicFile;
 use ir::diagnostic::{Finding, Kind};
-use judge::Slot;
 use program::{Program, Source};
 
-use super::command::{Caller, Command, absolute};
+use super::command::{Caller, Command, absolute, never_ready};
 use super::process::Streams;
-use super::{Answer, Ending};
+use super::{Answer, Ending, save_outputs};
 use crate::Result;
 use crate::oracle::{Oracle, Runnable};
 use crate::scratch::Scratch;
-use crate::suite::{Arrays, Case, unreadable};
+use crate::suite::{Case, unreadable};
 
 pub(super) fn call(
     caller: &mut Caller,
@@ -25,7 +24,7 @@ pub(super) fn call(
     let folder = Scratch::new()?;
     let (before, after) = (as_text(&case.program, &folder)?, folder.path().join("after.mlir"));
     let mut answer = if pass.keep_alive {
-        caller.ask(pass, &[absolute(&before), "-o".into(), absolute(&after)])?
+        caller.ask(pass, &[absolute(&before), "-o".into(), absolute(&after)], never_ready)?
     } else {
         let input = File::open(&before).map_err(|error| unreadable(&before, &error))?;
         let output = File::create(&after).map_err(|error| AtomicFile::failure(&after, &error))?;
@@ -38,7 +37,7 @@ pub(super) fn call(
     let source = Source::new("the rewritten program", fs::read(&after).unwrap_or_default());
     answer.rewritten = source.text().to_owned();
     match Runnable::parse(source).and_then(|it| Oracle::of_case(it, case, caller.timeout)) {
-        Ok(oracle) => save(&oracle.arrays, output)?,
+        Ok(oracle) => save_outputs(&oracle.arrays.results, &oracle.arrays.outfeed, output)?,
         Err(fault) => answer.blame(&fault),
     }
     Ok(answer)
@@ -52,12 +51,6 @@ fn as_text(program: &Path, folder: &Scratch) -> Result<PathBuf> {
     let path = folder.path().join("before.mlir");
     fs::write(&path, module.to_string()).map_err(|error| AtomicFile::failure(&path, &error))?;
     Ok(path)
-}
-
-fn save(Arrays { results, outfeed, .. }: &Arrays<interpreter::Tensor>, to: &Path) -> Result<()> {
-    results.iter().chain(outfeed).enumerate().try_for_each(|(position, tensor)| {
-        save_npy(tensor, &to.join(format!("{}.npy", Slot::at(position, results.len()))))
-    })
 }
 
 impl Answer {
