@@ -7,7 +7,7 @@ use scalar::Scalar;
 
 use crate::abi::element::ElementType;
 use crate::host::{self, Strided};
-use crate::{Client, Code, Result, Setting, api};
+use crate::{Client, Code, Job, Result, Setting, api};
 
 fn integers(shape: &[usize], elements: &[i32]) -> Tensor {
     Tensor::from_vec(Scalar::I32, shape, elements.to_vec())
@@ -35,10 +35,10 @@ fn client(options: &[(&str, Setting)]) -> Result<Client> {
 fn run(client: &Client, text: &str, arguments: &[Tensor]) -> Result<Vec<Tensor>> {
     let source = Source::from(text);
     let program = Program::parse(source.clone())?;
-    let job = client.prepare(&source, &program, program.entry(None)?)?;
+    let job = Job::new(&source, &program, program.entry(None)?)?;
     let mut outfeed = Vec::new();
     let feeds = Feeds { infeed: &mut Counting(0), outfeed: &mut outfeed };
-    let results = client.compile(&job.code)?.run(&job, arguments, feeds)?;
+    let results = client.compile(&job)?.run(&job, arguments, feeds)?;
     Ok([results, outfeed].concat())
 }
 
@@ -58,17 +58,27 @@ fn a_program_runs_on_either_engine_whatever_its_entry_is_called() {
 }
 
 #[test]
-fn every_element_type_of_pjrt_goes_there_and_back() {
+fn every_element_type_goes_there_and_back() {
     let client = client(&[]).unwrap();
-    let known: Vec<_> = Scalar::ALL.iter().filter(|&&it| ElementType::of(it).is_ok()).collect();
-    assert_eq!(known.len(), 30);
-    for &scalar in known {
+    for &scalar in Scalar::ALL {
         let bytes: Vec<u8> = (0..6 * scalar.size()).map(|byte| (byte * 47) as u8).collect();
         let tensor = Tensor::from_bytes(scalar, &[2, 3], &bytes);
         let ty = tensor.ty();
         let text = format!("func.func @main(%x: {ty}) -> {ty} {{ return %x : {ty} }}");
         assert_eq!(run(&client, &text, std::slice::from_ref(&tensor)).unwrap(), [tensor]);
     }
+}
+
+#[test]
+fn tuples_are_flattened_and_tokens_left_out() {
+    let text = "
+        !pair = tuple<tensor<i32>, tuple<!stablehlo.token, tensor<2xi32>>>
+        func.func @main(%p: !pair, %t: !stablehlo.token, %x: tensor<i32>) -> (!stablehlo.token, tensor<i32>, !pair) {
+          return %t, %x, %p : !stablehlo.token, tensor<i32>, !pair
+        }";
+    let [a, b, x] = [integers(&[], &[1]), integers(&[2], &[2, 3]), integers(&[], &[4])];
+    let results = run(&client(&[]).unwrap(), text, &[a.clone(), b.clone(), x.clone()]);
+    assert_eq!(results.unwrap(), [x, a, b]);
 }
 
 #[test]
@@ -102,7 +112,7 @@ fn each_kind_of_failure_has_its_code() {
     let (pair, triple) = (integers(&[2], &[1, 2]), integers(&[3], &[1, 2, 3]));
     assert_eq!(code(DIVIDE, std::slice::from_ref(&pair)), Code::INVALID_ARGUMENT);
     assert_eq!(code(DIVIDE, &[pair, triple]), Code::INVALID_ARGUMENT);
-    assert_eq!(client.compile(b"func.func @").err().unwrap().code, Code::INVALID_ARGUMENT);
+    assert_eq!(client.compile_code(b"func.func @").err().unwrap().code, Code::INVALID_ARGUMENT);
     let unknown = "func.func @main() { stablehlo.custom_call @nowhere() : () -> () \n return }";
     assert_eq!(code(unknown, &[]), Code::UNIMPLEMENTED);
     let large = "func.func @main() -> tensor<9000000xi32> {

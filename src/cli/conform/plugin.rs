@@ -14,7 +14,7 @@ use conform::backend::{EXIT, READY, save_outputs};
 use conform::oracle::{open_arrays, tensors};
 use interpreter::Feeds;
 use ir::diagnostic::Finding;
-use pjrt::{Client, Code, Setting, Status};
+use pjrt::{Client, Code, Job, Setting, Status};
 use program::{Program, Source};
 
 use crate::cli::exit_code;
@@ -172,7 +172,8 @@ fn answer(client: &Client, request: &Request) -> Result<(), Failure> {
     let program = match Program::parse(source.clone()) {
         // The question is then whether the plugin refuses it too.
         Err(error) if error.kind() == ErrorKind::Invalid => {
-            let compiled = client.compile(source.bytecode().unwrap_or(source.text().as_bytes()));
+            let compiled =
+                client.compile_code(source.bytecode().unwrap_or(source.text().as_bytes()));
             return compiled.map(drop).map_err(|status| Failure(AT_FAULT, status.message));
         }
         program => program?,
@@ -184,8 +185,8 @@ fn answer(client: &Client, request: &Request) -> Result<(), Failure> {
     let arguments = tensors(&arguments.finish()?);
     let (mut infeed, mut outfeed) = (Queue::new(open_arrays(&request.infeed)?), Vec::new());
 
-    let job = client.prepare(&source, &program, entry).map_err(Failure::in_compiling)?;
-    let compiled = client.compile(&job.code).map_err(Failure::in_compiling)?;
+    let job = Job::new(&source, &program, entry).map_err(Failure::in_compiling)?;
+    let compiled = client.compile(&job).map_err(Failure::in_compiling)?;
     let feeds = Feeds { infeed: &mut infeed, outfeed: &mut outfeed };
     let results = compiled.run(&job, &arguments, feeds).map_err(Failure::in_running)?;
     Ok(save_outputs(&results, &outfeed, &request.output_dir)?)

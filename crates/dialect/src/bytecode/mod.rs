@@ -1,7 +1,8 @@
 //! The reader of MLIR bytecode, and so of portable artifacts. It yields the IR of the program's text.
 //!
 //! `container` splits the file into tables. `decoder` turns their entries into attributes and types, with one
-//! module for each dialect's encoding. `ops` reads the ops, and `upgrade` turns those of VHLO into StableHLO.
+//! module for each dialect's encoding. `ops` reads the ops, and `upgrade` turns those of VHLO into StableHLO. `write`
+//! goes the other way.
 
 mod builtin;
 mod container;
@@ -14,6 +15,7 @@ mod records;
 mod sdy;
 mod upgrade;
 mod vhlo;
+mod write;
 
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,8 @@ mod tests;
 use ir::diagnostic::Finding;
 use ir::limits::{Limit, MAX_SOURCE_BYTES};
 use ir::{Module, OpId};
+
+pub use write::write;
 
 pub(crate) const MAGIC: &[u8] = b"ML\xEFR";
 

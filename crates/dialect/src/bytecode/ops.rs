@@ -14,7 +14,7 @@ use ir::{
 };
 
 /// The bits that say which parts an op has.
-mod has {
+pub(super) mod has {
     pub const ATTRIBUTES: u8 = 0x01;
     pub const RESULTS: u8 = 0x02;
     pub const OPERANDS: u8 = 0x04;
@@ -24,8 +24,8 @@ mod has {
     pub const PROPERTIES: u8 = 0x40;
 }
 
-const OPS_SECTION: u8 = 4;
-const MODULE: &str = "builtin.module";
+pub(super) const OPS_SECTION: u8 = 4;
+pub(super) const MODULE: &str = "builtin.module";
 
 struct Reader<'a> {
     decoder: Decoder<'a>,

@@ -260,3 +260,44 @@ fn cycles_and_false_lengths_are_damage() {
         assert!(kind == Kind::Invalid && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn what_is_written_reads_back_as_what_the_official_writer_wrote() {
+    let mut written = 0;
+    for name in ["every_op.1.27.0", "newest.1.27.0", "collectives.1.27.0"] {
+        let mut module = Module::default();
+        let root = read(&artifact(name), &mut module).unwrap();
+        let (body, expected) =
+            (module[module[root].regions[0]].blocks[0], canonical(module.clone(), root));
+        for function in module[body].ops.clone() {
+            module[body].ops = vec![function];
+            let symbol = module[function].symbol_name().unwrap();
+            let Some(file) = write(&module, root, [1, 27, 0]) else {
+                assert!(expected[symbol].contains("!quant."), "{}", expected[symbol]);
+                continue;
+            };
+            assert_eq!(release(&file), Some([1, 27, 0]));
+            let mut stored = Module::default();
+            let root =
+                read(&file, &mut stored).unwrap_or_else(|fault| panic!("{symbol}: {fault:?}"));
+            assert_eq!(canonical(stored, root)[symbol], expected[symbol]);
+            written += 1;
+        }
+    }
+    assert!(written > 100);
+}
+
+#[test]
+fn an_op_is_written_in_the_oldest_version_that_holds_it() {
+    let holds = |attributes: &str, name: &str| {
+        let source = format!(
+            "func.func @f(%x: tensor<f32>) {{ %y = stablehlo.exponential %x {attributes} : tensor<f32>\n return }}"
+        );
+        let mut module = Module::default();
+        let root = text::read(&source, 0..source.len(), &mut module, &mut Vec::new()).unwrap();
+        String::from_utf8_lossy(&write(&module, root, [1, 27, 0]).unwrap()).contains(name)
+    };
+    assert!(holds("", "exponential_v1"));
+    let accuracy = "{result_accuracy = #stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<HIGHEST>>}";
+    assert!(holds(accuracy, "exponential_v2"));
+}

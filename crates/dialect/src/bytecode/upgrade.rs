@@ -13,7 +13,7 @@ use crate::definition::{
 use crate::ops;
 use ir::{Attribute, Name, NamedAttribute, Span, Type};
 
-const CHANNEL: [&str; 2] = ["channel_id", "channel_type"];
+pub(super) const CHANNEL: [&str; 2] = ["channel_id", "channel_type"];
 
 /// One version of one op.
 pub(super) struct VersionedOp {

@@ -10,7 +10,7 @@ use super::records;
 use ir::{Attribute, BufferType, Type};
 
 /// The types that are a code and nothing more.
-const PLAIN_TYPES: &[(u64, &str)] = &[
+pub(super) const PLAIN_TYPES: &[(u64, &str)] = &[
     (0, "i1"),
     (2, "bf16"),
     (3, "f16"),

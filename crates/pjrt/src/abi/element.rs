@@ -8,7 +8,7 @@ use crate::{Result, Status};
 #[repr(transparent)]
 pub(crate) struct ElementType(i32);
 
-const NUMBERS: [(i32, Scalar); 30] = [
+const NUMBERS: [(i32, Scalar); 31] = [
     (1, Scalar::I1),
     (2, Scalar::I8),
     (3, Scalar::I16),
@@ -39,6 +39,7 @@ const NUMBERS: [(i32, Scalar); 30] = [
     (29, Scalar::F4E2M1FN),
     (32, Scalar::F6E2M3FN),
     (33, Scalar::F6E3M2FN),
+    (34, Scalar::F8E5M3FNU),
 ];
 
 impl ElementType {

@@ -1,4 +1,6 @@
-//! A program in the form that a plugin takes: its entry is `@main`, and its feeds are transfers with the host.
+//! A program in the form that a plugin takes: its entry is a plain `@main`, and its feeds are transfers with the host.
+
+use std::sync::Arc;
 
 use dialect::build::{Builder, NewOp};
 use dialect::ops::Op;
@@ -9,9 +11,10 @@ use dialect::rewrite::Rewriter;
 use dialect::verify::VerifiedModule;
 use ir::{Attribute, OpId, TensorType, Type, ValueId};
 use program::{Program, Source};
+use scalar::Scalar;
 
-use super::Client;
-use crate::{Result, Status};
+use super::signature;
+use crate::Result;
 
 /// Beyond the channels that programs use for their collectives.
 const FIRST_CHANNEL: i64 = 1 << 30;
@@ -19,8 +22,12 @@ const DEVICE_TO_HOST: i64 = 2;
 const HOST_TO_DEVICE: i64 = 3;
 
 pub struct Job {
-    pub code: Vec<u8>,
+    pub(super) module: Arc<VerifiedModule>,
+    /// The file that it came from, if it needed no change.
+    pub(super) source: Option<Source>,
     pub(super) channels: Vec<(i64, Channel)>,
+    /// The element type of each result, before its signature was made plain.
+    pub(super) results: Vec<Scalar>,
 }
 
 /// Each carries one tensor.
@@ -30,40 +37,34 @@ pub(super) enum Channel {
     In(Vec<TensorType>),
 }
 
-impl Client {
-    /// The program goes as it is if it needs no change and the plugin can read it, and otherwise as text.
-    pub fn prepare(&self, source: &Source, program: &Program, entry: OpId) -> Result<Job> {
+impl Job {
+    /// `program` has been read from `source`.
+    pub fn new(source: &Source, program: &Program, entry: OpId) -> Result<Job> {
         let module = program.verified();
-        require_plain_signature(module, entry)?;
+        let ty = function_type(&module[entry]).expect("a verified function has a type");
+        let leaves = ty.results.iter().flat_map(Type::leaves);
+        let results = leaves.filter_map(|ty| ty.element()?.storage()).collect();
+        let is_plain = signature::is_plain(module, entry);
         let feeds: Vec<OpId> =
             module.walk(module.root()).filter(|&id| is_feed(module.op(id))).collect();
-        let is_ready = feeds.is_empty() && module[entry].symbol_name() == Some("main");
-        if let Some(code) = self.readable(source).filter(|_| is_ready) {
-            return Ok(Job { code: code.to_vec(), channels: Vec::new() });
+        if is_plain && feeds.is_empty() && module[entry].symbol_name() == Some("main") {
+            return Ok(Job {
+                module: module.clone(),
+                source: Some(source.clone()),
+                channels: Vec::new(),
+                results,
+            });
         }
         let (mut rewriter, mut channels) = (Rewriter::new(module), Vec::new());
         rewriter.set_attribute(entry, "sym_name", Attribute::string("main"));
-        for id in feeds {
+        // From the last, so that the token which a feed takes is still there.
+        for id in feeds.into_iter().rev() {
             rewriter.replace(id, |builder| transfers(builder, module, id, &mut channels))?;
         }
-        let module = rewriter.finish()?;
-        Ok(Job { code: dialect::print::module(&module, module.root()).into_bytes(), channels })
-    }
-
-    fn readable<'s>(&self, source: &'s Source) -> Option<&'s [u8]> {
-        let Some(bytecode) = source.bytecode() else { return Some(source.text().as_bytes()) };
-        let written = dialect::bytecode::release(bytecode)?.map(|number| number as i64);
-        (written[..] <= self.release.as_ref()?[..]).then_some(bytecode)
-    }
-}
-
-/// Plugins differ in how they pass anything but tensors.
-fn require_plain_signature(module: &VerifiedModule, entry: OpId) -> Result<()> {
-    let ty = function_type(&module[entry]).expect("a verified function has a type");
-    let results = ty.results.iter().filter(|ty| !ty.is_token());
-    match ty.inputs.iter().chain(results).find(|ty| !ty.is_tensor()) {
-        Some(ty) => Err(Status::unimplemented(format!("cannot pass a `{ty}` through PJRT"))),
-        None => Ok(()),
+        if !is_plain {
+            signature::make_plain(&mut rewriter, entry)?;
+        }
+        Ok(Job { module: Arc::new(rewriter.finish()?), source: None, channels, results })
     }
 }
 

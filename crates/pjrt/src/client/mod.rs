@@ -4,7 +4,9 @@
 #![allow(unsafe_code)]
 
 mod channels;
+mod formats;
 mod job;
+mod signature;
 mod table;
 
 use std::path::Path;
@@ -19,17 +21,18 @@ use crate::abi::element::ElementType;
 use crate::abi::named::{NamedValue, Setting};
 use crate::abi::{Api, Handle, Header, List, slots};
 use crate::proto::{BuildOptions, CompileOptions};
-use crate::{Result, Status, host};
+use crate::{Code, Result, Status, host};
 use channels::Host;
+use formats::Formats;
 pub use job::Job;
+use signature::{carrier, converted};
 use table::{Owned, Padded, Table};
 
 pub struct Client {
     table: Table,
     client: Owned,
     device: Handle,
-    /// The newest StableHLO that the plugin reads, if it says.
-    release: Option<Vec<i64>>,
+    formats: Formats,
 }
 
 /// A program that a plugin has compiled.
@@ -74,12 +77,27 @@ impl Client {
             let client = table.own(client, &slots::CLIENT_DESTROY);
             let devices = table.get(&slots::CLIENT_ADDRESSABLE_DEVICES, client.handle)?.get();
             let &device = devices.first().ok_or_else(|| Status::invalid("it has no device"))?;
-            Ok(Client { table, client, device, release })
+            let mut client = Client { table, client, device, formats: Formats::new(release) };
+            let reads_text = client.compile_code(formats::PROBE.as_bytes()).is_ok();
+            client.formats.reads_text = reads_text;
+            Ok(client)
         }
     }
 
+    /// Tries each form of the program that the plugin may read. The error is that of the first.
+    pub fn compile(&self, job: &Job) -> Result<Compiled<'_>> {
+        let mut refusal = None;
+        for code in self.formats.of(job) {
+            match self.compile_code(&code) {
+                Err(status) if status.code != Code::INTERNAL => refusal.get_or_insert(status),
+                outcome => return outcome,
+            };
+        }
+        Err(refusal.expect("a program always has a text"))
+    }
+
     /// `code` is MLIR text or a portable artifact.
-    pub fn compile(&self, code: &[u8]) -> Result<Compiled<'_>> {
+    pub fn compile_code(&self, code: &[u8]) -> Result<Compiled<'_>> {
         let build =
             BuildOptions { device: -1, replicas: 1, partitions: 1, ..BuildOptions::default() };
         let options = CompileOptions { build: Some(build), is_portable: false }.encode_to_vec();
@@ -106,11 +124,11 @@ impl Client {
 
     fn upload(&self, tensor: &Tensor) -> Result<Owned> {
         let sizes: Vec<i64> = tensor.shape().iter().map(|&size| size as i64).collect();
-        let copy = host::copy(tensor);
+        let copy = host::copy(&converted(tensor, carrier(tensor.scalar())));
         let call = FromHost {
             client: self.client.handle,
             data: Handle::to(copy.bytes()),
-            element: ElementType::of(tensor.scalar())?,
+            element: ElementType::of(copy.scalar())?,
             sizes: List::of(&sizes),
             device: self.device,
             ..FromHost::default()
@@ -124,15 +142,12 @@ impl Client {
         }
     }
 
-    /// `None` for a token. It asks for row-major order, since the default is however the device has the elements.
-    fn download(&self, buffer: &Owned) -> Result<Option<Tensor>> {
+    /// It asks for row-major order, since the default is however the device has the elements.
+    fn download(&self, buffer: &Owned) -> Result<Tensor> {
         let (table, buffer) = (self.table, buffer.handle);
         // SAFETY: the handle is a buffer, and the target outlives the event that says that it is filled.
         unsafe {
             let element = table.get(&slots::BUFFER_ELEMENT_TYPE, buffer)?;
-            if element == ElementType::TOKEN {
-                return Ok(None);
-            }
             let layout = host::layout(element, table.get(&slots::BUFFER_SIZES, buffer)?.get())?;
             let mut tensor = Tensor::zeros(layout.scalar, &layout.shape);
             let order = MemoryLayout::ordered(host::row_major_order(tensor.rank()));
@@ -141,7 +156,7 @@ impl Client {
             let call =
                 ToHost { buffer, layout: Handle::to(&order), target, size, done: Handle::NULL };
             table.wait(table.call(&slots::BUFFER_TO_HOST, call)?.done)?;
-            Ok(Some(tensor.normalized()))
+            Ok(tensor.normalized())
         }
     }
 }
@@ -149,7 +164,7 @@ impl Client {
 /// For a function that a plugin need not have.
 fn optional<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
-        Err(status) if status.code == crate::Code::UNIMPLEMENTED => Ok(None),
+        Err(status) if status.code == Code::UNIMPLEMENTED => Ok(None),
         outcome => outcome.map(Some),
     }
 }
@@ -192,7 +207,13 @@ impl Compiled<'_> {
             .map(|it| unsafe { table.own(it, &slots::BUFFER_DESTROY) })
             .collect();
         host.finish().and(ran)?;
-        results.iter().filter_map(|buffer| client.download(buffer).transpose()).collect()
+        let download = |(index, buffer)| {
+            let tensor = client.download(buffer)?;
+            // A result of another type than was asked for stays so, for the judge to see.
+            let declared = job.results.get(index).filter(|&&it| carrier(it) == tensor.scalar());
+            Ok(converted(&tensor, declared.copied().unwrap_or(tensor.scalar())))
+        };
+        results.iter().enumerate().map(download).collect()
     }
 
     fn result_count(&self) -> Result<usize> {
