@@ -1,6 +1,7 @@
 //! Kernels for ops whose shapes only a run can tell, and for observed runs. Each is planned on its own, when it is met.
 
 use dialect::ops::Op;
+use dialect::ops::linalg::LinalgOp;
 use kernels::view::{View, row_major};
 
 use super::frame::{self, allocate, exclusive};
@@ -42,15 +43,24 @@ pub(crate) fn evaluate(op: &Op, context: &mut OpContext) -> Result<Values> {
 
 /// Leaves an op to the reference engine. The statistics say so if it is of a kind that has kernels.
 pub(super) fn fall_back(op: &Op, context: &mut OpContext) -> Result<Values> {
-    if matches!(
-        op,
-        Op::Elementwise(_)
-            | Op::Layout(_)
-            | Op::Indexing(_)
-            | Op::Reduction(_)
-            | Op::Linalg(_)
-            | Op::Chlo(_)
-    ) {
+    // These are made of other ops, which come back to this engine and speak for themselves.
+    let has_steps = match op {
+        Op::Linalg(LinalgOp::DotGeneral(dot)) => {
+            dot.algorithm.is_some() && context.result(0)?.scalar.is_float()
+        }
+        _ => matches!(op, Op::Linalg(LinalgOp::ScaledDot(_))),
+    };
+    if !has_steps
+        && matches!(
+            op,
+            Op::Elementwise(_)
+                | Op::Layout(_)
+                | Op::Indexing(_)
+                | Op::Reduction(_)
+                | Op::Linalg(_)
+                | Op::Chlo(_)
+        )
+    {
         context.process.manner = Manner::Fallback;
     }
     reference::evaluate(op, context)

@@ -1,6 +1,7 @@
 //! The transpose of one block that fits in the cache.
 
-use crate::simd::{Isa, Level, SQUARE, lines, multiversion, prefetch};
+use crate::simd::shuffle::{self, Shuffle};
+use crate::simd::{Isa, Level, SQUARE, Vector, lines, multiversion, prefetch};
 
 /// Two squares each way use whole cache lines on both sides, before a large stride can evict them.
 const GROUP: usize = 2 * SQUARE;
@@ -20,6 +21,30 @@ pub(crate) unsafe fn transpose<T: Copy>(
 ) {
     // SAFETY: the caller vouches for the blocks.
     unsafe { by_squares::<T>(level)(from, from_stride, to, to_stride, rows, columns) };
+}
+
+/// A group of words, each row of which is one vector. The shuffles move bits unchanged, whatever the type.
+///
+/// # Safety
+/// The processor has the instruction set, and both groups are valid.
+#[inline(always)]
+unsafe fn transpose_group<V: Vector<f32> + Shuffle>(
+    from: *const f32,
+    from_stride: isize,
+    to: *mut f32,
+    to_stride: isize,
+) {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        let mut group = [V::splat(0.0); GROUP];
+        for (line, vector) in group.iter_mut().enumerate() {
+            *vector = V::load(from.offset(line as isize * from_stride));
+        }
+        shuffle::transpose(&mut group, GROUP);
+        for (line, vector) in group.iter().enumerate() {
+            vector.store(to.offset(line as isize * to_stride));
+        }
+    }
 }
 
 multiversion! {
@@ -46,6 +71,12 @@ multiversion! {
                 for line in 0..if top + GROUP < rows { GROUP } else { 0 } {
                     prefetch(corner(top + GROUP, left + line).0);
                     prefetch(corner(top + GROUP + line, left).1);
+                }
+                if size_of::<T>() == size_of::<f32>() && size_of::<[T; GROUP]>() == VECTOR_BYTES && rows.min(columns) >= GROUP {
+                    let (from, to) = corner(top.min(rows - GROUP), left.min(columns - GROUP));
+                    // SAFETY: the group is inside the block, for which the caller vouches.
+                    unsafe { transpose_group::<<Target as Isa>::F32>(from.cast(), from_stride, to.cast(), to_stride) };
+                    continue;
                 }
                 for row in (top..rows.min(top + GROUP)).step_by(SQUARE) {
                     for column in (left..columns.min(left + GROUP)).step_by(SQUARE) {

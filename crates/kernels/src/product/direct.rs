@@ -31,18 +31,8 @@ pub(super) fn try_multiply(
     }
     assert!(depth == rhs_depth && result.len() == rows * columns * types.result.width);
     with_accumulator!(types, T => {
-        let strip = Strip {
-            rows,
-            columns,
-            depth,
-            lhs: first::<T>(lhs),
-            lhs_stride,
-            rhs: Panels { start: first(rhs), depth_stride: rhs_stride, panel_stride: panel_width::<T>(level) },
-            sums: bytemuck::cast_slice_mut(result).as_mut_ptr(),
-            sums_stride: columns,
-            resumes: false,
-            finishes: true,
-        };
+        let rhs = Panels { start: first(rhs), depth_stride: rhs_stride, panel_stride: panel_width::<T>(level) };
+        let strip = Strip::whole((first::<T>(lhs), lhs_stride), rhs, [depth, columns], bytemuck::cast_slice_mut(result));
         // SAFETY: the strip describes two views that are in bounds, and the result, whose size was just checked.
         unsafe { strip.run(level, &mut { Lookahead::NONE }) };
     });

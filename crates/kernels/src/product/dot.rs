@@ -3,7 +3,7 @@
 use super::inner::{self, multiply_rows};
 use super::matrix::Matrix;
 use super::multiply::{Target, multiply};
-use super::small::{self, multiply_small};
+use super::small::{are_small, multiply_small};
 use super::{Epilogue, Types, direct, run_epilogue, with_accumulator, write_empty_sums};
 use crate::simd::Level;
 use crate::view::{Axis, PerAxis, View, count, merged};
@@ -82,9 +82,7 @@ impl Dot<'_> {
             conversion: types.result,
             epilogue,
         };
-        if !types.converts()
-            && target.batch_stride.saturating_mul(lhs.columns.size) <= small::MOST_TERMS
-        {
+        if !types.converts() && are_small(&lhs, &rhs) {
             return with_accumulator!(types, T => multiply_small::<T>(level, &lhs, &rhs, target));
         }
         let is_along_memory = lhs.columns.stride == 1 && rhs.rows.stride == 1 && rhs.rows.size > 1;

@@ -67,11 +67,6 @@ impl Types {
         })
     }
 
-    /// The types of the same sums, as they are before the last rounding.
-    fn unrounded(&self) -> Self {
-        Self { result: Conversion::none(self.accumulator), ..*self }
-    }
-
     fn converts(&self) -> bool {
         [&self.lhs, &self.rhs, &self.result].iter().any(|way| way.kernel.is_some())
     }

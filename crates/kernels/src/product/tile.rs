@@ -70,6 +70,29 @@ impl<T> Strip<T> {
 }
 
 impl<T: Accumulator> Strip<T> {
+    /// All terms of the dense `sums`, given the first row of the lhs and its stride.
+    #[inline(always)]
+    pub(super) fn whole(
+        (lhs, lhs_stride): (*const T, isize),
+        rhs: Panels<T>,
+        [depth, columns]: [usize; 2],
+        sums: &mut [T],
+    ) -> Self {
+        let (rows, sums) = (sums.len() / columns, sums.as_mut_ptr());
+        Self {
+            rows,
+            columns,
+            depth,
+            lhs,
+            lhs_stride,
+            rhs,
+            sums,
+            sums_stride: columns,
+            resumes: false,
+            finishes: true,
+        }
+    }
+
     /// The strip with only some of its terms.
     pub(super) fn terms(mut self, terms: Range<usize>) -> Self {
         self.lhs = self.lhs.wrapping_add(terms.start);

@@ -147,7 +147,7 @@ impl<T: Accumulator, const N: usize> Vector<T> for [T; N] {
     #[inline(always)]
     unsafe fn load(from: *const T) -> Self {
         // SAFETY: the caller vouches for N elements.
-        unsafe { *from.cast() }
+        unsafe { from.cast::<Self>().read_unaligned() }
     }
 
     #[inline(always)]
@@ -160,7 +160,7 @@ impl<T: Accumulator, const N: usize> Vector<T> for [T; N] {
     #[inline(always)]
     unsafe fn store(self, to: *mut T) {
         // SAFETY: the caller vouches for N elements.
-        unsafe { *to.cast() = self }
+        unsafe { to.cast::<Self>().write_unaligned(self) }
     }
 
     #[inline(always)]

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::view::PerAxis;
 
+/// A line with so many pixels fills a vector.
+const LONG_LINE: usize = 16;
+
 /// One spatial dimension of a convolution.
 #[derive(Clone, Copy, Debug)]
 pub struct Spatial {
@@ -19,20 +22,25 @@ pub struct Spatial {
 }
 
 #[derive(Clone, Copy)]
-struct Dimension {
-    inputs: usize,
-    taps: usize,
-    outputs: usize,
+pub(super) struct Dimension {
+    pub inputs: usize,
+    pub taps: usize,
+    pub outputs: usize,
     stride: isize,
     /// Where tap 0 of output 0 falls in the dilated input.
-    origin: isize,
-    tap_step: isize,
+    pub origin: isize,
+    pub tap_step: isize,
     dilation: usize,
 }
 
 impl Dimension {
     const SINGLE: Self =
         Self { inputs: 1, taps: 1, outputs: 1, stride: 1, origin: 0, tap_step: 1, dilation: 1 };
+
+    /// How many positions the taps of all outputs reach over, with a stride of one.
+    pub(super) fn span(&self) -> usize {
+        (self.taps - 1).saturating_mul(self.tap_step as usize).saturating_add(self.outputs)
+    }
 
     /// Where a tap falls in the dilated input. Only steps that are never taken can wrap.
     #[inline(always)]
@@ -99,6 +107,27 @@ impl Geometry {
         })
     }
 
+    pub(super) fn last(&self) -> &Dimension {
+        &self.last
+    }
+
+    /// Whether neighbouring outputs meet neighbouring inputs, in lines that are long and not mostly padding.
+    pub(super) fn slides_along_lines(&self) -> bool {
+        let last = &self.last;
+        (last.stride, last.dilation) == (1, 1)
+            && last.outputs >= LONG_LINE
+            && last.span() / 4 < last.inputs
+    }
+
+    /// Visits the number of the input line that each line of taps meets for an output pixel, or `None` for zeros.
+    pub(super) fn for_each_line(&self, output: usize, mut visit: impl FnMut(Option<usize>)) {
+        let (output, mut tap) = (self.output(output), self.tap(0));
+        while tap.image == 0 {
+            visit(self.line(&output, &tap));
+            self.next_line(&mut tap, |dimension| dimension.taps);
+        }
+    }
+
     pub(super) fn taps(&self) -> usize {
         self.outer.iter().map(|dimension| dimension.taps).product::<usize>() * self.last.taps
     }
@@ -156,14 +185,14 @@ impl Geometry {
         point.image += 1;
     }
 
-    /// The number of the first input pixel in the line that a tap meets, unless the whole line is zeros.
+    /// The number of the input line that a tap meets, unless the whole line is zeros.
     #[inline(always)]
     fn line(&self, output: &Point, tap: &Point) -> Option<usize> {
         let mut line = output.image;
         for ((dimension, &output), &tap) in self.outer.iter().zip(&output.outer).zip(&tap.outer) {
             line = line * dimension.inputs + dimension.input(dimension.position(output, tap))?;
         }
-        Some(line * self.last.inputs)
+        Some(line)
     }
 
     /// Walks over the taps `taps`, of which `first` is the first. `visit` gets runs of taps, each with the number of
@@ -194,7 +223,10 @@ impl Geometry {
                     }
                     _ => 1,
                 };
-                visit(number..number + len, line.zip(input).map(|(line, input)| line + input));
+                visit(
+                    number..number + len,
+                    line.zip(input).map(|(line, input)| line * last.inputs + input),
+                );
                 (number, position) =
                     (number + len, position.wrapping_add(last.tap_step.wrapping_mul(len as isize)));
             }

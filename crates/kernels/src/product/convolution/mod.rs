@@ -1,10 +1,11 @@
 //! `convolution` in any layout.
 //!
-//! The work is done with features innermost. Operands and results in another layout are copied to or from that one,
-//! which costs little beside the products.
+//! The work is done with features innermost, or with pixels where the features are few. Operands and results in
+//! another layout are copied to or from that one, which costs little beside the products.
 
 mod geometry;
 mod lanes;
+mod lines;
 mod patches;
 mod phases;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 
 use geometry::Geometry;
 pub use geometry::Spatial;
+use lines::Lines;
 use patches::Patches;
 
 use super::matrix::Matrix;
@@ -70,37 +72,34 @@ impl Convolution<'_> {
         }
         lhs.assert_in_bounds(types.lhs.width);
         rhs.assert_in_bounds(types.rhs.width);
-        if with_accumulator!(types, T => self.run_in_phases::<T>(level, types, [lhs, rhs], shape, result))
-        {
-            return run_epilogue(types.result.width, result, epilogue);
-        }
         let roles = self.roles(lhs, rhs);
         let geometry = Geometry::new(self.spatial, lhs.shape, rhs.shape, shape);
-        let compute = |result: &mut [u8], epilogue: Option<Epilogue<'_>>| {
-            with_accumulator!(types, T => roles.compute::<T>(level, types, &geometry, result, epilogue));
-        };
-
-        let order = self.features_last();
-        if order.iter().filter(|&&axis| shape[axis] > 1).is_sorted() {
-            return compute(result, epilogue);
-        }
-        let mut features_last = Scratch::new::<u8>(result.len());
-        compute(features_last.get_mut(), None);
+        let by_lines = roles.suit_lines() && geometry.slides_along_lines();
+        let mut order = PerAxis::from_elem(self.output_batch_dimension, 1);
+        order.extend(self.spatial.iter().map(|spatial| spatial.output_dimension));
+        order.insert(if by_lines { 1 } else { order.len() }, self.output_feature_dimension);
         let dense = row_major(shape);
         let (shape, strides): (PerAxis<_>, PerAxis<_>) =
             order.iter().map(|&axis| (shape[axis], dense[axis])).unzip();
-        let dense = row_major(&shape);
-        let from = View::dense(features_last.get(), &shape, &dense);
+        let compute = |result: &mut [u8], epilogue: Option<Epilogue<'_>>| {
+            with_accumulator!(types, T => {
+                if by_lines {
+                    roles.compute_lines::<T>(level, types, &geometry, result);
+                } else if !self.run_in_phases::<T>(level, types, [lhs, rhs], &shape, result) {
+                    return roles.compute::<T>(level, types, &geometry, result, epilogue);
+                }
+            });
+            run_epilogue(types.result.width, result, epilogue);
+        };
+
+        if order.iter().zip(&shape).filter(|(_, size)| **size > 1).is_sorted() {
+            return compute(result, epilogue);
+        }
+        let (mut computed, dense) = (Scratch::new::<u8>(result.len()), row_major(&shape));
+        compute(computed.get_mut(), None);
+        let from = View::dense(computed.get(), &shape, &dense);
         copy::to_strided(level, types.result.width, from, result, 0, &strides);
         run_epilogue(types.result.width, result, epilogue);
-    }
-
-    /// The dimensions of the result, in the order in which it is computed.
-    fn features_last(&self) -> PerAxis<usize> {
-        let mut order = PerAxis::from_elem(self.output_batch_dimension, 1);
-        order.extend(self.spatial.iter().map(|spatial| spatial.output_dimension));
-        order.push(self.output_feature_dimension);
-        order
     }
 
     fn roles<'a>(&self, input: View<'a>, mut kernel: View<'a>) -> Roles<'a> {
@@ -140,6 +139,34 @@ impl Convolution<'_> {
 }
 
 impl Roles<'_> {
+    /// Whether the features are too few for a vector, and the groups are too, or lie apart in memory.
+    fn suit_lines(&self) -> bool {
+        let is_planar = self.pixels.last().is_some_and(|axis| axis.stride == 1);
+        self.outputs.size <= NARROW_GROUPS
+            && (self.input_groups.size < NARROW_GROUPS || is_planar)
+            && !self.input.is_empty()
+    }
+
+    fn compute_lines<T: Accumulator>(
+        &self,
+        level: Level,
+        types: &Types,
+        geometry: &Geometry,
+        result: &mut [u8],
+    ) {
+        let (lines, pixel) = self.pixels.split_at(self.pixels.len() - 1);
+        let axes = [&[self.images, self.input_groups], lines, &[self.features], pixel].concat();
+        let input = Dense::<T>::new(level, self.input, types.lhs, &axes);
+        let axes = [&[self.kernel_groups, self.outputs], &self.terms[..]].concat();
+        let kernel = Dense::<T>::new(level, self.kernel, types.rhs, &axes);
+        let (features, outputs) = (self.features.size, self.outputs.size);
+        Lines { geometry, input: input.get(), kernel: kernel.get(), features, outputs }.convolve(
+            level,
+            types.result,
+            result,
+        );
+    }
+
     fn compute<T: Accumulator>(
         &self,
         level: Level,

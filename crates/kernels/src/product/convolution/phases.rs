@@ -4,8 +4,8 @@
 
 use super::{Convolution, Dense, Spatial};
 use crate::copy;
-use crate::product::Types;
 use crate::product::zeros::{are_finite, ignore_zeros};
+use crate::product::{Conversion, Types};
 use crate::scratch::Scratch;
 use crate::simd::{Accumulator, Level};
 use crate::view::{PerAxis, View, row_major};
@@ -14,6 +14,8 @@ use crate::view::{PerAxis, View, row_major};
 const LEAST_RESULTS: usize = if cfg!(test) { 1 } else { 64 };
 
 impl Convolution<'_> {
+    /// `shape` and `result` have the batch first and the features last.
+    ///
     /// Returns false where there are no holes, or where their products would change a result.
     pub(super) fn run_in_phases<T: Accumulator>(
         &self,
@@ -23,8 +25,8 @@ impl Convolution<'_> {
         shape: &[usize],
         result: &mut [u8],
     ) -> bool {
-        let counts: PerAxis<usize> = (self.spatial.iter())
-            .map(|spatial| spatial.period(spatial.stride).min(shape[spatial.output_dimension]))
+        let counts: PerAxis<usize> = (self.spatial.iter().zip(&shape[1..]))
+            .map(|(spatial, &outputs)| spatial.period(spatial.stride).min(outputs))
             .collect();
         let phases: usize = counts.iter().product();
         let width = types.result.width;
@@ -36,20 +38,34 @@ impl Convolution<'_> {
         {
             return false;
         }
-        let (order, dense) = (self.features_last(), row_major(shape));
+        // The input is brought into the layout that each phase needs, once for all.
+        let spatial = self.spatial.iter().map(|spatial| spatial.input_dimension);
+        let order = [self.input_batch_dimension]
+            .into_iter()
+            .chain(spatial)
+            .chain([self.input_feature_dimension]);
+        let axes = lhs.axes(order);
+        let input = Dense::<T>::new(level, lhs, types.lhs, &axes);
+        let input_shape: PerAxis<usize> = axes.iter().map(|axis| axis.size).collect();
+        let (input_strides, dense) = (row_major(&input_shape), row_major(shape));
+        let lhs = View::dense(bytemuck::cast_slice(input.get()), &input_shape, &input_strides);
+        let plain = Conversion::none(types.accumulator);
+        let unrounded = Types { lhs: plain, result: plain, ..*types };
         (0..phases).all(|mut number| {
             let mut kernel = Slice::of(rhs.offset, rhs.shape, rhs.strides);
             let mut outputs = Slice::of(0, shape, &dense);
             let mut spatial = PerAxis::new();
             for (axis, (whole, count)) in self.spatial.iter().zip(&counts).enumerate() {
-                let phase = whole.phase(number % count, &mut kernel, &mut outputs);
-                spatial.push(Spatial { output_dimension: 1 + axis, ..phase });
+                let whole =
+                    Spatial { input_dimension: 1 + axis, output_dimension: 1 + axis, ..*whole };
+                spatial.push(whole.phase(number % count, &mut kernel, &mut outputs));
                 number /= count;
             }
-            let (shape, strides): (PerAxis<_>, PerAxis<_>) =
-                order.iter().map(|&axis| (outputs.shape[axis], outputs.strides[axis])).unzip();
+            let Slice { offset, shape, strides } = outputs;
             let plain = Convolution {
                 spatial: &spatial,
+                input_batch_dimension: 0,
+                input_feature_dimension: 1 + spatial.len(),
                 output_batch_dimension: 0,
                 output_feature_dimension: 1 + spatial.len(),
                 ..*self
@@ -61,13 +77,13 @@ impl Convolution<'_> {
                 ..rhs
             };
             let mut sums = Scratch::new::<T>(shape.iter().product());
-            plain.run(level, &types.unrounded(), [lhs, rhs], &shape, sums.get_mut(), None);
+            plain.run(level, &unrounded, [lhs, rhs], &shape, sums.get_mut(), None);
             if !ignore_zeros::<T>(level)(sums.get()) {
                 return false;
             }
             let (rounded, dense) = (types.result.of_all(sums), row_major(&shape));
             let from = View::dense(rounded.get(), &shape, &dense);
-            copy::to_strided(level, width, from, result, outputs.offset, &strides);
+            copy::to_strided(level, width, from, result, offset, &strides);
             true
         })
     }

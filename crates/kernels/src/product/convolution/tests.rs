@@ -161,3 +161,14 @@ fn holes_are_left_out_only_where_that_changes_no_bit() {
         );
     });
 }
+
+#[test]
+fn a_convolution_matches_its_definition_along_lines() {
+    check(120, |random| {
+        let (rank, groups) = random.pick(&[(1, 1), (1, 2), (1, 5), (1, 1), (2, 1)]);
+        let [images, features, outputs] = [3 - rank, 2, 2].map(|most| 1 + random.below(most));
+        let sizes =
+            Sizes { images, groups, features, outputs, rank, most_pixels: [90, 24][rank - 1] };
+        assert_convolution_is_right(random, sizes);
+    });
+}
