@@ -56,8 +56,10 @@ impl<'a> Trial<'a> {
             return Ok(trace);
         }
         let executable = self.subject.executable;
-        let trace =
-            open::trace(&|settings| self.run(executable, settings), executable, &self.quiet)?;
+        let trace = match open::guarded_loops(executable) {
+            Some(guarded) if self.run(&guarded, &self.quiet).is_ok() => Trace::default(),
+            _ => open::trace(&|settings| self.run(executable, settings), executable, &self.quiet)?,
+        };
         Ok(self.trace.get_or_init(|| trace))
     }
 

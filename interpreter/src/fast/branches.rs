@@ -65,13 +65,14 @@ impl Builder<'_> {
     }
 }
 
-/// The values that a region without arguments uses and does not define, each once.
-fn free_values(module: &VerifiedModule, region: RegionId) -> Vec<ValueId> {
+/// The values that a region uses and does not define, each once.
+pub(super) fn free_values(module: &VerifiedModule, region: RegionId) -> Vec<ValueId> {
     let ops = || {
         let block = module.entry_block(region).into_iter();
         block.flat_map(|block| &block.ops).flat_map(|&op| module.walk(op))
     };
     let mut seen = FxHashSet::<ValueId>::default();
+    seen.extend(module.entry_block(region).into_iter().flat_map(|block| &block.arguments));
     for op in ops() {
         let blocks = module[op].regions.iter().flat_map(|&inner| &module[inner].blocks);
         seen.extend(blocks.flat_map(|&block| &module[block].arguments).chain(&module[op].results));

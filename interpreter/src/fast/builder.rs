@@ -28,7 +28,7 @@ pub(super) struct Builder<'m> {
     pub(super) values: FxHashMap<ValueId, Operand>,
     pub(super) vars: Vec<VarState>,
     pub(super) constants: Vec<(Var, Value)>,
-    routines: Vec<Routine>,
+    pub(super) routines: Vec<Routine>,
     /// Of the routine that is being built.
     nodes: Vec<Node>,
     /// The results of its folds.
@@ -53,6 +53,17 @@ pub(super) fn plan_one(module: &VerifiedModule, op: &Typed) -> Option<Plan> {
     let results = builder.lower(op, &operands)?.into_vec();
     builder.close(Var(0), operands.iter().map(|operand| operand.var).collect(), results);
     Some(builder.finish())
+}
+
+/// A plan for one op as it is declared. `inputs` are its operands, and the outer values that its regions use.
+#[cfg(feature = "jit")]
+pub(super) fn plan_op(module: &VerifiedModule, id: OpId, inputs: &[ValueId]) -> Plan {
+    let mut builder = Builder::new(module);
+    let arguments: Operands = inputs.iter().map(|&it| builder.fresh(module.type_of(it))).collect();
+    builder.values.extend(inputs.iter().copied().zip(arguments.iter().cloned()));
+    let results = builder.op(id).into_vec();
+    builder.close(Var(0), arguments.iter().map(|argument| argument.var).collect(), results);
+    builder.finish()
 }
 
 /// The layout of a value that kernels can work on.
@@ -148,6 +159,7 @@ impl<'m> Builder<'m> {
         for result in results {
             self.vars[result.var.0].bytes = result.window.as_ref().map_or(0, |it| it.var_bytes);
         }
+        regions.iter().take(1).for_each(|&routine| self.add_site(id, routine));
         let captures =
             regions.iter().flat_map(|&region| &self.routines[region].captures).copied().collect();
         let (results, call_depth) = (

@@ -1,12 +1,14 @@
 //! Runs a plan. Results come from the read-write pool, and return to it when their last user has run.
 
 use ir::OpId;
-use ir::limits::with_stack;
+use ir::limits::{MAX_CALL_DEPTH, with_stack};
 use kernels::copy::to_dense;
 use kernels::simd::Level;
 use kernels::view::View;
 use smallvec::SmallVec;
 
+use super::hot::{NODE_TIME, Site};
+use super::jit::Program;
 use super::movement::Movement;
 use super::operand::{Operand, Var};
 use super::plan::{Carry, Node, Plan, Routine, Work};
@@ -55,7 +57,7 @@ pub(super) fn exclusive(process: &Process, tensor: Tensor) -> Result<Tensor> {
     Ok(copy)
 }
 
-impl Frame<'_> {
+impl<'p> Frame<'p> {
     fn call(&mut self, routine: usize, process: &mut Process, arguments: Values) -> Result<Values> {
         let routine = &self.plan.routines[routine];
         self.store(&routine.arguments, arguments);
@@ -234,12 +236,44 @@ impl Frame<'_> {
     }
 
     fn reference(&mut self, node: &Node, operands: Values, process: &mut Process) -> Result<()> {
+        let time = |site: &Site| site.reference_time;
+        if let Some((site, program)) = self.compiled(node, process, time) {
+            return self.run_compiled(node, site, program, operands, process);
+        }
         let mut scope = Scope { frame: self, node, outer_depth: process.call_depth };
         process.call_depth += node.call_depth;
         let results = execute(process, &mut scope, node.id, operands);
         process.call_depth -= node.call_depth;
         self.store(&node.results, results?);
         Ok(())
+    }
+
+    fn run_compiled(
+        &mut self,
+        node: &Node,
+        site: &Site,
+        program: &Program,
+        mut inputs: Values,
+        process: &mut Process,
+    ) -> Result<()> {
+        process.manner = Manner::Compiled;
+        inputs.extend(self.values(&site.captures, process)?);
+        self.store(&node.results, program.run(process, inputs)?);
+        Ok(())
+    }
+
+    /// The node's machine code, if it has any by now. Otherwise it is about to take so much `time` more.
+    #[inline]
+    fn compiled(
+        &self,
+        node: &Node,
+        process: &Process,
+        time: impl Fn(&Site) -> usize,
+    ) -> Option<(&'p Site, &'p Program)> {
+        let site = self.plan.routines[*node.regions.first()?].site.as_deref()?;
+        let program = site.program(process.module(), time(site))?;
+        let depth = process.call_depth + node.call_depth + program.call_depth();
+        (depth <= MAX_CALL_DEPTH).then_some((site, program))
     }
 
     fn branch(&mut self, node: &Node, passed: &[Vec<usize>], process: &mut Process) -> Result<()> {
@@ -262,7 +296,16 @@ impl Frame<'_> {
         let [cond, body] = [0, 1].map(|index| &self.plan.routines[node.regions[index]]);
         let mut passing = self.values(&node.operands, process)?;
         self.store(&body.arguments, passing.drain(..));
+        let mut polls = process.polls;
         loop {
+            // There is a poll for each node, those of inner loops too.
+            let nodes = process.polls.wrapping_sub(std::mem::replace(&mut polls, process.polls));
+            let trip_time = (nodes as usize).saturating_mul(NODE_TIME);
+            if let Some((site, program)) = self.compiled(node, process, |_| trip_time) {
+                let take = |var: &Var| std::mem::replace(&mut self.vars[var.0], Value::Token);
+                let state = body.arguments.iter().map(take).collect();
+                return self.run_compiled(node, site, program, state, process);
+            }
             process.poll()?;
             self.nodes(cond, process)?;
             let more = &cond.results[0];

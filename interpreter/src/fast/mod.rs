@@ -17,6 +17,9 @@ mod fusion;
 mod fusion_tests;
 #[cfg(test)]
 mod growth_tests;
+mod hot;
+#[cfg_attr(not(feature = "jit"), path = "no_jit.rs")]
+mod jit;
 mod kernel;
 mod known;
 mod lower;

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::fold::Fold;
 use super::fusion::Fusion;
+use super::hot::Site;
 use super::kernel;
 use super::movement::Movement;
 use super::operand::{Operand, Var, Window};
@@ -36,6 +37,8 @@ pub(super) struct Routine {
     pub(super) dying: SmallVec<[Var; 2]>,
     /// The variables of enclosing routines that it reads.
     pub(super) captures: Vec<Var>,
+    /// On the first region of an op that may be compiled.
+    pub(super) site: Option<Box<Site>>,
 }
 
 pub(super) struct Node {

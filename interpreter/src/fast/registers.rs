@@ -150,6 +150,17 @@ impl Function {
     pub(super) fn result_size(&self) -> usize {
         self.result_size.into()
     }
+
+    #[inline]
+    pub(super) fn run<'a>(&self, operand: impl Fn(usize) -> &'a [u8], out: &mut [u8]) {
+        match &self.kernel {
+            Kernel::Identity => out.copy_from_slice(operand(0)),
+            Kernel::Unary(kernel) => kernel.run(operand(0), out),
+            Kernel::Noise(noise, scalar) => noise.run(*scalar, operand(0), out),
+            Kernel::Binary(kernel) => kernel.run(operand(0), operand(1), out),
+            Kernel::Ternary(kernel) => kernel.run(operand(0), operand(1), operand(2), out),
+        }
+    }
 }
 
 /// What a register holds: a whole tile, or one element that stands for all of it.
@@ -261,14 +272,7 @@ impl<'a> Registers<'a> {
 
     #[inline]
     pub(super) fn compute(&self, function: &Function, operands: &[usize], out: &mut [u8]) {
-        let operand = |index: usize| self.get(operands[index]);
-        match &function.kernel {
-            Kernel::Identity => out.copy_from_slice(operand(0)),
-            Kernel::Unary(kernel) => kernel.run(operand(0), out),
-            Kernel::Noise(noise, scalar) => noise.run(*scalar, operand(0), out),
-            Kernel::Binary(kernel) => kernel.run(operand(0), operand(1), out),
-            Kernel::Ternary(kernel) => kernel.run(operand(0), operand(1), operand(2), out),
-        }
+        function.run(|index| self.get(operands[index]), out);
     }
 
     /// Fills `out` from a register, each of whose elements it gets equally often.

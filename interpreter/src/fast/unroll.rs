@@ -70,7 +70,7 @@ fn integer(module: &VerifiedModule, value: ValueId) -> Option<i128> {
 }
 
 /// Whether the region and its callees have only elementwise ops and views, and no more than there is `room` for.
-fn is_elementwise(module: &VerifiedModule, region: RegionId, room: &mut usize) -> bool {
+pub(super) fn is_elementwise(module: &VerifiedModule, region: RegionId, room: &mut usize) -> bool {
     let block = module.entry_block(region).filter(|_| is_runnable(module, region));
     let Some((_, ops)) = block.and_then(|block| block.ops.split_last()) else { return false };
     let Some(left) = room.checked_sub(ops.len() + 1) else { return false };

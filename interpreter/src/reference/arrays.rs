@@ -23,7 +23,7 @@ pub(super) fn pick(values: &[usize], axes: &[usize]) -> Index {
 }
 
 /// The dimensions of a tensor of this rank that are not among `axes`, in order.
-pub(super) fn other_axes(rank: usize, axes: &[usize]) -> Vec<usize> {
+pub(crate) fn other_axes(rank: usize, axes: &[usize]) -> Vec<usize> {
     (0..rank).filter(|axis| !axes.contains(axis)).collect()
 }
 

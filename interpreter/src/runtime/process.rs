@@ -98,7 +98,7 @@ pub(crate) struct Process<'a> {
     pub(crate) watch: Watch,
     /// How often an `rng` has run, so that each gets other numbers.
     pub(crate) rng_executions: u64,
-    polls: u32,
+    pub(crate) polls: u32,
     /// The innermost op that is running.
     op: Option<OpId>,
     /// How that op is being run.

@@ -24,6 +24,8 @@ pub(crate) enum Manner {
     Alone,
     /// With others fused into it.
     Fused,
+    /// As machine code, with all that its regions hold.
+    Compiled,
     /// By the reference engine, for want of a kernel in the fast one.
     Fallback,
 }
@@ -78,6 +80,7 @@ impl fmt::Display for Statistics {
             let label = match manner {
                 Manner::Alone => name.to_string(),
                 Manner::Fused => format!("{name} (fusion)"),
+                Manner::Compiled => format!("{name} (compiled)"),
                 Manner::Fallback => format!("{name} (fallback)"),
             };
             let share = 100.0 * time.div_duration_f64(all.max(Duration::from_nanos(1)));

@@ -247,7 +247,7 @@ fn outside(integers: &Tensor, to: Scalar) -> Vec<bool> {
 }
 
 /// Overflow to an infinity is IEEE 754's rule; a type without infinities has no such rule.
-fn has_narrow_range(scalar: Scalar) -> bool {
+pub(super) fn has_narrow_range(scalar: Scalar) -> bool {
     scalar.is_integer() || scalar.float_format().is_some_and(|it| it.specials != Specials::Ieee)
 }
 

@@ -16,6 +16,9 @@ mod windows;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use dialect::ops::Op;
+use dialect::ops::control::ControlOp;
+use interpreter::sanitizer::guarded;
 use interpreter::{Executable, Result, Settings};
 use ir::diagnostic::Finding;
 
@@ -35,11 +38,21 @@ pub enum Openness {
     Dependent,
 }
 
+#[derive(Default)]
 pub struct Trace {
     /// For each output, its elements in row-major order; `None` if all are determined.
     pub outputs: Vec<Option<Vec<Openness>>>,
     /// The ops whose open behaviour reached an output.
     pub notices: Vec<Finding>,
+}
+
+/// A program with loops is traced far more slowly than it runs. If this copy of it runs to its end, nothing is open.
+pub(crate) fn guarded_loops(executable: &Executable) -> Option<Executable> {
+    let module = executable.module();
+    module
+        .walk(module.root())
+        .find(|&id| matches!(module.op(id), Op::Control(ControlOp::While)))?;
+    Some(Executable::new(Arc::new(guarded(module)?)))
 }
 
 /// `run` runs `executable` again, on the same inputs and infeed and with the given settings.

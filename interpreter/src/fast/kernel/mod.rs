@@ -126,6 +126,16 @@ impl Kernel {
         &self.results
     }
 
+    /// Whether `run` always does the work, and into fresh results.
+    #[cfg(feature = "jit")]
+    pub(crate) fn never_declines(&self) -> bool {
+        use Kind::{ReduceWindow, Scatter, SelectAndScatter, Sort, TopK};
+        !matches!(
+            self.kind,
+            ReduceWindow(_) | Sort { .. } | SelectAndScatter { .. } | TopK { .. } | Scatter { .. }
+        )
+    }
+
     /// The operand whose elements must be in the first result before the run. Its view is not read.
     pub(crate) fn in_place_operand(&self) -> Option<usize> {
         matches!(self.kind, Kind::Scatter { .. }).then_some(0)

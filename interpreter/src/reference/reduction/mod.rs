@@ -9,6 +9,8 @@ use dialect::ops::reduction::ReductionOp;
 use ir::{Block, Element, Type};
 use ndarray::{Dimension, indices};
 
+#[cfg(feature = "jit")]
+pub(crate) use reduce::cumulative_axis;
 pub(crate) use reduce::reduce_window;
 pub(crate) use sort::{sort, top_k};
 

@@ -62,7 +62,7 @@ pub(crate) fn reduce_window(
 }
 
 /// The one axis along which each window covers all elements up to its own, or all from its own on.
-fn cumulative_axis(window: &Window, shape: &[usize]) -> Option<usize> {
+pub(crate) fn cumulative_axis(window: &Window, shape: &[usize]) -> Option<usize> {
     let axis = window.sizes.iter().position(|&size| size > 1)?;
     let fits = |(other, (slide, &size)): (usize, (&Slide, &usize))| {
         [slide.stride, slide.base_dilation, slide.window_dilation] == [1; 3]
