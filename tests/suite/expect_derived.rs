@@ -95,6 +95,30 @@ fn a_product_may_be_fused_with_a_sum() {
 }
 
 #[test]
+fn one_of_two_equal_products_may_be_fused_with_their_difference() {
+    let x = numbers(7, 64);
+    let body = "%p = stablehlo.multiply %x, %x : T\n%q = stablehlo.multiply %x, %x : T\n%r = stablehlo.subtract %p, %q : T";
+    let program = unary(64, body, &x);
+    assert_eq!(program.verdict(vector(x.iter().map(|x| x.mul_add(*x, -(x * x))))), Pass);
+    assert_ne!(program.verdict(vector(x.iter().map(|x| x * x * 1e-4))), Pass);
+}
+
+#[test]
+fn narrow_factors_may_be_summed_in_any_order() {
+    let text =
+        "func.func @main(%c: tensor<40x190xbf16>, %d: tensor<40x190xbf16>) -> tensor<40x40xf32> {
+        %r = stablehlo.dot_general %c, %d, contracting_dims = [1] x [1]
+            : (tensor<40x190xbf16>, tensor<40x190xbf16>) -> tensor<40x40xf32>
+        return %r : tensor<40x40xf32>
+    }";
+    let [x, y] = [5, 6].map(|seed| Vec::from_iter(numbers(seed, 40 * 190).into_iter().map(bf16)));
+    let backwards = |a: &[f32], b: &[f32]| a.iter().zip(b).rev().map(|(a, b)| a * b).sum::<f32>();
+    let sums = x.chunks(190).flat_map(|a| y.chunks(190).map(move |b| backwards(a, b)));
+    let program = Program::new(text, [matrix(40, &x), matrix(40, &y)]);
+    assert_eq!(program.verdict(matrix(40, &Vec::from_iter(sums))), Pass);
+}
+
+#[test]
 fn a_mask_hides_nothing_behind_it() {
     let x: Vec<f32> = numbers(4, 200)
         .iter()

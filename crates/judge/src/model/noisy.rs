@@ -101,8 +101,32 @@ impl Sample<'_> {
                     *operand = factorization::shake(editor, *operand, self, is_normwise, true);
                 }
             }
+            // Equal values have equal noise, which would cancel. Their roundings do not, if one product is fused.
+            Role::RoundedOnce if let Some(side) = self.fused_into_difference() => {
+                let noise = self.rounding(scalar);
+                let exact_bits =
+                    if mantissa_bits(scalar) < 23 { noise.exact_bits } else { ONLY_ZERO };
+                let (seed, amplitude) = (!self.seed, noise.amplitude / 2.0);
+                operands[side] =
+                    shake(editor, operands[side], Noise { seed, amplitude, exact_bits, ..noise });
+            }
             _ => {}
         }
+    }
+
+    /// The operand of a `subtract` that is a product, if the other is computed too.
+    fn fused_into_difference(&self) -> Option<usize> {
+        let module = self.model.module;
+        let is = |op: OpId, wanted: Binary| matches!(elementwise(module.op(op)), Some(ElementwiseOp::Binary(it)) if *it == wanted);
+        let is_product = |op: OpId| match self.model.flow.roles[op] {
+            Some(Role::Sum { terms }) => terms <= 1.0 && matches!(module.op(op), Op::Linalg(_)),
+            role => role.is_some_and(Role::rounds) && is(op, Binary::Multiply),
+        };
+        is(self.op, Binary::Subtract).then_some(())?;
+        let computed = |value| module.definer(value).filter(|_| !is_constant(module, value));
+        let sides: Vec<OpId> =
+            module[self.op].operand_values().map(computed).collect::<Option<_>>()?;
+        sides.into_iter().position(is_product)
     }
 
     pub(super) fn shake_result(
@@ -223,23 +247,26 @@ impl Sample<'_> {
             [Some(lhs), Some(rhs)]
                 if lhs.max(rhs) >= LEAST_WEIGHT.max(lhs.min(rhs).saturating_mul(2)) =>
             {
-                usize::from(rhs < lhs)
+                Some(usize::from(rhs < lhs))
             }
-            _ => {
-                let noise = Noise { amplitude: noise.amplitude * 0.7, ..noise };
-                return operands[..2]
-                    .iter_mut()
-                    .for_each(|operand| *operand = shake(editor, *operand, noise));
-            }
+            _ => None,
         };
-        let wide =
-            editor.convert(operands[smaller], editor.scalar(operands[smaller]).map(shakable));
-        let apart = self.set_apart(editor, wide, &[&dot.lhs, &dot.rhs][smaller].contracting);
-        let shaken = shake(editor, apart, noise);
         let keeps_type =
             operands.len() > 2 || self.model.module[self.op].attribute("algorithm").is_some();
-        operands[smaller] =
-            editor.convert(shaken, editor.scalar(operands[smaller]).filter(|_| keeps_type));
+        for side in smaller.map_or(0..2, |side| side..side + 1) {
+            // The noise of an `f32` sum would be rounded away in a narrow factor's own type.
+            let stored = editor.scalar(operands[side]);
+            let wide = editor.convert(operands[side], stored.map(shakable));
+            let shaken = match smaller {
+                Some(_) => {
+                    let apart =
+                        self.set_apart(editor, wide, &[&dot.lhs, &dot.rhs][side].contracting);
+                    shake(editor, apart, noise)
+                }
+                None => shake(editor, wide, Noise { amplitude: noise.amplitude * 0.7, ..noise }),
+            };
+            operands[side] = editor.convert(shaken, stored.filter(|_| keeps_type));
+        }
     }
 
     /// Makes equal values along a contracted axis differ in their last bits, so that each gets noise of its own.
