@@ -8,13 +8,13 @@ import jax
 import numpy as np
 from jax.extend import backend
 from jax.extend.mlir import ir
+from jax.extend.sharding import GSPMDSharding
 from jax.interpreters import mlir
 from jaxlib.mlir.dialects import stablehlo
 
 jax.config.update("jax_enable_x64", True)
+jax.config.update("jax_num_cpu_devices", 8)
 CLIENT = backend.get_backend("cpu")
-# XLA's own defaults, unlike JAX's, let `minimum` and `maximum` drop a NaN.
-OPTIONS = backend.get_compile_options(num_replicas=1, num_partitions=1)
 
 
 def parse(context: ir.Context, program: bytes) -> ir.Module:
@@ -23,6 +23,8 @@ def parse(context: ir.Context, program: bytes) -> ir.Module:
         program = jax.export.deserialize(bytearray(program)).mlir_module_serialized
     if re.match(rb"ML\xefR.StableHLO_v", program, re.DOTALL):
         return stablehlo.deserialize_portable_artifact(context, program)
+    if b"!quant." in program:
+        raise adapter.Unsupported("XLA takes no quantized types")
     return ir.Module.parse(program)
 
 
@@ -39,6 +41,35 @@ def with_literals(text: str) -> str:
     return re.sub(r'dense_resource<("(?:[^"\\]|\\.)*"|[\w$.-]+)>', literal, code)
 
 
+def partitions_of(module: ir.Module) -> int:
+    """Only a manual computation needs more than one device: any other sharding changes no value."""
+    attributes = module.operation.attributes
+    if "mhlo.num_partitions" not in attributes or "sdy.manual_computation" not in str(module):
+        return 1
+    count = ir.IntegerAttr(attributes["mhlo.num_partitions"]).value
+    if count > CLIENT.device_count():
+        raise adapter.Unsupported(f"the program needs {count} devices")
+    return count
+
+
+def run(text: str, partitions: int, arguments: list[adapter.Array], shapes: list[list[int]]) -> list[adapter.Array]:
+    """`shapes` are those of the whole results."""
+    devices = CLIENT.devices()[:partitions]
+    # XLA's own defaults, unlike JAX's, let `minimum` and `maximum` drop a NaN.
+    options = backend.get_compile_options(num_replicas=1, num_partitions=partitions)
+    build = options.executable_build_options
+    build.use_spmd_partitioning = build.use_shardy_partitioner = partitions > 1
+    executable = CLIENT.compile_and_load(text, devices, options)
+    if partitions == 1:
+        return [np.asarray(result) for result in executable.execute(jax.device_put(arguments))]
+    spreads = [GSPMDSharding(devices, it) for it in executable.get_parameter_shardings() or []]
+    results = executable.execute_sharded(jax.device_put(arguments, spreads)).disassemble_into_single_device_arrays()
+    return [
+        np.asarray(jax.make_array_from_single_device_arrays(tuple(shape), GSPMDSharding(devices, spread), shards))
+        for shape, spread, shards in zip(shapes, executable.get_output_shardings(), results, strict=True)
+    ]
+
+
 def execute(program: bytes, inputs: list[adapter.Array]) -> list[adapter.Array]:
     with mlir.make_ir_context() as context:
         module = parse(context, program)
@@ -49,9 +80,9 @@ def execute(program: bytes, inputs: list[adapter.Array]) -> list[adapter.Array]:
         # Tuples and tokens do not pass through JAX's arrays.
         for ty in [*entry.type.inputs, *entry.type.results]:
             adapter.dtype_of(ty)
+        partitions, shapes = partitions_of(module), [ty.shape for ty in entry.type.results]
     try:
-        executable = CLIENT.compile_and_load(with_literals(str(module)), CLIENT.devices()[:1], OPTIONS)
-        return [np.asarray(result) for result in executable.execute([jax.device_put(array) for array in arguments])]
+        return run(with_literals(str(module)), partitions, arguments, shapes)
     except jax.errors.JaxRuntimeError as error:
         if str(error).startswith("INTERNAL"):
             raise

@@ -84,11 +84,27 @@ fn a_filter_that_allows_nothing_is_refused_before_anything_is_written() {
         ("--op trnspose", "transpose"),
         ("--type float", "bf16"),
         ("--op cholesky --type i32", "suite.filter"),
+        ("--without feed", "feeds"),
+        ("--op add --without add", "suite.filter"),
+        ("--from absent.mlir", "absent.mlir"),
     ] {
         let output = generate(folder.path(), &format!("suite {filter}"));
         assert!(output.exit == 2 && output.stderr.contains(message), "{output:?}");
         assert!(!folder.path().join("suite").exists());
     }
+}
+
+#[test]
+fn a_model_gives_a_suite_and_a_warning_about_what_it_leaves_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/training/train.mlir");
+    fs::copy(model, folder.path().join("train.mlir")).unwrap();
+    let output = generate(folder.path(), "suite --from train.mlir");
+    assert!(output.exit == 0 && output.stderr.contains("infeed"), "{output:?}");
+    assert!(cases(&folder.path().join("suite")).keys().any(|name| name.ends_with("dot_general")));
+    let conform = env!("CARGO_BIN_EXE_stablehlo-conform");
+    let output = run_in(folder.path(), conform, &["run", "suite", "--backend", INTERP]);
+    assert_eq!(output.exit, 0, "{output:?}");
 }
 
 #[test]

@@ -80,11 +80,11 @@ pub fn files(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
 }
 
 /// Writes a new suite. `origin` says how to make it again.
-pub fn write(
+pub fn write<T>(
     folder: &Path,
     origin: &Value,
-    write_cases: impl FnOnce() -> Result<()>,
-) -> Result<()> {
+    write_cases: impl FnOnce() -> Result<T>,
+) -> Result<T> {
     let manifest = |complete: bool| {
         let fields =
             json!({"format_version": FORMAT_VERSION, "complete": complete, "origin": origin});
@@ -92,8 +92,8 @@ pub fn write(
     };
     create_empty_folder(folder)?;
     manifest(false)?;
-    write_cases()?;
-    manifest(true)
+    let outcome = write_cases()?;
+    manifest(true).map(|()| outcome)
 }
 
 impl Case {

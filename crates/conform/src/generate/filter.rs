@@ -11,9 +11,19 @@ use spec::rule;
 use super::ops::{self, Recipe};
 use crate::Result;
 
-/// Words that `without` takes for several ops.
-const GROUPS: [(&str, &[&str]); 1] =
-    [("feeds", &["infeed", "outfeed", "after_all", "create_token"])];
+/// Words that `without` takes for several ops. Each also stands for the special form of that name.
+const GROUPS: [(&str, &str); 6] = [
+    ("feeds", "infeed outfeed after_all create_token"),
+    (
+        "collectives",
+        "all_gather all_reduce all_to_all collective_broadcast collective_permute reduce_scatter \
+         partition_id replica_id",
+    ),
+    ("quantized", "uniform_quantize uniform_dequantize"),
+    ("scaled", ""),
+    ("sharded", ""),
+    ("sparse", ""),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
@@ -67,20 +77,17 @@ pub(super) struct Without {
 impl Without {
     pub(super) fn new(words: &[String]) -> Result<Without> {
         let mut without = Without::default();
-        let ops = || {
-            let all = dialect::ops::definitions().map(|op| short_name(op.name));
-            all.chain(ops::all().map(|recipe| recipe.name))
-        };
         for word in words.iter().map(|word| short_name(word)) {
             if let Some(scalar) = Scalar::from_name(word) {
                 without.types.push(scalar);
             } else if let Some((_, ops)) = GROUPS.iter().find(|(name, _)| *name == word) {
-                without.ops.extend(ops.iter().map(|&op| op.to_owned()));
-            } else if ops().any(|op| op == word) {
+                without.ops.extend(ops.split_whitespace().chain([word]).map(str::to_owned));
+            } else if op_names().any(|op| op == word) {
                 without.ops.push(word.to_owned());
             } else {
                 let groups = || GROUPS.iter().map(|(name, _)| *name);
-                let names = ops().chain(Scalar::ALL.iter().map(|it| it.name())).chain(groups());
+                let names =
+                    op_names().chain(Scalar::ALL.iter().map(|it| it.name())).chain(groups());
                 let known = || format!("the groups are {}", ir::display::list(groups()));
                 let message = format!("`{word}` is no op, element type or group of ops");
                 return Err(Finding::bad_data(rule::suite::filter, message)
@@ -90,9 +97,10 @@ impl Without {
         Ok(without)
     }
 
-    /// A special form goes with its op.
+    /// A special form goes with its op, and with the other ops of that form.
     pub(super) fn bars_op(&self, name: &str) -> bool {
-        self.ops.iter().any(|barred| barred == name || barred == ops::op_and_form(name).0)
+        let (op, form) = ops::op_and_form(name);
+        self.ops.iter().any(|barred| [Some(name), Some(op), form].contains(&Some(barred)))
     }
 
     /// A complex type goes with its parts.
@@ -115,6 +123,20 @@ impl Without {
 
 pub(super) fn short_name(name: &str) -> &str {
     name.strip_prefix("stablehlo.").unwrap_or(name)
+}
+
+fn op_names() -> impl Iterator<Item = &'static str> + Clone {
+    let defined = dialect::ops::definitions().map(|op| short_name(op.name));
+    Vec::from_iter(defined.chain(ops::all().map(|recipe| recipe.name))).into_iter()
+}
+
+/// For a model, which may hold ops that have no recipe.
+pub(super) fn check_op_name(name: &str) -> Result<()> {
+    if op_names().any(|op| op == short_name(name)) {
+        return Ok(());
+    }
+    Err(Finding::bad_data(rule::suite::filter, format!("there is no op `{name}`"))
+        .maybe_help(did_you_mean("", short_name(name), op_names())))
 }
 
 pub(super) fn recipe_named(name: &str) -> Result<&'static Recipe> {

@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use dialect::build::{Builder, NewOp};
+use dialect::rewrite::Rewriter;
 use dialect::verify::VerifiedModule;
 use interpreter::{Engine, Settings, Tensor};
-use ir::{BlockId, OpId, ValueId};
+use ir::{Attribute, BlockId, OpId, ValueId};
 use scalar::Scalar;
 
 use super::dice::Dice;
@@ -64,6 +65,8 @@ pub(super) struct Graph<'a> {
     pub(super) infeed: Vec<Tensor>,
     /// Orders the feeds.
     pub(super) token: Option<ValueId>,
+    /// Of the mesh that the program needs.
+    pub(super) partitions: usize,
     /// The name and element type of each recipe drawn.
     pub(super) drawn: Vec<(&'static str, Scalar)>,
     /// The tensors that the op being drawn must use, in the order in which its recipe asks for operands.
@@ -118,6 +121,7 @@ impl<'a> Graph<'a> {
             builder,
             infeed: Vec::new(),
             token: None,
+            partitions: 1,
             drawn: Vec::new(),
             subjects: VecDeque::new(),
             producers: 0,
@@ -134,10 +138,16 @@ impl<'a> Graph<'a> {
             results.push(self.scope.pool.last()?.value);
         }
         let main = self.builder.close_function("main", &results);
-        let module = Arc::new(valid(self.builder.finish())?);
+        let mut module = valid(self.builder.finish())?;
+        if self.partitions > 1 {
+            let mut rewriter = Rewriter::new(&module);
+            let count = Attribute::i32(self.partitions as i32);
+            rewriter.set_attribute(module.root(), "mhlo.num_partitions", count);
+            module = valid(rewriter.finish())?;
+        }
         (!self.palette.without.bars(&module, module.root())).then_some(())?;
         let inputs = self.arguments.into_iter().map(|var| var.tensor).collect();
-        Some(Built { module, main, inputs, infeed: self.infeed })
+        Some(Built { module: Arc::new(module), main, inputs, infeed: self.infeed })
     }
 
     /// Adds one op of `recipe`, and returns its first result.
@@ -199,6 +209,7 @@ impl<'a> Graph<'a> {
         };
         let has_room = match recipe.role {
             Role::Plain | Role::Rare => true,
+            Role::Alone | Role::OnRequest => false,
             Role::Nesting => !self.scope.in_loop && self.scope.depth < 2,
             Role::Feed => self.scope.depth == 0,
         };

@@ -4,6 +4,7 @@ mod dice;
 mod domain;
 mod filter;
 mod graph;
+mod model;
 mod operands;
 mod ops;
 mod order;
@@ -25,6 +26,7 @@ use dice::Dice;
 pub use filter::{Filter, Kind, Size};
 use filter::{Without, recipe_named};
 use graph::{Graph, Palette};
+pub use model::ModelCases;
 use operands::Constants;
 use ops::{Recipe, Role};
 use order::{Turns, weight};
@@ -60,7 +62,10 @@ impl Generator {
         let weighted = |&scalar: &Scalar| std::iter::repeat_n(scalar, weight(scalar));
         let types: Vec<_> = Scalar::ALL.iter().flat_map(weighted).filter(allowed).collect();
         let recipes: Vec<_> = ops::all()
-            .filter(|recipe| named.is_empty() || named.iter().any(|it| it.name == recipe.name))
+            .filter(|recipe| match &named[..] {
+                [] => recipe.role != Role::OnRequest,
+                named => named.iter().any(|it| it.name == recipe.name),
+            })
             .filter(|recipe| {
                 !without.bars_op(recipe.name) && types.iter().copied().any(recipe.takes)
             })
@@ -71,7 +76,10 @@ impl Generator {
         }
         // Unless asked for, what many back ends lack stays out of graphs: one such op would hide all the others.
         let mut graph_recipes = recipes.clone();
-        graph_recipes.retain(|recipe| recipe.role != Role::Rare || !named.is_empty());
+        graph_recipes.retain(|recipe| match recipe.role {
+            Role::Rare => !named.is_empty(),
+            role => !matches!(role, Role::Alone | Role::OnRequest),
+        });
         let mut usual_types = types.clone();
         usual_types.retain(|&scalar| graph_recipes.iter().any(|recipe| (recipe.takes)(scalar)));
         if filter.types.is_empty() && usual_types.iter().any(|&scalar| weight(scalar) > 1) {

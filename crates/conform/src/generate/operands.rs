@@ -20,6 +20,12 @@ pub(super) enum Constants {
     All,
 }
 
+/// One element stands for all, if they are equal.
+fn written(tensor: &Tensor) -> &[u8] {
+    let mut elements = tensor.bytes().chunks_exact(tensor.scalar().size());
+    elements.next().filter(|&first| elements.all(|it| it == first)).unwrap_or(tensor.bytes())
+}
+
 impl Graph<'_> {
     /// The subject if it has this type, else a tensor that is there already, else a new one.
     pub(super) fn operand(
@@ -84,7 +90,7 @@ impl Graph<'_> {
     }
 
     pub(super) fn constant(&mut self, tensor: Tensor) -> Option<Operand> {
-        let value = valid(self.builder.constant(&tensor.ty(), tensor.bytes()))?;
+        let value = valid(self.builder.constant(&tensor.ty(), written(&tensor)))?;
         Some(Var::new(value, tensor, true).into())
     }
 

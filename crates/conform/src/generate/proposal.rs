@@ -51,6 +51,9 @@ impl From<Var> for Operand {
 /// Builds a region that sees no outer value, in any program.
 pub(super) type Body = Rc<dyn Fn(&mut Builder) -> build::Result<RegionId>>;
 
+/// Adds an op, which lacks its operands, with other ops around it. It gets the proposal's operands, and gives its results.
+type Surroundings = Rc<dyn Fn(&mut Builder, NewOp, &[ValueId]) -> build::Result<Vec<ValueId>>>;
+
 /// An op that may join the program.
 #[derive(Clone)]
 pub(super) struct Proposal {
@@ -59,13 +62,21 @@ pub(super) struct Proposal {
     op: NewOp,
     pub(super) operands: Vec<Operand>,
     regions: Vec<Body>,
+    surroundings: Option<Surroundings>,
     pub(super) rounds: bool,
 }
 
 impl Proposal {
     pub(super) fn new(name: &'static str, operands: impl Into<Vec<Operand>>) -> Proposal {
         let op = NewOp::new(name, []);
-        Proposal { name, op, operands: operands.into(), regions: Vec::new(), rounds: false }
+        Proposal {
+            name,
+            op,
+            operands: operands.into(),
+            regions: Vec::new(),
+            surroundings: None,
+            rounds: false,
+        }
     }
 
     pub(super) fn with(self, name: &str, value: Attribute) -> Proposal {
@@ -98,6 +109,14 @@ impl Proposal {
         self
     }
 
+    /// For an op whose own operands or results are no plain tensors, or that needs another op around it.
+    pub(super) fn within(
+        self,
+        add: impl Fn(&mut Builder, NewOp, &[ValueId]) -> build::Result<Vec<ValueId>> + 'static,
+    ) -> Proposal {
+        Proposal { surroundings: Some(Rc::new(add)), ..self }
+    }
+
     pub(super) fn rounding(self, rounds: bool) -> Proposal {
         Proposal { rounds, ..self }
     }
@@ -117,11 +136,14 @@ impl Proposal {
         builder: &mut Builder,
         operands: &[ValueId],
     ) -> build::Result<Vec<ValueId>> {
-        let mut op = self.op.clone().operands(operands.iter().copied());
+        let mut op = self.op.clone();
         for body in &self.regions {
             op = op.region(body(builder)?);
         }
-        builder.add(op)
+        match &self.surroundings {
+            Some(add) => add(builder, op, operands),
+            None => builder.add(op.operands(operands.iter().copied())),
+        }
     }
 
     /// The results, unless a right back end could give others.
@@ -208,5 +230,7 @@ pub(super) fn run(
     let results = results.iter().filter_map(Value::as_tensor).cloned().collect();
     // The generator masks the other triangle of a `cholesky` with its next op.
     notices.retain(|notice| !notice.message.starts_with(interpreter::sanitizer::OTHER_TRIANGLE));
+    // And it compares random bits only with others from the same state, unless it is asked for ours.
+    notices.retain(|notice| !notice.message.contains("`rng_bit_generator`"));
     notices.is_empty().then_some((results, outfeed))
 }

@@ -137,12 +137,12 @@ impl Builder {
 
     /// Ends the innermost open block as the region of an op to come.
     pub fn close_region(&mut self, results: &[ValueId]) -> RegionId {
-        self.close("stablehlo.return", results)
+        self.close_with("stablehlo.return", results)
     }
 
     /// Ends the innermost open block as the body of a function.
     pub fn close_function(&mut self, name: &str, results: &[ValueId]) -> OpId {
-        let body = self.close("func.return", results);
+        let body = self.close_with("func.return", results);
         let mut function =
             NewOp::new("func.func", []).with("sym_name", Attribute::string(name)).region(body);
         if name != "main" {
@@ -174,7 +174,8 @@ impl Builder {
         fill(self, &arguments).inspect_err(|_| self.open.truncate(depth))
     }
 
-    fn close(&mut self, terminator: &str, results: &[ValueId]) -> RegionId {
+    /// As `close_region`, for an op of another dialect, which has a terminator of its own.
+    pub fn close_with(&mut self, terminator: &str, results: &[ValueId]) -> RegionId {
         let terminator = self.create(NewOp::new(terminator, results.iter().copied()).operation);
         self.place(terminator);
         let block = self.open.pop().expect("a block is open");

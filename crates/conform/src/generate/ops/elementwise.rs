@@ -200,6 +200,12 @@ pub(crate) fn comparison(sides: [Operand; 2], direction: &str, is_total: bool) -
         .with("compare_type", order)
 }
 
+/// The direction that says the same with the sides changed.
+pub(crate) fn mirrored(direction: &'static str) -> &'static str {
+    let pairs = [("LT", "GT"), ("LE", "GE"), ("GT", "LT"), ("GE", "LE")];
+    pairs.into_iter().find(|(it, _)| *it == direction).map_or(direction, |(_, mirror)| mirror)
+}
+
 /// A `compare_type`. Only floats have a total order of their own.
 pub(super) fn order(scalar: Scalar, is_total: bool) -> Attribute {
     let order = match scalar.integer_range() {

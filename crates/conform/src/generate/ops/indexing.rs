@@ -4,7 +4,7 @@ use interpreter::Tensor;
 use ir::Attribute;
 use scalar::{Number, Scalar};
 
-use super::reduction::{Reducer, replacement};
+use super::reduction::{Reducer, lopsided};
 use super::{Recipe, SOME_RANK, any, computable, select, sorted};
 use crate::generate::dice::Dice;
 use crate::generate::domain::Domain;
@@ -176,8 +176,11 @@ fn scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var>
     let shape = graph.nonempty_shape(1..=4)?;
     let windows = Windows::draw(graph, &shape);
     let count = windows.indices_shape.iter().product::<usize>() / windows.index_map.len();
-    let (region, domain, rounds) = if graph.dice.percent(40) {
-        (replacement(scalar), Domain::ANY, false)
+    let picks = graph.dice.pick(&[[1, 0], [1, 0], [0, 1]])?;
+    let (region, domain, rounds) = if graph.dice.percent(35) {
+        (lopsided(scalar, None, picks), Domain::ANY, false)
+    } else if scalar.is_signed() && scalar.bits() >= 16 && graph.dice.percent(30) {
+        (lopsided(scalar, Some("subtract"), picks), Domain::for_sums(scalar, count + 1, 1), false)
     } else {
         let reducer = Reducer::draw(graph, scalar, count + 1)?;
         (Reducer::region(&[&reducer]), reducer.domain, reducer.rounds)

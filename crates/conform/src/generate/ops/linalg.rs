@@ -5,6 +5,7 @@ use ir::Attribute;
 use scalar::{Number, Scalar};
 
 use super::{Recipe, precise, precise_or_complex, select, summable};
+use crate::generate::dice::Dice;
 use crate::generate::domain::Domain;
 use crate::generate::filter::Kind;
 use crate::generate::graph::Graph;
@@ -117,7 +118,7 @@ fn roles(graph: &mut Graph, rank: usize) -> Vec<usize> {
 }
 
 /// From the roles of the input, the kernel and the output. Role 0 of the kernel is its output feature.
-fn conv_dimensions([input, kernel, output]: [&[usize]; 3]) -> Attribute {
+pub(super) fn conv_dimensions([input, kernel, output]: [&[usize]; 3]) -> Attribute {
     let axes = |roles: &[usize]| {
         let mut axes = Vec::from_iter(0..roles.len());
         axes.sort_by_key(|&axis| roles[axis]);
@@ -197,31 +198,31 @@ fn convolution(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<
 }
 
 /// Hermitian matrices in which `diagonal`, which is 1 at least, outweighs the rest of its row.
-fn dominant(
-    graph: &mut Graph,
+pub(crate) fn dominant(
+    dice: &mut Dice,
     scalar: Scalar,
     batch: &[usize],
     order: usize,
     diagonal: f64,
-) -> Option<Operand> {
-    let count = batch.iter().product::<usize>() * order * order;
-    let mut numbers = Some(Vec::new()).filter(|_| count <= graph.palette.size.most_elements())?;
+) -> Tensor {
+    let mut numbers = Vec::new();
     for _ in 0..batch.iter().product() {
         let mut matrix = vec![Number::Float(diagonal); order * order];
         for (row, column) in (0..order).flat_map(|row| (0..row).map(move |column| (row, column))) {
-            let [re, im] = [(); 2].map(|()| graph.dice.float() / (2 * order) as f64);
+            let [re, im] = [(); 2].map(|()| dice.float() / (2 * order) as f64);
             matrix[row * order + column] = Number::Complex(re, im);
             matrix[column * order + row] = Number::Complex(re, -im);
         }
         numbers.append(&mut matrix);
     }
-    graph.input(Tensor::from_numbers(scalar, &[batch, &[order, order]].concat(), numbers))
+    Tensor::from_numbers(scalar, &[batch, &[order, order]].concat(), numbers)
 }
 
 fn cholesky(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
     let (batch, order) = (graph.dice.pick(&[&[][..], &[2], &[2, 3]])?, graph.extent(6, 192));
     let (diagonal, lower) = (2.0 + graph.dice.float(), graph.dice.percent(50));
-    let a = dominant(graph, scalar, batch, order, diagonal)?;
+    let a = dominant(&mut graph.dice, scalar, batch, order, diagonal);
+    let a = graph.input(a)?;
     let shape = a.var.tensor.shape().to_vec();
     let op = Proposal::new(name, [a]).flag("lower", lower);
     let factor = graph.emit(op.rounding(true))?;
@@ -244,7 +245,10 @@ fn triangular_solve(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Op
     let order = Some(matrix[usize::from(!left_side)])
         .filter(|&order| order < if graph.is_large() { 200 } else { 20 })?;
     let diagonal = if unit_diagonal { 1.0 } else { 2.0 + graph.dice.float() };
-    let a = dominant(graph, scalar, batch, order, diagonal)?;
+    (batch.iter().product::<usize>() * order * order <= graph.palette.size.most_elements())
+        .then_some(())?;
+    let a = dominant(&mut graph.dice, scalar, batch, order, diagonal);
+    let a = graph.input(a)?;
     let transpose = graph.dice.pick(&["NO_TRANSPOSE", "TRANSPOSE", "ADJOINT"])?;
     let op = Proposal::new(name, [a, b])
         .flag("left_side", left_side)

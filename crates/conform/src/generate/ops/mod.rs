@@ -6,6 +6,8 @@ mod elementwise;
 mod indexing;
 mod layout;
 mod linalg;
+mod quantized;
+mod random;
 mod reduction;
 mod scaled_dot;
 
@@ -13,9 +15,10 @@ use std::ops::RangeInclusive;
 
 use scalar::Scalar;
 
-pub(super) use elementwise::comparison;
+pub(super) use elementwise::{comparison, mirrored};
 pub(super) use indexing::part_of;
 pub(super) use layout::{counting, regrouped};
+pub(super) use linalg::dominant;
 #[cfg(test)]
 pub(super) use reduction::combination;
 pub(super) use reduction::{Reducer, comparator};
@@ -42,6 +45,10 @@ pub(super) enum Role {
     Plain,
     /// Plain, but many back ends lack it.
     Rare,
+    /// It shapes the whole program, so it has a case to itself.
+    Alone,
+    /// As `Alone`, but a right back end may fail it, so only a filter that names it draws it.
+    OnRequest,
     /// It holds or calls other ops.
     Nesting,
     Feed,
@@ -59,6 +66,10 @@ impl Recipe {
     const fn rare(self) -> Recipe {
         self.role(Role::Rare)
     }
+
+    const fn alone(self) -> Recipe {
+        self.role(Role::Alone)
+    }
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Recipe> {
@@ -69,6 +80,8 @@ pub(super) fn all() -> impl Iterator<Item = &'static Recipe> {
         reduction::RECIPES,
         linalg::RECIPES,
         scaled_dot::RECIPES,
+        quantized::RECIPES,
+        random::RECIPES,
         control::RECIPES,
         collective::RECIPES,
     ]

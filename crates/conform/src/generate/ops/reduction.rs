@@ -7,7 +7,7 @@ use interpreter::Tensor;
 use ir::{Attribute, Type};
 use scalar::{Number, Scalar, Specials};
 
-use super::elementwise::order;
+use super::elementwise::{mirrored, order};
 use super::{ANY_RANK, Recipe, SOME_RANK, computable, summable};
 use crate::generate::domain::Domain;
 use crate::generate::filter::Kind;
@@ -118,10 +118,15 @@ pub(crate) fn combination(inputs: Vec<(&'static str, Scalar)>) -> Body {
     })
 }
 
-/// Gives the second of two elements.
-pub(super) fn replacement(scalar: Scalar) -> Body {
+/// Applies the op `name` to two elements in the order of `picks`. Without an op, it gives the first pick.
+pub(super) fn lopsided(scalar: Scalar, name: Option<&'static str>, picks: [usize; 2]) -> Body {
     let types = [scalar; 2].map(|scalar| Type::tensor(&[], scalar));
-    Rc::new(move |builder| builder.region(&types, |_, arguments| Ok(vec![arguments[1]])))
+    Rc::new(move |builder| {
+        builder.region(&types, |builder, arguments| match name {
+            Some(name) => builder.add(NewOp::new(name, picks.map(|it| arguments[it]))),
+            None => Ok(vec![arguments[picks[0]]]),
+        })
+    })
 }
 
 /// One input or two, with their initial values and region.
@@ -198,16 +203,19 @@ fn reduce_window(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Optio
     graph.emit(op).filter(|result| graph.palette.kind == Kind::Single || !result.tensor.is_empty())
 }
 
-/// Takes two elements of each of `inputs`, and compares those of the first.
-pub(crate) fn comparator(inputs: &[Scalar], direction: &'static str, is_total: bool) -> Body {
-    let order = order(inputs[0], is_total);
+/// Takes two elements of each of `inputs`, and compares those of the first. It may say so with the sides changed.
+pub(crate) fn comparator(graph: &mut Graph, inputs: &[Scalar], direction: &'static str) -> Body {
+    let order = order(inputs[0], graph.dice.percent(40));
+    let (direction, sides) = match graph.dice.percent(25) {
+        true => (mirrored(direction), [1, 0]),
+        false => (direction, [0, 1]),
+    };
     let types = inputs.iter().flat_map(|&scalar| [scalar; 2]);
     let types = Vec::from_iter(types.map(|scalar| Type::tensor(&[], scalar)));
     Rc::new(move |builder| {
         builder.region(&types, |builder, keys| {
-            builder.add(
-                NewOp::compare(direction, keys[0], keys[1]).with("compare_type", order.clone()),
-            )
+            let compare = NewOp::compare(direction, keys[sides[0]], keys[sides[1]]);
+            builder.add(compare.with("compare_type", order.clone()))
         })
     })
 }
@@ -229,7 +237,8 @@ fn select_and_scatter(graph: &mut Graph, name: &'static str, scalar: Scalar) -> 
     let windows = window.onto(windows).portable_results(true, graph.palette.size)?;
     let source = graph.operand(scalar, windows[0].shape(), reducer.domain)?;
 
-    let select = comparator(&[scalar], graph.dice.pick(&["GE", "LE"])?, false);
+    let direction = graph.dice.pick(&["GE", "LE", "GT", "LT"])?;
+    let select = comparator(graph, &[scalar], direction);
     let op = Proposal::new(name, [operand, source, init]).region(select).region(scatter);
     graph.emit(window.onto(op).rounding(reducer.rounds))
 }
@@ -242,10 +251,11 @@ fn sort(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
         types.push(Scalar::I32);
     }
     let axis = graph.dice.between(-1, shape.len() as i128 - 1);
+    let direction = graph.dice.pick(&["LT", "GT"])?;
     let op = Proposal::new(name, inputs)
         .with("dimension", Attribute::i64(axis as i64))
         .flag("is_stable", graph.dice.percent(60))
-        .region(comparator(&types, graph.dice.pick(&["LT", "GT"])?, graph.dice.percent(40)));
+        .region(comparator(graph, &types, direction));
     graph.emit(op)
 }
 

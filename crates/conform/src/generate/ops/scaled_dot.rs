@@ -20,14 +20,17 @@ const GREATEST_ELEMENT: i128 = 2;
 
 /// A matrix product into `f32`. One side or both have the form, and a sparse side may be scaled too.
 fn product(graph: &mut Graph, name: &'static str, scalar: Scalar) -> Option<Var> {
+    let free = [(); 2].map(|()| graph.extent(4, 128));
+    // The formats of microscaling have blocks of 16 and 32.
+    let block_sizes: &[usize] = if graph.is_large() { &[16, 32] } else { &[2, 4, 8, 32] };
     let dice = &mut graph.dice;
-    let (block, group) = (dice.pick(&[2, 4, 8])?, dice.pick(&[2, 4])?);
+    let (block, group) = (dice.pick(block_sizes)?, dice.pick(&[2, 4])?);
     let blocks = dice.size(1, 3);
     let has_form = dice.pick(&[[true, false], [false, true], [true, true]])?;
     let is_sparse = has_form.map(|has| has && name.ends_with("sparse"));
     let is_scaled = has_form.map(|has| has && (name.ends_with("scaled") || dice.percent(30)));
     let terms = blocks * block * if is_sparse.contains(&true) { group } else { 1 };
-    let [axes, free] = [dice.sizes(2, 0, 1), dice.sizes(2, 1, 4)];
+    let axes = dice.sizes(2, 0, 1);
 
     let (mut operands, mut extras) = (Vec::new(), Vec::new());
     let (mut scaling, mut sparsity) = (Vec::new(), Vec::new());

@@ -48,7 +48,7 @@ const FORMS: &str = "
     select(compare(x,y),x,y) select(compare(x,y),y,x) select(compare(x,c),x,c) select(compare(x,c),c,x)
     select(compare(x,0),x,negate(x)) select(compare(x,x),x,y) select(compare(i,c),x,y) select(not(p),x,y)
     select(p,x,x) select(p,c,d) select(b,x,y) select(p,select(p,x,y),z) binary(x,select(p,c,y))
-    binary(select(p,c,d),x) binary(x,back(p)) binary(back(p),c) unary(back(p))
+    binary(select(p,c,d),x) binary(x,back(p)) binary(back(p),x) binary(back(p),c) unary(back(p))
 
     bit(bit(x,c),d) bit(x,not(x)) bit(x,bit(x,y)) not(bit(not(x),y)) add(not(x),1) shift(x,k) shift(c,k)
     shift(shift(x,k),k) shift(shift(x,k),n) bit(shift(x,k),shift(x,n)) bit(shift(x,k),c) shift(bit(x,c),k)

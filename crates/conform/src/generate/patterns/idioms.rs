@@ -79,9 +79,10 @@ fn top_k(graph: &mut Graph, scalar: Scalar, shape: &[usize], axis: usize) -> Opt
         operands.push(graph.iota(Scalar::I32, shape, along)?.into());
     }
     let types = Vec::from_iter(operands.iter().map(|it| it.var.tensor.scalar()));
-    let (direction, is_total) = (graph.dice.pick(&["GT", "GT", "LT"])?, graph.dice.percent(60));
+    let direction = graph.dice.pick(&["GT", "GT", "LT"])?;
+    let comparator = ops::comparator(graph, &types, direction);
     let op = Proposal::new("sort", operands).integer("dimension", axis).flag("is_stable", true);
-    graph.emit(op.region(ops::comparator(&types, direction, is_total)))?;
+    graph.emit(op.region(comparator))?;
     let mut spans = Span::whole(shape);
     spans[axis].count = graph.dice.size(1, shape[axis].min(9));
     spans[axis].start = usize::from(graph.dice.percent(10));

@@ -8,7 +8,7 @@ use ir::{Attribute, Type, ValueId};
 use scalar::{Number, Scalar};
 
 use crate::generate::graph::Graph;
-use crate::generate::ops::Reducer;
+use crate::generate::ops::{Reducer, mirrored};
 use crate::generate::proposal::{Body, Proposal, Var};
 
 const MOST_TRIPS: usize = 6;
@@ -23,6 +23,8 @@ struct Counter {
     limit: i128,
     /// The limit stands on the left of the comparison.
     is_mirrored: bool,
+    /// The step is written as the subtraction of its negative.
+    subtracts: bool,
 }
 
 impl Counter {
@@ -38,8 +40,16 @@ impl Counter {
         let [strict, loose] = if step > 0 { ["LT", "LE"] } else { ["GT", "GE"] };
         let ends = [(strict, end - short), (loose, end - short - step.signum()), ("NE", end)];
         let (direction, limit) = dice.pick(&ends)?;
-        let counter =
-            Counter { scalar, first, step, direction, limit, is_mirrored: dice.percent(25) };
+        let subtracts = if scalar.is_signed() { dice.percent(20) } else { step < 0 };
+        let counter = Counter {
+            scalar,
+            first,
+            step,
+            direction,
+            limit,
+            is_mirrored: dice.percent(25),
+            subtracts,
+        };
         [first, end, limit].iter().all(|it| (least..=greatest).contains(it)).then_some(counter)
     }
 
@@ -47,19 +57,19 @@ impl Counter {
         Rc::new(move |builder| {
             builder.region(&types, |builder, state| {
                 let limit = builder.number(self.scalar, Number::Integer(self.limit))?;
-                let mirror = [("LT", "GT"), ("LE", "GE"), ("GT", "LT"), ("GE", "LE")];
-                let mirror = mirror.into_iter().find(|(it, _)| *it == self.direction);
-                builder.add(match mirror.filter(|_| self.is_mirrored) {
-                    Some((_, direction)) => NewOp::compare(direction, limit, state[0]),
-                    None => NewOp::compare(self.direction, state[0], limit),
+                builder.add(match self.is_mirrored {
+                    true => NewOp::compare(mirrored(self.direction), limit, state[0]),
+                    false => NewOp::compare(self.direction, state[0], limit),
                 })
             })
         })
     }
 
     fn next(self, builder: &mut Builder, now: ValueId) -> build::Result<ValueId> {
-        let step = builder.number(self.scalar, Number::Integer(self.step.abs()))?;
-        builder.one(NewOp::new(if self.step > 0 { "add" } else { "subtract" }, [now, step]))
+        let (name, step) =
+            if self.subtracts { ("subtract", -self.step) } else { ("add", self.step) };
+        let step = builder.number(self.scalar, Number::Integer(step))?;
+        builder.one(NewOp::new(name, [now, step]))
     }
 }
 

@@ -1,6 +1,8 @@
 //! The generator's promises, and properties of the whole project on the programs that it makes.
 
 mod engines;
+mod kinds;
+mod models;
 
 use std::sync::LazyLock;
 
@@ -11,7 +13,7 @@ use program::Program;
 
 static CASES: LazyLock<Vec<(String, Contents)>> = LazyLock::new(|| {
     let generator = Generator::new(7, &Filter::default()).unwrap();
-    (0..420).map(|number| generator.case(number).unwrap()).collect()
+    (0..500).map(|number| generator.case(number).unwrap()).collect()
 });
 
 fn parsed(contents: &Contents) -> Program {
@@ -55,10 +57,11 @@ fn printing_and_parsing_gives_the_same_module() {
 #[test]
 fn every_op_has_a_case_that_holds_it() {
     assert!(ops::all().count() >= 100);
-    for recipe in ops::all() {
+    for recipe in ops::all().filter(|recipe| recipe.role != Role::OnRequest) {
         let (name, form) = ops::op_and_form(recipe.name);
         let tests_it = |Contents { description, .. }: &&Contents| {
             description.ops == [name]
+                && description.tags[0] == "single"
                 && form.is_none_or(|form| description.tags.iter().any(|tag| tag == form))
         };
         let module = parsed(CASES.iter().map(|(_, it)| it).find(tests_it).expect(recipe.name));
@@ -149,9 +152,9 @@ fn cases_hold_edge_values_but_no_subnormal() {
 fn every_op_has_a_recipe_or_a_reason_to_have_none() {
     let exempt = [
         // What they give is open, or they need something outside the case.
-        "custom_call recv rng rng_bit_generator send",
-        // They need a type that no recipe makes: a future, a bounded dimension or a quantized type.
-        "async_done async_start set_dimension_size uniform_dequantize uniform_quantize",
+        "custom_call recv rng send",
+        // They need a type that no recipe makes: a future or a bounded dimension.
+        "async_done async_start set_dimension_size",
         // Next to no back end has them.
         "collective_reduce cross-replica-sum unary_einsum",
         // It comes with every region.
