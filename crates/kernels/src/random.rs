@@ -77,7 +77,6 @@ fn fill<const BYTES: usize>(bytes: &mut [u8], block: impl Fn(u64) -> [u8; BYTES]
     let (blocks, rest) = bytes.as_chunks_mut::<BYTES>();
     rest.copy_from_slice(&block(blocks.len() as u64)[..rest.len()]);
     parallel::for_each_chunk(blocks, 64, nanoseconds, &|start, chunk| {
-        let block = block;
         Level::best().vectorize(
             #[inline(always)]
             move || {

@@ -1,5 +1,8 @@
 //! The usual scatters, such as histograms and segment sums: each window is one element, or one row that is never cut.
 
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use scalar::{Binary, Scalar};
 
@@ -9,10 +12,13 @@ use crate::budget::spend;
 use crate::elementwise::BinaryKernel;
 use crate::math::Native;
 use crate::parallel;
+use crate::scratch::Scratch;
 use crate::simd::{Level, multiversion};
 
 /// Every thread reads all the indices, so only rows of this many bytes are worth sharing out.
 const LEAST_SHARED_ROW: usize = 64;
+/// With fewer updates of each element, a copy of the target for each task would cost too much.
+const LEAST_UPDATES_PER_COUNT: usize = 64;
 
 /// Applies the windows of one run to a part of the target, which begins at the given position.
 type Apply = fn(&Windows<'_>, usize, &mut [u8]);
@@ -46,6 +52,24 @@ pub(super) fn try_scatter(
     }
     let (batch, row_bytes) = (merged(&loops.batch), row.size * width);
     let nanoseconds = count(&batch).saturating_mul(1 + row_bytes / 16);
+    let scatter = |windows: Range<usize>, begin: usize, part: &mut [u8]| {
+        let mut room = Room::EMPTY;
+        for_each_run(&batch, origin, windows, RUN, |first, run| {
+            spend(run.size * row.size);
+            let starts = loops.find_starts(indices, (first, run), Outside::Dropped, &mut room);
+            let (first, step) = (first.slices, run.step.slices);
+            apply(&Windows { starts, len: row.size, updates, first, step }, begin, part);
+        });
+    };
+    let counts = |kernel: &BinaryKernel| matches!(kernel.operation(), Some((Binary::Add, scalar)) if scalar.is_integer());
+    if let Some(add) = combine.filter(counts)
+        && count(&batch) / LEAST_UPDATES_PER_COUNT >= target.len() / row_bytes
+    {
+        add_in_parts(add, count(&batch), nanoseconds, target, &|windows, part| {
+            scatter(windows, 0, part)
+        });
+        return true;
+    }
     // Each thread takes the rows of one part of the target, so the updates of an element keep their order.
     let strides = batch.iter().map(|each| each.step.operand);
     let mut strides = strides.chain(loops.components.iter().map(|component| component.stride));
@@ -54,21 +78,28 @@ pub(super) fn try_scatter(
     let parts = if is_shared { parallel::threads_for(nanoseconds) } else { 1 };
     let grain = target.len().div_ceil(parts).next_multiple_of(row_bytes);
     parallel::for_each_chunk(target, grain, nanoseconds, &|start, part| {
-        let mut room = Room::EMPTY;
-        for_each_run(&batch, origin, 0..count(&batch), RUN, |first, run| {
-            spend(run.size * row.size);
-            let starts = loops.find_starts(indices, (first, run), Outside::Dropped, &mut room);
-            let windows = Windows {
-                starts,
-                len: row.size,
-                updates,
-                first: first.slices,
-                step: run.step.slices,
-            };
-            apply(&windows, start / width, part);
-        });
+        scatter(0..count(&batch), start / width, part)
     });
     true
+}
+
+/// Sums of integers have no order to keep, so each task scatters some of the windows into zeros of its own.
+fn add_in_parts(
+    add: BinaryKernel,
+    windows: usize,
+    nanoseconds: usize,
+    target: &mut [u8],
+    scatter: &(impl Fn(Range<usize>, &mut [u8]) + Sync),
+) {
+    let (len, target) = (target.len(), Mutex::new(target));
+    parallel::for_each_range(windows, RUN, nanoseconds, &|windows| {
+        let [mut own, mut sums] = [len; 2].map(Scratch::new::<u8>);
+        own.get_mut::<u8>().fill(0);
+        scatter(windows, own.get_mut());
+        let mut target = target.lock().unwrap_or_else(PoisonError::into_inner);
+        add.run(&target, own.get(), sums.get_mut());
+        target.copy_from_slice(sums.get());
+    });
 }
 
 /// What an element becomes when it is updated.

@@ -188,6 +188,14 @@ multiversion! {
     /// How many zeros `head` starts with, and how many `tail` ends with.
     fn zeros_at_ends<T: Accumulator>(head: &[T], tail: &[T]) -> [usize; 2] {
         let (mut before, mut after) = (0, 0);
+        // Memory is read fastest forwards, so a long run of zeros at the end is measured that way.
+        if tail.last_chunk::<GROUP>().is_some_and(|last| is_zero(last)) {
+            let (rest, stretches) = tail.as_rchunks::<{ 4 * GROUP }>();
+            after = rest.len() * usize::from(is_zero(rest));
+            for stretch in stretches {
+                after = if is_zero(stretch) { after + stretch.len() } else { 0 };
+            }
+        }
         for step in [GROUP, 1] {
             while before + step <= head.len() && is_zero(&head[before..][..step]) {
                 before += step;
