@@ -7,8 +7,8 @@ use scalar::Scalar;
 use super::loops::{map, zip};
 use super::{Function, Kernel, Loop, Setting, Stage, convert, division};
 use crate::math::{
-    Binary, Comparison, Direction, Element, Float, Native, Predicate, Unary, codes, fma_to_odd,
-    single,
+    Binary, Comparison, Direction, Element, Float, Functions, Native, Predicate, Unary, codes,
+    fma_to_odd, single,
 };
 use crate::simd::{Level, multiversion};
 use crate::with_storage;
@@ -52,13 +52,9 @@ pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
     let vector = match scalar {
         Scalar::F32 if op == Unary::Tanh => Some(tanh(level)),
         Scalar::F32 => float_unary::<f32>(level, op)
-            .or_else(|| specialized!(circular, level, op, Unary: Sine Cosine Tan))
-            .or_else(|| {
-                specialized!(unary_loop<f32>, level, op, Unary: Rsqrt Cbrt Exponential Exp2 ExponentialMinusOne Log
-                    Log2 LogPlusOne Logistic Erf Erfc ErfInv)
-            }),
+            .or_else(|| specialized!(unary_function<f32>, level, op, Unary: Erfc ErfInv)),
         Scalar::F64 => float_unary::<f64>(level, op)
-            .or_else(|| specialized!(unary_loop<f64>, level, op, Unary: Exponential Exp2 Log Log2 Tanh)),
+            .or_else(|| specialized!(unary_function<f64>, level, op, Unary: Tanh)),
         _ if scalar.is_complex() && op == Unary::Abs => {
             let run = match scalar {
                 Scalar::C64 => modulus::<f32>,
@@ -85,14 +81,17 @@ pub(super) fn unary(level: Level, op: Unary, scalar: Scalar) -> Kernel<1> {
     Stage::new(run, scalar, scalar, Function::Unary(op)).into()
 }
 
-fn float_unary<T: Native>(level: Level, op: Unary) -> Option<Loop<1>> {
+fn float_unary<T: Functions>(level: Level, op: Unary) -> Option<Loop<1>> {
     specialized!(unary_loop<T>, level, op, Unary: Abs Negate Sign Square Ceil Floor RoundNearestAfz RoundNearestEven Sqrt)
+        .or_else(|| {
+            specialized!(unary_function<T>, level, op, Unary: Rsqrt Cbrt Exponential Exp2 ExponentialMinusOne Log Log2
+                LogPlusOne Logistic Sine Cosine Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Erf Lgamma Digamma)
+        })
 }
 
 pub(super) fn binary(level: Level, op: Binary, scalar: Scalar) -> Kernel<2> {
     let vector = match scalar {
-        Scalar::F32 => float_binary::<f32>(level, op)
-            .or_else(|| specialized!(binary_loop<f32>, level, op, Binary: Power Atan2)),
+        Scalar::F32 => float_binary::<f32>(level, op),
         Scalar::F64 => float_binary::<f64>(level, op),
         Scalar::C64 => {
             specialized!(binary_loop<Complex<f32>>, level, op, Binary: Add Subtract Multiply)
@@ -109,8 +108,9 @@ pub(super) fn binary(level: Level, op: Binary, scalar: Scalar) -> Kernel<2> {
     Stage::new(run, scalar, scalar, Function::Binary(op)).into()
 }
 
-fn float_binary<T: Native>(level: Level, op: Binary) -> Option<Loop<2>> {
+fn float_binary<T: Functions>(level: Level, op: Binary) -> Option<Loop<2>> {
     specialized!(binary_loop<T>, level, op, Binary: Add Subtract Multiply Divide Maximum Minimum)
+        .or_else(|| specialized!(binary_function<T>, level, op, Binary: Power Atan2))
 }
 
 fn integer_binary(level: Level, op: Binary, scalar: Scalar) -> Option<Loop<2>> {
@@ -223,14 +223,40 @@ multiversion! {
 }
 
 multiversion! {
-    fn circular<Op: Constant<Unary>>(setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
-        let mut moderate = true;
-        map!(operands, out, |x: f32| -> f32 {
-            moderate &= single::is_moderate(x);
-            single::circular(Op::VALUE, x)
+    /// All elements by the usual form, and then by the exact one those for which that gave NaN.
+    fn unary_function<T: Functions, Op: Constant<Unary>>(_setting: &Setting, operands: [&[u8]; 1], out: &mut [u8]) {
+        let mut has_rare = false;
+        map!(operands, out, |x: T| -> T {
+            let y = T::usual(Op::VALUE, x);
+            has_rare |= y.is_nan();
+            y
         });
-        if !moderate {
-            plain_unary::<f32>(setting, operands, out);
+        if has_rare {
+            redo_rare::<T>(operands[0], operands[0], out, &|x, _| T::rare(Op::VALUE, x));
+        }
+    }
+}
+
+multiversion! {
+    fn binary_function<T: Functions, Op: Constant<Binary>>(_setting: &Setting, operands: [&[u8]; 2], out: &mut [u8]) {
+        let mut has_rare = false;
+        zip!(operands, out, |a: T, b: T| -> T {
+            let y = T::usual_of_two(Op::VALUE, a, b);
+            has_rare |= y.is_nan();
+            y
+        });
+        if has_rare {
+            redo_rare::<T>(operands[0], operands[1], out, &|a, b| T::rare_of_two(Op::VALUE, a, b));
+        }
+    }
+}
+
+#[inline(never)]
+fn redo_rare<T: Functions>(a: &[u8], b: &[u8], out: &mut [u8], rare: &dyn Fn(T, T) -> T) {
+    let [a, b]: [&[T]; 2] = [a, b].map(bytemuck::cast_slice);
+    for (at, out) in bytemuck::cast_slice_mut::<u8, T>(out).iter_mut().enumerate() {
+        if out.is_nan() {
+            *out = rare(a[at.min(a.len() - 1)], b[at.min(b.len() - 1)]);
         }
     }
 }

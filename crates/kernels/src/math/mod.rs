@@ -9,6 +9,7 @@ mod element;
 pub(crate) mod encoding;
 mod exact;
 mod float;
+mod functions;
 mod integer;
 mod narrow;
 pub(crate) mod single;
@@ -18,6 +19,7 @@ mod tests;
 
 pub use element::Element;
 pub(crate) use float::Float;
+pub(crate) use functions::Functions;
 pub(crate) use integer::unused_bits;
 pub(crate) use narrow::fma_to_odd;
 pub use scalar::{Binary, Comparison, Direction, Number, Predicate, Unary};

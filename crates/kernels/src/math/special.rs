@@ -3,8 +3,9 @@
 use std::f64::consts::LN_2;
 
 use libm::{frexp, pow, scalbn};
-use pxfm::{f_exp, f_lgamma, f_log};
+use pxfm::{f_lgamma, f_log};
 
+use super::double;
 use super::exact::{two_product, two_sum};
 
 /// B(2k) / (2k)! for k from 1, where B are the Bernoulli numbers.
@@ -29,6 +30,11 @@ fn is_even(n: f64) -> bool {
     (n / 2.0).floor() * 2.0 == n
 }
 
+/// `pxfm`'s is far off for some subnormal results.
+pub(super) fn exp(x: f64) -> f64 {
+    if x < -708.0 { double::exp(x) } else { pxfm::f_exp(x) }
+}
+
 /// Unlike `pxfm`'s, it keeps the sign of zero.
 pub(super) fn sinh(x: f64) -> f64 {
     pxfm::f_sinh(x).copysign(x)
@@ -47,7 +53,7 @@ pub(super) fn lgamma(x: f64) -> f64 {
 
 /// Unlike `pxfm`'s, it reaches the subnormals.
 pub(super) fn logistic(x: f64) -> f64 {
-    if x < -48.0 { f_exp(x) } else { pxfm::f_logistic(x.clamp(-48.0, 48.0)) }
+    if x < -48.0 { exp(x) } else { pxfm::f_logistic(x.clamp(-48.0, 48.0)) }
 }
 
 /// Unlike `pxfm`'s, it keeps the second term of the series near zero.
@@ -81,7 +87,7 @@ pub(super) fn polygamma(n: f64, x: f64) -> f64 {
         })
     } else {
         let log_factorial = lgamma(n + 1.0);
-        weighted_zeta(n + 1.0, x, &|base, exponent| f_exp(log_factorial - exponent * f_log(base)))
+        weighted_zeta(n + 1.0, x, &|base, exponent| exp(log_factorial - exponent * f_log(base)))
     };
     if is_even(n) { -magnitude } else { magnitude }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use pxfm::{f_cos, f_cosh, f_exp, f_exp2, f_expm1, f_sin};
+use pxfm::{f_cos, f_cosh, f_exp2, f_expm1, f_sin};
 
 use super::arithmetic::{abs, divide, from_polar, multiply};
 use super::{C, inverse};
@@ -23,11 +23,11 @@ fn scaled_exp(weight: f64, mut x: f64, mut factor: f64) -> f64 {
     }
     for _ in 0..2 {
         if x > LARGE {
-            factor *= f_exp(LARGE);
+            factor *= special::exp(LARGE);
             x -= LARGE;
         }
     }
-    weight * f_exp(x) * factor
+    weight * special::exp(x) * factor
 }
 
 fn sinh_times(x: f64, factor: f64) -> f64 {
@@ -91,7 +91,7 @@ pub(super) fn tanh(z: C) -> C {
     }
     let (sine, cosine) = (f_sin(z.im), f_cos(z.im));
     if 2.0 * z.re.abs() > LOPSIDED && z.im.is_finite() {
-        return C::new(z.re.signum(), 4.0 * sine * cosine * f_exp(-2.0 * z.re.abs()));
+        return C::new(z.re.signum(), 4.0 * sine * cosine * special::exp(-2.0 * z.re.abs()));
     }
     let sinh = special::sinh(z.re);
     C::new(0.5 * special::sinh(2.0 * z.re), sine * cosine) / sinh.mul_add(sinh, cosine * cosine)
@@ -104,12 +104,12 @@ pub(super) fn logistic(z: C) -> C {
     }
     let (sine, cosine) = (f_sin(z.im), f_cos(z.im));
     if z.re.abs() > LOPSIDED {
-        let small = f_exp(-z.re.abs());
+        let small = special::exp(-z.re.abs());
         return C::new(if z.re > 0.0 { 1.0 } else { small * (cosine + small) }, small * sine);
     }
     let (half_sinh, half_cosine) = (special::sinh(0.5 * z.re), f_cos(0.5 * z.im));
     let square = half_cosine * half_cosine;
-    let re = if z.re < -1.0 { f_exp(z.re) + cosine } else { f_expm1(z.re) + 2.0 * square };
+    let re = if z.re < -1.0 { special::exp(z.re) + cosine } else { f_expm1(z.re) + 2.0 * square };
     C::new(re, sine) / (4.0 * half_sinh.mul_add(half_sinh, square))
 }
 

@@ -136,6 +136,13 @@ fn powers_of_two_and_their_logarithms_are_exact() {
 }
 
 #[test]
+fn a_subnormal_exponential_is_right_inside_other_functions() {
+    let (x, expected) = (-708.6081439404222, 1.8005005358955953e-308);
+    assert_eq!(f64::unary(Unary::Logistic, F64, x), expected);
+    assert_eq!(Complex::unary(Unary::Exponential, C128, Complex::new(x, 0.0)).re, expected);
+}
+
+#[test]
 fn fma_rounds_once() {
     let above_one = 1.0 + f32::EPSILON;
     assert_eq!(f32::fma(F32, above_one, 2.0 - above_one, -1.0), -f32::EPSILON * f32::EPSILON);
@@ -324,7 +331,7 @@ fn results_keep_their_bits() {
         digests,
         [
             0x15E5_D75B_EE49_D118,
-            0x1517_D468_7D07_7EFE,
+            0xBD62_9537_06BF_0147,
             0x3C51_9A88_5E34_1897,
             0x9DEC_CBA0_7657_D0C3
         ],

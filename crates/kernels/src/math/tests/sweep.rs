@@ -5,7 +5,7 @@ use scalar::Scalar;
 
 use super::Worst;
 use crate::elementwise;
-use crate::math::{Binary, Element, Unary};
+use crate::math::{Binary, Element, Functions, Unary};
 
 type Exact = fn(f64) -> f64;
 
@@ -115,6 +115,11 @@ fn unary_functions_are_within_one_ulp_on_a_stride() {
 }
 
 #[test]
+fn digamma_is_within_one_ulp_of_the_wide_function() {
+    assert!(sweep(Unary::Digamma, |x| f64::rare(Unary::Digamma, x), 262_139));
+}
+
+#[test]
 fn binary_functions_are_within_one_ulp_on_samples() {
     let count = if cfg!(debug_assertions) { 20_000 } else { 20_000_000 };
     assert!(sample(Binary::Power, libm::pow, count));
@@ -134,18 +139,13 @@ fn unary_functions_are_within_one_ulp_everywhere() {
     assert_eq!(failed.count(), 0);
 }
 
-/// `pxfm` rounds these correctly, so a result within 1 ULP is the same or a neighbour, and seldom the latter.
+/// The exact path rounds correctly, so a result within 1 ULP is the same or a neighbour, and seldom the latter.
 #[test]
 fn vectorised_wide_functions_stay_next_to_the_correctly_rounded_ones() {
-    let count = if cfg!(debug_assertions) { 30_000 } else { 30_000_000 };
-    let functions: [(Unary, Exact); 5] = [
-        (Unary::Exp2, pxfm::f_exp2),
-        (Unary::Log2, pxfm::f_log2),
-        (Unary::Exponential, pxfm::f_exp),
-        (Unary::Log, pxfm::f_log),
-        (Unary::Tanh, pxfm::f_tanh),
-    ];
-    for (op, rounded) in functions {
+    let count = if cfg!(debug_assertions) { 5_000 } else { 1_000_000 };
+    let functions = UNARY.map(|(op, _)| op).into_iter().chain([Unary::Digamma]);
+    for op in functions.filter(|&op| op != Unary::Sqrt) {
+        let rounded = |x| f64::rare(op, x);
         let value = |index: u64| match scrambled(index) {
             bits if bits % 8 == 0 => f64::from_bits(bits),
             bits => libm::scalbn(bits as i64 as f64, (bits % 17) as i32 - 69),
@@ -157,7 +157,10 @@ fn vectorised_wide_functions_stay_next_to_the_correctly_rounded_ones() {
             let (found, expected) = (f64::unary(op, Scalar::F64, x), rounded(x));
             let steps = found.to_bits().abs_diff(expected.to_bits());
             let most = u64::from(expected.is_finite() && x != 0.0);
-            assert!(steps <= most || (found.is_nan() && expected.is_nan()), "{op:?} at {x:e}");
+            assert!(
+                steps <= most || (found.is_nan() && expected.is_nan()),
+                "{op:?} at {x:e}: {found:e}"
+            );
             neighbours += u64::from(steps == 1);
         }
         assert!(neighbours < count / 20, "{op:?}: {neighbours}");

@@ -3,9 +3,10 @@
 //! The most used ones stay in `f32`. The others work in `f64` to about 30 bits and round once.
 //! Coefficients run from the lowest degree up, and are minimax fits unless they are a Taylor series.
 
-use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI};
+pub(super) mod circular;
+pub(super) mod special;
 
-use super::{Float, Unary};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 /// Adding this rounds a small number to an integer, which is then the low bits of the sum.
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
@@ -199,89 +200,42 @@ pub(super) fn pow(base: f32, exponent: f32) -> f32 {
     if exponent == 0.0 { 1.0 } else { result }
 }
 
-/// Whether [`circular`] can reduce `x`: all but the finite numbers from 2^32 up.
 #[inline(always)]
-pub(crate) fn is_moderate(x: f32) -> bool {
-    !(x.is_finite() & (x.abs() >= power_of_two(32)))
-}
-
-/// The sine, the cosine, or else the tangent of a moderate `x`.
-#[inline(always)]
-pub(crate) fn circular(op: Unary, x: f32) -> f32 {
-    let x = f64::from(x);
-    let result = match op {
-        Unary::Sine => shifted_sine(x, 0.0),
-        Unary::Cosine => shifted_sine(x, 0.5),
-        _ => shifted_sine(x, 0.0) / shifted_sine(x, 0.5),
-    };
-    f32::rounded(result)
-}
-
-/// sin(x + π shift).
-#[inline(always)]
-fn shifted_sine(x: f64, shift: f64) -> f64 {
-    const PI_TAIL: f64 = 1.2246467991473532e-16;
-    let rounded = x.mul_add(FRAC_1_PI, shift) + WIDE_ROUNDER;
-    let turns = rounded - WIDE_ROUNDER - shift;
-    let r = turns.mul_add(-PI_TAIL, turns.mul_add(-PI, x));
-    let square = r * r;
-    let sine = r
-        * paired_polynomial!(square; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362880.0,
-        -1.0 / 39916800.0; 1.0 / 6227020800.0);
-    f64::from_bits(sine.to_bits() ^ rounded.to_bits() << 63)
+pub(super) fn sinh(x: f32) -> f32 {
+    let (scale, m) = wide_exp_parts(x.abs().into());
+    let excess = scale.mul_add(m, scale - 1.0);
+    ((0.5 * (excess + excess / (excess + 1.0))) as f32).copysign(x)
 }
 
 #[inline(always)]
-pub(super) fn atan2(y: f32, x: f32) -> f32 {
-    let steep = y.abs() > x.abs();
-    let (small, large) = if steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
-    let tangent = if small == large { 1.0 } else { f64::from(small) / f64::from(large) };
-    let tangent = if (small == 0.0) & (large == 0.0) { 0.0 } else { tangent };
-    let square = tangent * tangent;
-    let angle = tangent
-        * paired_polynomial!(square; 0.9999999995535376, -0.33333322488911593, 0.19999558100363982,
-        -0.14278576024807985, 0.1105077127584966, -0.08785043282362845, 0.06685281517877424, -0.04392841073326746,
-        0.021912945865448393, -0.007030669470424213; 0.001057607438057242);
-    let angle = if steep { FRAC_PI_2 - angle } else { angle };
-    let angle = if x.is_sign_negative() { PI - angle } else { angle };
-    (angle as f32).copysign(y)
+pub(super) fn cosh(x: f32) -> f32 {
+    let growing = wide_exp(x.abs().into());
+    growing.mul_add(0.5, 0.5 / growing) as f32
+}
+
+/// The logarithm of a number that is neither zero nor subnormal.
+#[inline(always)]
+fn log_of_wide(x: f64) -> f32 {
+    (if x < f64::INFINITY { wide_log(x) } else { x }) as f32
 }
 
 #[inline(always)]
-pub(super) fn erf(x: f32) -> f32 {
-    let (size, square) = (x.abs(), x * x);
-    let excess = polynomial!(square; 0.12837917, -0.37612626, 0.11283579, -0.026853347, 0.005187162,
-        -0.0007997853, 7.806903e-5);
-    let t = if size > 4.0 { 3.0 } else { size - 1.0 };
-    let root_of_erfc = polynomial!(t; 0.39660963, -0.52331996, 0.17806536, 0.06050748, -0.04738276,
-        -0.0021800138, 0.007008671, 0.00017848339, -0.0016425671, 0.00065482367, -0.00011287818,
-        7.66945e-6);
-    let far = root_of_erfc.mul_add(-root_of_erfc, 1.0);
-    (if size < 0.875 { size.mul_add(excess, size) } else { far }).copysign(x)
+pub(super) fn asinh(x: f32) -> f32 {
+    let size = f64::from(x.abs());
+    let result = log_of_wide(size + size.mul_add(size, 1.0).sqrt()).copysign(x);
+    if x.abs() < power_of_two(-14) { x } else { result }
 }
 
 #[inline(always)]
-pub(super) fn erf_inv(x: f32) -> f32 {
+pub(super) fn acosh(x: f32) -> f32 {
     let wide = f64::from(x);
-    let t = (2.0 - wide_log(wide.mul_add(-wide, 1.0))).sqrt() - 2.875;
-    let ratio = paired_polynomial!(t; 2.3390133925429963, 1.128456158959465, -0.01660479161237657,
-        -0.023231598848596487, 0.02871292650034324, -0.015684556535102076, 0.001198661451971253,
-        0.004683949277261652, -0.0032284497023630627, 0.00024066782941585375,
-        0.0010298931628458339, -0.0006489504531423482, -9.09261079479494e-5,
-        0.0002685514464573639, -3.904538567735324e-5, -6.499438292166438e-5, 1.406335873681295e-5,
-        9.748202912073095e-6, -1.5083412077486927e-6, -7.208613601910877e-7);
-    let result = if x.abs() < 1.0 { (wide * ratio) as f32 } else { f32::NAN };
-    if x.abs() == 1.0 { f32::INFINITY.copysign(x) } else { result }
+    if x < 1.0 { f32::NAN } else { log_of_wide(wide + wide.mul_add(wide, -1.0).sqrt()) }
 }
 
 #[inline(always)]
-pub(super) fn erfc(x: f32) -> f32 {
-    let size = f64::from(x.clamp(-10.5, 10.5).abs());
-    let t = 3.0 / (3.0 + size);
-    let scaled = t
-        * paired_polynomial!(t; 0.18806769446760885, 0.18794229439291424, 0.17907130087325446,
-        0.14632964538897167, 0.1759876564542819, -0.06702584010409225, 0.4245318729188632, -0.5734118390666718,
-        0.6786977513132, -0.49786824130936336, 0.18528872423214815, -0.02761101959927078);
-    let tail = scaled * wide_exp(-size * size);
-    (if x < 0.0 { 2.0 - tail } else { tail }) as f32
+pub(super) fn atanh(x: f32) -> f32 {
+    let size = f64::from(x.abs());
+    let result = (0.5 * log_of_wide((1.0 + size) / (1.0 - size))).copysign(x);
+    let result = if x.abs() > 1.0 { f32::NAN } else { result };
+    if x.abs() < power_of_two(-14) { x } else { result }
 }
