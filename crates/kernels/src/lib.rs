@@ -1,8 +1,10 @@
 //! SIMD kernels, and the scalar maths that both engines call.
 
 pub mod budget;
+pub mod columns;
 pub mod copy;
 pub mod elementwise;
+pub mod fourier;
 pub mod indexing;
 pub mod math;
 pub mod noise;

@@ -14,8 +14,10 @@ use ir::Type;
 use ir::diagnostic::Finding;
 use spec::rule;
 
+pub(crate) use lapack::batch_of;
 pub use noise::noise_attributes;
 pub(crate) use noise::noise_of;
+pub(crate) use simple::function_of;
 
 use crate::runtime::context::OpContext;
 use crate::{Call, CustomCalls, Result, Values};
@@ -55,6 +57,14 @@ impl CustomCalls {
     /// `None` for a target that is not built in, or has been replaced.
     pub fn class(&self, target: &str) -> Option<TargetClass> {
         target_class(target).filter(|_| !self.added.contains_key(target))
+    }
+
+    /// Whether a handler replaces one of the targets that the fast engine builds into its plans.
+    pub(crate) fn replaces_planned(&self) -> bool {
+        use TargetClass::{Elimination, Function, Orthogonal};
+        self.added
+            .keys()
+            .any(|target| matches!(target_class(target), Some(Function | Elimination | Orthogonal)))
     }
 
     /// Whether there is a handler for a call of `target` with these results.

@@ -55,18 +55,18 @@ pub(super) fn find(target: &str) -> Option<BuiltIn> {
         "AllocateBuffer" => (Other, allocate),
         _ if target == BufferTarget::Create.name() => (Other, allocate),
         _ if MARKERS.contains(&target) => (Marker, |call| Ok(call.operands().into())),
-        _ if function(target).is_some() => (Function, apply),
+        _ if function_of(target).is_some() => (Function, apply),
         _ => return None,
     })
 }
 
-fn function(target: &str) -> Option<Unary> {
+pub(crate) fn function_of(target: &str) -> Option<Unary> {
     FUNCTIONS.iter().find(|(name, _)| *name == target).map(|&(_, function)| function)
 }
 
 fn apply(call: &mut Call) -> Result<Values> {
     let [operand] = call.tensors()?;
-    let function = function(call.target()).filter(|function| function.accepts(operand.scalar()));
+    let function = function_of(call.target()).filter(|function| function.accepts(operand.scalar()));
     Ok(one(unary(function.ok_or_else(|| call.mismatch("a tensor of floats"))?, &operand)))
 }
 

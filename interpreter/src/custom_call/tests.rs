@@ -167,3 +167,27 @@ fn the_library_of_another_platform_is_no_obstacle() {
     assert_eq!(unsupported("_platform_index", "call @on_gpu() : () -> ()"), 1);
     assert_eq!(unsupported("batch", ""), 1);
 }
+
+#[test]
+fn a_handler_replaces_a_target_that_has_a_kernel() {
+    for target in ["mhlo.erf", "Qr"] {
+        let results =
+            if target == "Qr" { "tensor<9x9xf32>, tensor<9xf32>" } else { "tensor<9x9xf32>" };
+        let count = results.split(',').count();
+        let program = format!(
+            "func.func @main() -> tensor<9x9xf32> {{
+               %x = stablehlo.constant dense<2.0> : tensor<9x9xf32>
+               %y:{count} = stablehlo.custom_call @{target}(%x) : (tensor<9x9xf32>) -> ({results})
+               return %y#0 : tensor<9x9xf32>
+             }}"
+        );
+        let mut settings = Settings::default();
+        settings.custom_calls.register(target, |call: &mut Call| {
+            let zeros = |index| Ok(Tensor::zeros(Scalar::F32, &call.result(index)?.shape).into());
+            (0..call.result_types().len()).map(zeros).collect()
+        });
+        let zeros = one(Tensor::zeros(Scalar::F32, &[9, 9]));
+        assert_eq!(run_with(&program, &settings).unwrap(), zeros);
+        assert_ne!(run_with(&program, &Settings::default()).unwrap(), zeros);
+    }
+}

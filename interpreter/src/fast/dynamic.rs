@@ -1,6 +1,7 @@
 //! Kernels for ops whose shapes only a run can tell, and for observed runs. Each is planned on its own, when it is met.
 
 use dialect::ops::Op;
+use dialect::ops::control::ControlOp;
 use dialect::ops::linalg::LinalgOp;
 use kernels::view::{View, row_major};
 
@@ -28,7 +29,9 @@ pub(crate) fn evaluate(op: &Op, context: &mut OpContext) -> Result<Values> {
     let is_large = |ty: &&ir::Type| {
         builder::plain_layout(ty).is_some_and(|layout| layout.count() >= LEAST_PLANNED)
     };
-    if !typed.operand_types.iter().chain(typed.result_types).any(is_large) {
+    let calls = &context.process.run.settings.custom_calls;
+    let is_users = matches!(op, Op::Control(ControlOp::CustomCall(call)) if calls.class(&call.target).is_none());
+    if is_users || !typed.operand_types.iter().chain(typed.result_types).any(is_large) {
         return reference::evaluate(op, context);
     }
     if let Some(plan) = builder::plan_one(module, &typed) {

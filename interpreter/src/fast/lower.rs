@@ -16,7 +16,7 @@ use super::movement::Movement;
 use super::operand::{Operand, Window};
 use super::plan::{Member, Work};
 use super::registers::Function;
-use crate::custom_call::noise_of;
+use crate::custom_call::{function_of, noise_of};
 use crate::{Layout, Tensor};
 
 /// A slice this many times smaller than its variable is copied. That costs little, and lets the variable die, or be
@@ -78,6 +78,10 @@ impl Builder<'_> {
             }
             Op::Control(ControlOp::CustomCall(call)) if op.operand_types == op.result_types => {
                 let [result] = &results[..] else { return None };
+                if let Some(function) = function_of(&call.target) {
+                    let function = ElementwiseOp::Unary(function);
+                    return Some(smallvec![self.elementwise(op.id, &function, operands, result)?]);
+                }
                 let function = Function::noise(noise_of(call)?, result.scalar)?;
                 Some(smallvec![self.map(op.id, function, operands, result)])
             }

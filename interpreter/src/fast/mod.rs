@@ -69,6 +69,11 @@ impl Executor for Fast {
         region: RegionId,
         arguments: Values,
     ) -> Result<Values> {
+        // Plans serve every run, so a run with its own handler for a planned target goes op by op.
+        if process.run.settings.custom_calls.replaces_planned() {
+            let mut frame = crate::reference::Frame::new(dynamic::evaluate);
+            return crate::reference::run_region(&mut frame, process, region, arguments);
+        }
         let plan = self.plans[region.index()]
             .get_or_init(|| Box::new(builder::plan(process.module(), region)));
         // Near the limit, calls must be counted one by one, and inlined ones are not.

@@ -1,7 +1,9 @@
 //! The singular values of a real bidiagonal matrix, by the QR iteration of Demmel and Kahan. It makes
 //! the choices of `bdsqr`, on which the signs of the singular vectors depend.
 
-use super::field::{Field, position_of_largest};
+use kernels::columns::Rotations;
+
+use super::field::{Field, hypot, position_of_largest};
 use super::matrix::Matrix;
 use super::rotation::Rotation;
 
@@ -30,44 +32,13 @@ impl<T: Field> Bidiagonal<T> {
 
     /// Leaves the singular values in `d`, in descending order. `None` if they do not converge.
     pub fn diagonalize(&mut self, epsilon: f64) -> Option<()> {
-        let n = self.d.len();
-        let roundoff = epsilon / 2.0;
-        let tolerance = roundoff * (1.0 / roundoff.sqrt().sqrt().sqrt()).clamp(10.0, 100.0);
-        let smallest = lower_bounds(&self.d, &self.e).fold(f64::INFINITY, f64::min);
-        let threshold = (tolerance * smallest / (n as f64).sqrt()).max(1e-290);
-        let mut sweeps_left = SWEEPS_PER_VALUE * n;
-        let (mut end, mut previous, mut upward) = (n, 0..0, false);
-        while end > 1 {
-            let start = (1..end).rfind(|&i| self.e[i - 1].abs() <= threshold).unwrap_or(0);
-            if end - start == 2 {
-                self.diagonalize_pair(start);
-            }
-            if end - start <= 2 {
-                end = start;
-                continue;
-            }
-            if start >= previous.end || end <= previous.start {
-                upward = self.d[start].abs() < self.d[end - 1].abs();
-            }
-            let mut block = Block::new(self, start, end, upward);
-            if !block.split(tolerance) {
-                sweeps_left = sweeps_left.checked_sub(1)?;
-                previous = start..end;
-                match block.shift(n as f64 * tolerance, roundoff.max(tolerance / 100.0), roundoff) {
-                    Some(shift) => block.sweep(shift),
-                    None => block.sweep_without_shift(),
-                }
-            }
-        }
+        let (u, v) = (self.u.rotations(), self.v.rotations());
+        let mut iteration = Iteration { d: &mut self.d, e: &mut self.e, u, v };
+        iteration.converge(epsilon)?;
+        iteration.u.finish();
+        iteration.v.finish();
         self.sort();
         Some(())
-    }
-
-    fn diagonalize_pair(&mut self, k: usize) {
-        let pair = PairSvd::new(self.d[k], self.e[k], self.d[k + 1]);
-        (self.d[k], self.d[k + 1]) = (pair.larger, pair.smaller);
-        pair.left.apply_to_columns(&mut self.u, k, k + 1);
-        pair.right.apply_to_columns(&mut self.v, k, k + 1);
     }
 
     fn sort(&mut self) {
@@ -87,6 +58,59 @@ impl<T: Field> Bidiagonal<T> {
     }
 }
 
+struct Iteration<'a> {
+    d: &'a mut [f64],
+    e: &'a mut [f64],
+    u: Rotations<'a>,
+    v: Rotations<'a>,
+}
+
+impl Iteration<'_> {
+    fn converge(&mut self, epsilon: f64) -> Option<()> {
+        let n = self.d.len();
+        let roundoff = epsilon / 2.0;
+        let tolerance = roundoff * (1.0 / roundoff.sqrt().sqrt().sqrt()).clamp(10.0, 100.0);
+        let smallest = lower_bounds(self.d, self.e).fold(f64::INFINITY, f64::min);
+        let threshold = (tolerance * smallest / (n as f64).sqrt()).max(1e-290);
+        let mut sweeps_left = SWEEPS_PER_VALUE * n;
+        let (mut end, mut previous, mut upward) = (n, 0..0, false);
+        while end > 1 {
+            let start = (1..end).rfind(|&i| self.e[i - 1].abs() <= threshold).unwrap_or(0);
+            if end - start == 2 {
+                self.diagonalize_pair(start);
+            }
+            if end - start <= 2 {
+                end = start;
+                continue;
+            }
+            if start >= previous.end || end <= previous.start {
+                upward = self.d[start].abs() < self.d[end - 1].abs();
+            }
+            let mut block = Block::new(self, start, end, upward);
+            if let Some(smallest) = block.smallest_or_split(tolerance) {
+                sweeps_left = sweeps_left.checked_sub(1)?;
+                previous = start..end;
+                match block.shift(
+                    n as f64 * tolerance * smallest,
+                    roundoff.max(tolerance / 100.0),
+                    roundoff,
+                ) {
+                    Some(shift) => block.sweep(shift),
+                    None => block.sweep_without_shift(),
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn diagonalize_pair(&mut self, k: usize) {
+        let pair = PairSvd::new(self.d[k], self.e[k], self.d[k + 1]);
+        (self.d[k], self.d[k + 1]) = (pair.larger, pair.smaller);
+        pair.left.queue(&mut self.u, k, k + 1);
+        pair.right.queue(&mut self.v, k, k + 1);
+    }
+}
+
 /// For each leading block, an estimate of its smallest singular value.
 fn lower_bounds(d: &[f64], e: &[f64]) -> impl Iterator<Item = f64> {
     d.iter().enumerate().scan(0.0, |bound: &mut f64, (i, d)| {
@@ -101,16 +125,16 @@ fn lower_bounds(d: &[f64], e: &[f64]) -> impl Iterator<Item = f64> {
 
 /// An unreduced block, seen so that a bulge always moves down. For an upward sweep it is reversed,
 /// which exchanges left and right, until it is dropped.
-struct Block<'a, T> {
+struct Block<'a, 'm> {
     d: &'a mut [f64],
     e: &'a mut [f64],
-    left: &'a mut Matrix<T>,
-    right: &'a mut Matrix<T>,
+    left: &'a mut Rotations<'m>,
+    right: &'a mut Rotations<'m>,
     start: usize,
     upward: bool,
 }
 
-impl<T> Block<'_, T> {
+impl Block<'_, '_> {
     fn turn(&mut self) {
         if self.upward {
             self.d.reverse();
@@ -120,50 +144,54 @@ impl<T> Block<'_, T> {
     }
 }
 
-impl<T> Drop for Block<'_, T> {
+impl Drop for Block<'_, '_> {
     fn drop(&mut self) {
         self.turn();
     }
 }
 
-impl<'a, T: Field> Block<'a, T> {
-    fn new(whole: &'a mut Bidiagonal<T>, start: usize, end: usize, upward: bool) -> Self {
-        let Bidiagonal { d, e, u: left, v: right } = whole;
+impl<'a, 'm> Block<'a, 'm> {
+    fn new(whole: &'a mut Iteration<'m>, start: usize, end: usize, upward: bool) -> Self {
+        let Iteration { d, e, u: left, v: right } = whole;
         let mut block =
             Self { d: &mut d[start..end], e: &mut e[start..end - 1], left, right, start, upward };
         block.turn();
         block
     }
 
-    /// Zeroes one negligible coupling, if there is one.
-    fn split(&mut self, tolerance: f64) -> bool {
+    /// An estimate of the smallest singular value, unless a coupling is negligible. That one is zeroed.
+    fn smallest_or_split(&mut self, tolerance: f64) -> Option<f64> {
         let last = self.e.len() - 1;
+        let mut smallest = f64::INFINITY;
         let negligible = if self.e[last].abs() <= tolerance * self.d[last + 1].abs() {
             Some(last)
         } else {
-            lower_bounds(self.d, self.e)
-                .zip(&*self.e)
-                .position(|(bound, e)| e.abs() <= tolerance * bound)
+            lower_bounds(self.d, self.e).enumerate().position(|(i, bound)| {
+                smallest = smallest.min(bound);
+                i <= last && self.e[i].abs() <= tolerance * bound
+            })
         };
-        negligible.map(|i| self.e[i] = 0.0).is_some()
+        negligible.map(|i| self.e[i] = 0.0).is_none().then_some(smallest)
     }
 
     /// `None` where a shift would spoil the relative accuracy of the smallest value, or do nothing.
     fn shift(&self, allowed_error: f64, shift_error: f64, roundoff: f64) -> Option<f64> {
-        let smallest = lower_bounds(self.d, self.e).fold(f64::INFINITY, f64::min);
-        let largest = self.d.iter().chain(&*self.e).map(|x| x.abs()).fold(0.0, f64::max);
+        let largest = self
+            .d
+            .iter()
+            .chain(&*self.e)
+            .fold(0.0, |most, x| if x.abs() > most { x.abs() } else { most });
         let last = self.e.len() - 1;
         let shift = PairSvd::new(self.d[last], self.e[last], self.d[last + 1]).smaller.abs();
         let ratio = shift / self.d[0];
-        (allowed_error * (smallest / largest) > shift_error && ratio * ratio >= roundoff)
-            .then_some(shift)
+        (allowed_error / largest > shift_error && ratio * ratio >= roundoff).then_some(shift)
     }
 
     fn rotate_vectors(&mut self, i: usize, left: Rotation, right: Rotation) {
         let column = |i| self.start + if self.upward { self.e.len() - i } else { i };
         let (j, k) = (column(i), column(i + 1));
-        left.apply_to_columns(self.left, j, k);
-        right.apply_to_columns(self.right, j, k);
+        left.queue(self.left, j, k);
+        right.queue(self.right, j, k);
     }
 
     fn sweep(&mut self, shift: f64) {
@@ -226,7 +254,7 @@ impl PairSvd {
             return Self { larger: g, smaller: f / g * h, left, right };
         }
         let (gap, slope) = ((f.abs() - h.abs()) / f.abs(), g / f);
-        let (outer, inner) = (libm::hypot(2.0 - gap, slope), libm::hypot(gap, slope));
+        let (outer, inner) = (hypot(2.0 - gap, slope), hypot(gap, slope));
         let growth = 0.5 * (outer + inner);
         let inner_share = if gap == 0.0 { slope.signum() } else { slope / (inner + gap) };
         let twice_tangent = (slope / (outer + 2.0 - gap) + inner_share) * (1.0 + growth);

@@ -1,94 +1,49 @@
 //! The eigenproblem of a symmetric or Hermitian matrix.
 
-use super::field::{Field, add_multiple, inner_product, position_of_largest};
+use kernels::columns::Rotations;
+
+use super::field::{Field, hypot, position_of_largest};
 use super::matrix::Matrix;
-use super::reflector::{Reflector, product};
+use super::orthogonal::product;
 use super::rotation::Rotation;
 use super::solve::Triangle;
+use super::tridiagonal::{Tridiagonal, tridiagonalize};
 
 const SWEEPS_PER_EIGENVALUE: usize = 30;
 
-/// A real tridiagonal matrix, and the reflectors that led to it.
-pub(crate) struct Tridiagonal<T> {
-    pub diagonal: Vec<f64>,
-    pub beside: Vec<f64>,
-    /// One for each element of `beside`. For the upper triangle they act on the flipped matrix.
-    pub reflectors: Vec<Reflector<T>>,
-}
-
-/// `sytrd`: reads one triangle of `a`, and packs the result into it.
-pub(crate) fn tridiagonalize<T: Field>(a: &mut Matrix<T>, triangle: Triangle) -> Tridiagonal<T> {
-    if triangle == Triangle::Upper {
-        a.flip();
-        let mut result = tridiagonalize(a, Triangle::Lower);
-        a.flip();
-        result.diagonal.reverse();
-        result.beside.reverse();
-        result.reflectors.reverse();
-        return result;
-    }
-    let n = a.rows();
-    let mut reflectors = Vec::new();
-    for k in 0..n {
-        a[(k, k)] = a[(k, k)].re().into();
-        if k + 1 < n {
-            let reflector = Reflector::pack(a, k + 1..n, k);
-            reflect_lower_triangle(a, &reflector);
-            reflectors.push(reflector);
-        }
-    }
-    Tridiagonal {
-        diagonal: (0..n).map(|k| a[(k, k)].re()).collect(),
-        beside: (1..n).map(|k| a[(k, k - 1)].re()).collect(),
-        reflectors,
-    }
-}
-
-/// `a = H^H * a * H` in the trailing block, as an update of rank two.
-fn reflect_lower_triangle<T: Field>(a: &mut Matrix<T>, reflector: &Reflector<T>) {
-    let &Reflector { start, ref v, tau } = reflector;
-    if tau == T::ZERO {
-        return;
-    }
-    let mut w = vec![T::ZERO; v.len()];
-    for j in 0..v.len() {
-        let column = &a.column(start + j)[start + j..];
-        w[j] += v[j].times(column[0].re()) + inner_product(&column[1..], &v[j + 1..]);
-        add_multiple(&mut w[j + 1..], v[j], &column[1..]);
-    }
-    w.iter_mut().for_each(|x| *x *= tau);
-    let correction = (tau * inner_product(&w, v)).times(-0.5);
-    add_multiple(&mut w, correction, v);
-    for j in 0..v.len() {
-        let column = &mut a.column_mut(start + j)[start + j..];
-        add_multiple(column, -w[j].conjugate(), &v[j..]);
-        add_multiple(column, -v[j].conjugate(), &w[j..]);
-    }
-}
-
-/// `syevd`: the eigenvalues in ascending order, and the eigenvectors as columns. `None` when the
-/// triangle is not finite or the iteration does not converge.
+/// `syevd`: the eigenvalues in ascending order, and the eigenvectors as columns, which have no rows unless they are wanted.
+/// `None` when the triangle is not finite or the iteration does not converge.
 pub(crate) fn hermitian_eigen<T: Field>(
-    a: &Matrix<T>,
+    mut a: Matrix<T>,
     triangle: Triangle,
+    wants_vectors: bool,
     epsilon: f64,
 ) -> Option<(Vec<f64>, Matrix<T>)> {
     let n = a.rows();
-    let is_read = |i, j| i == j || (i > j) == (triangle == Triangle::Lower);
-    let mut a = Matrix::from_fn(n, n, |i, j| if is_read(i, j) { a[(i, j)] } else { T::ZERO });
+    for j in 0..n {
+        a.column_mut(j)[if triangle == Triangle::Lower { 0..j } else { j + 1..n }].fill(T::ZERO);
+    }
     if !a.is_finite() {
         return None;
     }
     let scale = a.moderate();
     let Tridiagonal { diagonal, beside, mut reflectors } = tridiagonalize(&mut a, triangle);
-    reflectors.sort_by_key(|reflector| reflector.start);
-    let mut vectors = product(&reflectors, n, n);
+    if triangle == Triangle::Upper {
+        reflectors.reverse();
+    }
+    let mut vectors = if wants_vectors { product(&reflectors, n, n) } else { Matrix::zeros(0, n) };
     if triangle == Triangle::Upper {
         vectors.flip();
     }
-    let mut iteration = ImplicitQl { d: diagonal, e: beside, vectors, roundoff: epsilon / 2.0 };
+    let mut iteration = ImplicitQl {
+        d: diagonal,
+        e: beside,
+        vectors: vectors.rotations(),
+        roundoff: epsilon / 2.0,
+    };
     iteration.diagonalize()?;
-    let ImplicitQl { d: mut values, mut vectors, .. } = iteration;
+    let ImplicitQl { d: mut values, vectors: rotations, .. } = iteration;
+    rotations.finish();
     for i in 0..n {
         let smallest = i + position_of_largest(values[i..].iter().map(|value| -value));
         values.swap(i, smallest);
@@ -99,10 +54,10 @@ pub(crate) fn hermitian_eigen<T: Field>(
 
 /// The implicit QL and QR iterations with Wilkinson's shift. They make the choices of `steqr`, on
 /// which the signs of the eigenvectors depend.
-struct ImplicitQl<T> {
+struct ImplicitQl<'a> {
     d: Vec<f64>,
     e: Vec<f64>,
-    vectors: Matrix<T>,
+    vectors: Rotations<'a>,
     roundoff: f64,
 }
 
@@ -111,7 +66,7 @@ fn toward(from: usize, to: usize) -> usize {
     if from < to { from + 1 } else { from - 1 }
 }
 
-impl<T: Field> ImplicitQl<T> {
+impl ImplicitQl<'_> {
     fn diagonalize(&mut self) -> Option<()> {
         let n = self.d.len();
         let mut sweeps_left = SWEEPS_PER_EIGENVALUE * n;
@@ -144,9 +99,9 @@ impl<T: Field> ImplicitQl<T> {
     fn end_of_block(&mut self, mut at: usize, limit: usize) -> usize {
         while at != limit {
             let next = toward(at, limit);
-            let bound = self.roundoff * self.d[at].abs().sqrt() * self.d[next].abs().sqrt();
+            let bound = self.roundoff * self.roundoff * (self.d[at] * self.d[next]).abs();
             let coupling = &mut self.e[at.min(next)];
-            if coupling.abs() <= bound + f64::MIN_POSITIVE.sqrt() {
+            if *coupling * *coupling <= bound + f64::MIN_POSITIVE {
                 *coupling = 0.0;
                 break;
             }
@@ -159,7 +114,7 @@ impl<T: Field> ImplicitQl<T> {
     fn diagonalize_pair(&mut self, k: usize) {
         let (a, b, c) = (self.d[k], self.e[k], self.d[k + 1]);
         let (sum, difference) = (a + c, a - c);
-        let gap = libm::hypot(difference, 2.0 * b);
+        let gap = hypot(difference, 2.0 * b);
         let larger = 0.5 * if sum < 0.0 { sum - gap } else { sum + gap };
         (self.d[k], self.d[k + 1], self.e[k]) = (larger, (a / larger) * c - (b / larger) * b, 0.0);
         let pivot = if difference < 0.0 { difference - gap } else { difference + gap };
@@ -171,17 +126,17 @@ impl<T: Field> ImplicitQl<T> {
             (cos, sin)
         };
         let (cos, sin) = if (sum < 0.0) == (difference < 0.0) { (-sin, cos) } else { (cos, sin) };
-        Rotation { cos, sin }.apply_to_columns(&mut self.vectors, k, k + 1);
+        Rotation { cos, sin }.queue(&mut self.vectors, k, k + 1);
     }
 
     /// Chases a bulge from `far` to `near`, with the shift that the rows at `near` suggest.
     fn sweep(&mut self, near: usize, far: usize) {
-        let Self { d, e, vectors, .. } = self;
+        let (d, e, vectors) = (&mut self.d[..], &mut self.e[..], &mut self.vectors);
         let second = toward(near, far);
         let near_coupling = near.min(second);
         let slope = (d[second] - d[near]) / (2.0 * e[near_coupling]);
         let mut g =
-            d[far] - d[near] + e[near_coupling] / (slope + libm::hypot(slope, 1.0).copysign(slope));
+            d[far] - d[near] + e[near_coupling] / (slope + hypot(slope, 1.0).copysign(slope));
         let (mut rotation, mut change) = (Rotation { cos: 1.0, sin: 1.0 }, 0.0);
         let (mut at, mut behind) = (far, None);
         while at != near {
@@ -198,7 +153,7 @@ impl<T: Field> ImplicitQl<T> {
             change = rotation.sin * r;
             d[at] = shifted + change;
             g = rotation.cos * r - b;
-            rotation.apply_to_columns(vectors, at, next);
+            rotation.queue(vectors, at, next);
             at = next;
         }
         d[near] -= change;

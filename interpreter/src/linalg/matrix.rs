@@ -1,10 +1,22 @@
 //! A dense matrix, stored by columns.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use kernels::budget::{Charge, spend};
+use kernels::columns::{Block, Columns, Grid, Rotations, Sweep};
+use kernels::simd::Level;
 
 use super::field::Field;
+
+/// How many columns elimination takes at a time. More make the products faster, and the work within a panel longer.
+pub(crate) const PANEL: usize = 48;
+
+pub(crate) fn panels(count: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    (0..count).step_by(PANEL).map(move |start| start..count.min(start + PANEL))
+}
+
+/// A copy between layouts takes this many rows at a time, so that both sides use whole cache lines.
+const COPIED_ROWS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Matrix<T> {
@@ -16,14 +28,32 @@ pub(crate) struct Matrix<T> {
 }
 
 impl<T: Field> Matrix<T> {
-    pub fn from_fn(rows: usize, columns: usize, element: impl Fn(usize, usize) -> T) -> Self {
+    pub fn zeros(rows: usize, columns: usize) -> Self {
         let charge = Charge::for_vectors((rows * columns).saturating_mul(size_of::<T>()));
-        let data = (0..rows * columns).map(|at| element(at % rows, at / rows)).collect();
-        Self { rows, columns, charge, data }
+        Self { rows, columns, charge, data: bytemuck::zeroed_vec(rows * columns) }
+    }
+
+    pub fn from_fn(rows: usize, columns: usize, element: impl Fn(usize, usize) -> T) -> Self {
+        let mut matrix = Self::zeros(rows, columns);
+        for j in 0..if rows == 0 { 0 } else { columns } {
+            matrix.column_mut(j).iter_mut().enumerate().for_each(|(i, x)| *x = element(i, j));
+        }
+        matrix
+    }
+
+    pub fn from_block(block: Block<'_, T>) -> Self {
+        let mut matrix = Self::zeros(block.grid.rows, block.grid.columns);
+        if !matrix.data.is_empty() {
+            let convert = |x: T| if block.is_conjugated { x.conjugate() } else { x };
+            copy_by_columns(block.elements, block.grid, &mut matrix.data, convert);
+        }
+        matrix
     }
 
     pub fn identity(rows: usize, columns: usize) -> Self {
-        Self::from_fn(rows, columns, |i, j| if i == j { T::ONE } else { T::ZERO })
+        let mut matrix = Self::zeros(rows, columns);
+        (0..rows.min(columns)).for_each(|k| matrix[(k, k)] = T::ONE);
+        matrix
     }
 
     pub fn rows(&self) -> usize {
@@ -35,8 +65,54 @@ impl<T: Field> Matrix<T> {
     }
 
     /// Column after column.
-    pub fn elements(&self) -> &[T] {
-        &self.data
+    pub fn elements_mut(&mut self) -> &mut [T] {
+        &mut self.data
+    }
+
+    pub fn into_elements(self) -> Vec<T> {
+        self.data
+    }
+
+    pub fn block(&self) -> Block<'_, T> {
+        Block {
+            elements: &self.data,
+            grid: Grid::by_columns(self.rows, self.columns),
+            is_conjugated: false,
+        }
+    }
+
+    pub fn part_mut(&mut self, rows: Range<usize>, columns: Range<usize>) -> Columns<'_, T> {
+        let elements =
+            self.data.get_mut(columns.start * self.rows + rows.start..).unwrap_or_default();
+        Columns { elements, rows: rows.len(), count: columns.len(), stride: self.rows }
+    }
+
+    pub fn rotations(&mut self) -> Rotations<'_> {
+        Rotations::new(Level::best(), &mut self.data, self.columns)
+    }
+
+    /// In `rows`, takes from column `j` a multiple of each of the `others`, which are at most a panel on one side of it.
+    pub fn subtract_columns(
+        &mut self,
+        rows: Range<usize>,
+        j: usize,
+        others: Range<usize>,
+        factor: impl Fn(&Self, usize) -> T,
+    ) {
+        if others.is_empty() {
+            return;
+        }
+        let mut factors = [T::ZERO; PANEL];
+        others.clone().zip(&mut factors).for_each(|(k, out)| *out = -factor(self, k));
+        let (stride, start) = (self.rows, |column: usize| column * self.rows + rows.start);
+        let (own, first) = (start(j), start(others.start));
+        let (low, high) = self.data.split_at_mut(own.max(first));
+        let (sum, elements) =
+            if own < first { (&mut low[own..], high) } else { (high, &mut low[first..]) };
+        Sweep { updates: [], projections: None, combination: Some((&factors, sum)) }.run(
+            Level::best(),
+            Columns { elements, rows: rows.len(), count: others.len(), stride },
+        );
     }
 
     pub fn column(&self, j: usize) -> &[T] {
@@ -63,7 +139,8 @@ impl<T: Field> Matrix<T> {
     }
 
     pub fn swap_rows(&mut self, i: usize, k: usize) {
-        (0..self.columns).for_each(|j| self.column_mut(j).swap(i, k));
+        spend(self.columns);
+        (0..self.columns).for_each(|j| self.data.swap(j * self.rows + i, j * self.rows + k));
     }
 
     pub fn swap_columns(&mut self, j: usize, k: usize) {
@@ -87,12 +164,8 @@ impl<T: Field> Matrix<T> {
         Matrix { rows: self.rows, columns: self.columns, charge, data }
     }
 
-    pub fn transposed(&self) -> Self {
-        Self::from_fn(self.columns, self.rows, |i, j| self[(j, i)])
-    }
-
     pub fn adjoint(&self) -> Self {
-        Self::from_fn(self.columns, self.rows, |i, j| self[(j, i)].conjugate())
+        Self::from_block(self.block().transposed().conjugated())
     }
 
     /// Reverses the order of the rows and of the columns, which exchanges the triangles.
@@ -107,11 +180,15 @@ impl<T: Field> Matrix<T> {
     /// Scales a very large or very small matrix by a power of two, so that an iteration can square
     /// its elements. Returns the factor that undoes this.
     pub fn moderate(&mut self) -> f64 {
-        let largest = self.data.iter().map(|x| x.re().abs().max(x.im().abs())).fold(0.0, f64::max);
+        // Sizes are in the order of their bits, whose maximum vectorises.
+        let parts: &[u64] = bytemuck::cast_slice(&self.data);
+        let largest = f64::from_bits(parts.iter().fold(0, |most, bits| most.max(bits << 1)) >> 1);
         let exponent = libm::frexp(largest).1;
         let excess = exponent - exponent.clamp(-100, 100);
-        let factor = libm::scalbn(1.0, -excess);
-        self.data.iter_mut().for_each(|x| *x = x.times(factor));
+        if excess != 0 {
+            let factor = libm::scalbn(1.0, -excess);
+            self.data.iter_mut().for_each(|x| *x = x.times(factor));
+        }
         libm::scalbn(1.0, excess)
     }
 }
@@ -127,5 +204,32 @@ impl<T> Index<(usize, usize)> for Matrix<T> {
 impl<T> IndexMut<(usize, usize)> for Matrix<T> {
     fn index_mut(&mut self, (i, j): (usize, usize)) -> &mut T {
         &mut self.data[j * self.rows + i]
+    }
+}
+
+/// Writes the matrix that `grid` finds in `from`, which is not empty, column after column.
+pub(super) fn copy_by_columns<S: Copy, T>(
+    from: &[S],
+    grid: Grid,
+    to: &mut [T],
+    convert: impl Fn(S) -> T,
+) {
+    let Grid { rows, columns, .. } = grid;
+    spend(rows * columns);
+    if grid.down == 1 {
+        for j in 0..columns {
+            let pairs = to[j * rows..][..rows].iter_mut().zip(&from[grid.at(0, j)..][..rows]);
+            pairs.for_each(|(out, &x)| *out = convert(x));
+        }
+        return;
+    }
+    let mut top = 0;
+    while top < rows {
+        let bottom = rows.min(top + COPIED_ROWS);
+        for j in 0..columns {
+            let run = &mut to[j * rows..][top..bottom];
+            run.iter_mut().zip(top..).for_each(|(out, i)| *out = convert(from[grid.at(i, j)]));
+        }
+        top = bottom;
     }
 }

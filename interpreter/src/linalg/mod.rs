@@ -1,21 +1,32 @@
-//! Matrix decompositions and the Fourier transform, on plain `f64` and complex numbers. Ops and custom calls share them.
+//! Matrix decompositions, on plain `f64` and complex numbers. Ops and custom calls share them, and so do the engines.
 //!
 //! The decompositions keep LAPACK's conventions and take its steps for small matrices, so that pivots, the order of
-//! eigenvalues and the signs of vectors usually agree too.
+//! eigenvalues and the signs of vectors usually agree too. Their inner loops are those of `kernels::columns`.
 
+mod batch;
 mod bidiagonal;
-pub(crate) mod dft;
-pub(crate) mod eigen;
-pub(crate) mod field;
-pub(crate) mod hermitian;
-pub(crate) mod hessenberg;
-pub(crate) mod jacobi;
-pub(crate) mod matrix;
-pub(crate) mod qr;
-pub(crate) mod reflector;
+mod eigen;
+mod elimination;
+mod field;
+mod hermitian;
+mod hessenberg;
+mod jacobi;
+mod matrix;
+mod orthogonal;
+mod problem;
+mod qr;
+mod reflector;
 mod rotation;
-pub(crate) mod schur;
-pub(crate) mod solve;
-pub(crate) mod svd;
+mod routine;
+mod schur;
+mod small;
+mod solve;
+mod svd;
 #[cfg(test)]
 mod tests;
+mod tridiagonal;
+
+pub(crate) use batch::Batch;
+pub(crate) use routine::Routine;
+pub(crate) use solve::{Side, Transposition, Triangle, TriangularSystem};
+pub(crate) use svd::{Driver, Vectors};

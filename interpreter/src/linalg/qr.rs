@@ -2,18 +2,26 @@
 
 use super::field::{Field, norm, position_of_largest};
 use super::matrix::Matrix;
-use super::reflector::{Reflector, apply_product};
+use super::orthogonal::{BUNCH, apply_product};
+use super::reflector::Reflector;
 use super::solve::Side;
 
 /// `geqrf`: `R` and the packed reflectors replace `a`.
 pub(crate) fn qr<T: Field>(a: &mut Matrix<T>) -> Vec<Reflector<T>> {
-    (0..a.rows().min(a.columns())).map(|k| eliminate_column(a, k)).collect()
+    let (steps, columns) = (a.rows().min(a.columns()), a.columns());
+    let mut reflectors = Vec::with_capacity(steps);
+    for start in (0..steps).step_by(BUNCH) {
+        let end = steps.min(start + BUNCH);
+        reflectors.extend((start..end).map(|k| eliminate_column(a, k, end)));
+        apply_product(&reflectors[start..], true, a, end..columns);
+    }
+    reflectors
 }
 
-/// Zeroes column `k` below the diagonal.
-pub(crate) fn eliminate_column<T: Field>(a: &mut Matrix<T>, k: usize) -> Reflector<T> {
+/// Zeroes column `k` below the diagonal, and reflects the later columns before `end`.
+fn eliminate_column<T: Field>(a: &mut Matrix<T>, k: usize, end: usize) -> Reflector<T> {
     let reflector = Reflector::pack(a, k..a.rows(), k);
-    reflector.apply_adjoint_left(a, k + 1..a.columns());
+    reflector.apply_adjoint_left(a, k + 1..end);
     reflector
 }
 
@@ -37,7 +45,7 @@ pub(crate) fn pivoted_qr<T: Field>(
             a.swap_columns(k, j);
             order.swap(k, j);
         }
-        reflectors.push(eliminate_column(a, k));
+        reflectors.push(eliminate_column(a, k, a.columns()));
     }
     (reflectors, order)
 }
@@ -52,11 +60,7 @@ pub(crate) fn multiply_by_q<T: Field>(
     if side == Side::Right {
         return multiply_by_q(reflectors, c.adjoint(), Side::Left, !adjoint).adjoint();
     }
-    if adjoint {
-        let columns = c.columns();
-        reflectors.iter().for_each(|reflector| reflector.apply_adjoint_left(&mut c, 0..columns));
-    } else {
-        apply_product(reflectors, &mut c);
-    }
+    let columns = 0..c.columns();
+    apply_product(reflectors, adjoint, &mut c, columns);
     c
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::field::Field;
+use kernels::columns::Rotations;
+
+use super::field::{Field, hypot};
 use super::matrix::Matrix;
 
 /// Maps `(x, y)` to `(cos * x + sin * y, cos * y - sin * x)`.
@@ -16,16 +18,23 @@ impl Rotation {
     pub const IDENTITY: Self = Self { cos: 1.0, sin: 0.0 };
 
     /// The rotation that maps `(x, y)` to `(r, 0)`, and `r`. The signs are those of `lartg`.
+    #[inline]
     pub fn zeroing(x: f64, y: f64) -> (Self, f64) {
         if y == 0.0 {
             return (Self::IDENTITY, x);
         }
-        let r = if x == 0.0 { y.abs() } else { libm::hypot(x, y).copysign(x) };
+        let r = if x == 0.0 { y.abs() } else { hypot(x, y).copysign(x) };
         (Self { cos: x / r, sin: y / r }, r)
     }
 
     pub fn apply<T: Field>(self, x: T, y: T) -> (T, T) {
         (x.times(self.cos) + y.times(self.sin), y.times(self.cos) - x.times(self.sin))
+    }
+
+    /// Has columns `j` and `k` rotated later, with many others.
+    #[inline]
+    pub fn queue(self, rotations: &mut Rotations, j: usize, k: usize) {
+        rotations.push(j, k, self.cos, self.sin);
     }
 
     pub fn apply_to_columns<T: Field>(self, a: &mut Matrix<T>, j: usize, k: usize) {

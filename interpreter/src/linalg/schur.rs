@@ -8,7 +8,8 @@ use num_complex::Complex64;
 use super::field::Field;
 use super::hessenberg::{Isolation, hessenberg};
 use super::matrix::Matrix;
-use super::reflector::{Reflector, product};
+use super::orthogonal::product;
+use super::reflector::Reflector;
 use super::rotation::Rotation;
 
 const SWEEPS_PER_ROW: usize = 30;

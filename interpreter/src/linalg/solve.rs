@@ -1,9 +1,10 @@
-//! LU and Cholesky factorizations, and triangular and tridiagonal solves.
-//!
-//! An `info` is 0, or the position, counted from 1, of the pivot at which a routine failed.
+//! Triangular and tridiagonal solves.
 
-use super::field::{Field, add_multiple, position_of_largest};
-use super::matrix::Matrix;
+use kernels::columns::{Block, Product};
+use kernels::simd::Level;
+
+use super::field::{Field, divide};
+use super::matrix::{Matrix, panels};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Triangle {
@@ -24,52 +25,6 @@ pub(crate) enum Transposition {
     Adjoint,
 }
 
-/// `getrf`: LU with partial pivoting. Returns the row that each step swapped in, and `info`.
-pub(crate) fn lu<T: Field>(a: &mut Matrix<T>) -> (Vec<usize>, usize) {
-    let (mut pivots, mut info) = (Vec::new(), 0);
-    for k in 0..a.rows().min(a.columns()) {
-        let row = k + position_of_largest(a.column(k)[k..].iter().map(|x| x.size()));
-        pivots.push(row);
-        a.swap_rows(k, row);
-        let pivot = a[(k, k)];
-        if pivot != T::ZERO {
-            a.column_mut(k)[k + 1..].iter_mut().for_each(|x| *x = x.over(pivot));
-        } else if info == 0 {
-            info = k + 1;
-        }
-        for j in k + 1..a.columns() {
-            let (multipliers, column) = a.column_pair(k, j);
-            let factor = -column[k];
-            add_multiple(&mut column[k + 1..], factor, &multipliers[k + 1..]);
-        }
-    }
-    (pivots, info)
-}
-
-/// `potrf`: the Cholesky factor replaces one triangle, and the other is left alone. Returns `info`.
-pub(crate) fn cholesky<T: Field>(a: &mut Matrix<T>, triangle: Triangle) -> usize {
-    if triangle == Triangle::Upper {
-        *a = a.transposed();
-        let info = cholesky(a, Triangle::Lower);
-        *a = a.transposed();
-        return info;
-    }
-    for j in 0..a.columns() {
-        for k in 0..j {
-            let (done, column) = a.column_pair(k, j);
-            add_multiple(&mut column[j..], -done[j].conjugate(), &done[j..]);
-        }
-        let square = a[(j, j)].re();
-        if square <= 0.0 || square.is_nan() {
-            return j + 1;
-        }
-        let root = T::from(square.sqrt());
-        a[(j, j)] = root;
-        a.column_mut(j)[j + 1..].iter_mut().for_each(|x| *x = x.over(root));
-    }
-    0
-}
-
 /// The system `op(a) * x = b` or `x * op(a) = b`, in which `a` is triangular.
 #[derive(Clone, Copy)]
 pub(crate) struct TriangularSystem {
@@ -80,45 +35,49 @@ pub(crate) struct TriangularSystem {
 }
 
 impl TriangularSystem {
-    /// `trsm`.
-    pub fn solve<T: Field>(self, mut a: Matrix<T>, b: Matrix<T>) -> Matrix<T> {
-        // Transposing both sides turns a system from the right into one from the left.
-        let from_right = self.side == Side::Right;
-        let transposed = (self.transposition != Transposition::None) != from_right;
-        if self.transposition == Transposition::Adjoint {
-            a = a.map(T::conjugate);
-        }
-        if transposed {
-            a = a.transposed();
-        }
-        let mut x = if from_right { b.transposed() } else { b };
-        if (self.triangle == Triangle::Lower) != transposed {
-            self.substitute_forward(&a, &mut x);
-        } else {
-            a.flip();
-            x.flip();
-            self.substitute_forward(&a, &mut x);
-            x.flip();
-        }
-        if from_right { x.transposed() } else { x }
+    pub(super) fn is_transposed(self) -> bool {
+        self.transposition != Transposition::None
     }
 
-    fn substitute_forward<T: Field>(self, lower: &Matrix<T>, x: &mut Matrix<T>) {
-        for j in 0..x.columns() {
-            let column = x.column_mut(j);
-            for k in 0..column.len() {
+    /// `trsm`. The solution replaces `x`, which is `b` for a system from the right, and else its transpose.
+    pub(super) fn solve<T: Field>(self, a: Block<'_, T>, x: &mut Matrix<T>) {
+        // Transposing both sides turns a system from the left into one from the right.
+        let transposes = self.is_transposed() != (self.side == Side::Left);
+        let a = if transposes { a.transposed() } else { a };
+        let a = if self.transposition == Transposition::Adjoint { a.conjugated() } else { a };
+        let goes_forward = (self.triangle == Triangle::Upper) != transposes;
+        let (rows, n) = (0..x.rows(), x.columns());
+        if rows.is_empty() {
+            return;
+        }
+        for steps in panels(n) {
+            let (own, done) = match goes_forward {
+                true => (steps.clone(), 0..steps.start),
+                false => (n - steps.end..n - steps.start, n - steps.start..n),
+            };
+            if !done.is_empty() {
+                Product::new(
+                    Level::best(),
+                    x.block().part(rows.clone(), done.clone()),
+                    a.part(done, own.clone()),
+                )
+                .subtract_from(x.part_mut(rows.clone(), own.clone()));
+            }
+            for step in steps {
+                let j = if goes_forward { step } else { n - 1 - step };
+                let others = if goes_forward { own.start..j } else { j + 1..own.end };
+                x.subtract_columns(rows.clone(), j, others, |_, k| a.get(k, j));
                 if !self.unit_diagonal {
-                    column[k] = column[k].over(lower[(k, k)]);
+                    divide(x.column_mut(j), a.get(j, j));
                 }
-                let factor = -column[k];
-                add_multiple(&mut column[k + 1..], factor, &lower.column(k)[k + 1..]);
             }
         }
     }
 }
 
 /// `gtsv`: elimination with partial pivoting. The solution replaces `b`, and the three diagonals of
-/// the upper factor replace `diagonal`, `above` and `below`. Returns `info`.
+/// the upper factor replace `diagonal`, `above` and `below`. Returns 0, or the position of a zero pivot, counted
+/// from 1.
 ///
 /// With a `perturbation`, a pivot of zero is no failure: it becomes that share of the largest element.
 pub(crate) fn solve_tridiagonal<T: Field>(

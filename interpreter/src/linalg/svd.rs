@@ -1,10 +1,14 @@
 //! The singular value decomposition.
 
+use kernels::columns::Sweep;
+use kernels::simd::Level;
+
 use super::bidiagonal::Bidiagonal;
 use super::field::Field;
 use super::matrix::Matrix;
-use super::qr::{eliminate_column, qr};
-use super::reflector::{Reflector, apply_product, product};
+use super::orthogonal::{apply_product, product};
+use super::qr::qr;
+use super::reflector::Reflector;
 
 /// Which singular vectors are wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +74,7 @@ pub(crate) fn svd<T: Field>(
         let factor = if wide { &mut v } else { &mut u };
         let mut padded = Matrix::identity(long, long_columns);
         (0..short).for_each(|j| padded.column_mut(j)[..short].copy_from_slice(factor.column(j)));
-        apply_product(&reflectors, &mut padded);
+        apply_product(&reflectors, false, &mut padded, 0..long_columns);
         *factor = padded;
     }
     Some(Svd { values: d.into_iter().map(|value| value * scale).collect(), u, v })
@@ -79,17 +83,40 @@ pub(crate) fn svd<T: Field>(
 /// Reduces a matrix that is not wide; `u` gets `u_columns` columns.
 fn bidiagonalize<T: Field>(mut a: Matrix<T>, vectors: Vectors, u_columns: usize) -> Bidiagonal<T> {
     let (m, n) = (a.rows(), a.columns());
-    let (mut d, mut e, mut left, mut right) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut d, mut e) = (Vec::with_capacity(n), Vec::with_capacity(n));
+    let (mut left, mut right) = (Vec::with_capacity(n), Vec::with_capacity(n));
+    let mut room = vec![T::ZERO; m + 3 * n];
+    let (image, rest) = room.split_at_mut(m);
+    let (factors, rest) = rest.split_at_mut(n);
+    let (changes, row) = rest.split_at_mut(n);
+    // Each reflection changes the matrix in the pass that the next one needs anyway.
     for k in 0..n {
-        left.push(eliminate_column(&mut a, k));
+        let rest = k + 1..n;
+        a.column_mut(k)[k..].iter_mut().zip(&image[k..]).for_each(|(x, &y)| *x += y * factors[k]);
+        let down = Reflector::pack(&mut a, k..m, k);
         d.push(a[(k, k)].re());
-        if k + 1 < n {
-            let row: Vec<T> = (k + 1..n).map(|j| a[(k, j)].conjugate()).collect();
-            let (reflector, beta) = Reflector::zeroing(k + 1, &row);
-            reflector.apply_right(&mut a, k + 1..m);
-            right.push(reflector);
+        if !rest.is_empty() {
+            let (changes, row) = (&mut changes[rest.clone()], &mut row[rest.clone()]);
+            let updates = [(&image[k..], &factors[rest.clone()])];
+            Sweep { updates, projections: Some((&down.v, changes)), combination: None }
+                .run(Level::best(), a.part_mut(k..m, rest.clone()));
+            for ((j, change), x) in rest.clone().zip(&mut *changes).zip(&mut *row) {
+                *change *= -down.factor(true);
+                *x = (a[(k, j)] + *change).conjugate();
+            }
+            let (across, beta) = Reflector::zeroing(k + 1, row);
+            image.fill(T::ZERO);
+            let combination = Some((&across.v[..], &mut image[k + 1..]));
+            Sweep { updates: [(&down.v[1..], changes)], projections: None, combination }
+                .run(Level::best(), a.part_mut(k + 1..m, rest.clone()));
+            factors[rest]
+                .iter_mut()
+                .zip(&across.v)
+                .for_each(|(x, v)| *x = -across.tau * v.conjugate());
+            right.push(across);
             e.push(beta);
         }
+        left.push(down);
     }
     if vectors == Vectors::None {
         return Bidiagonal { d, e, u: Matrix::identity(0, n), v: Matrix::identity(0, n) };

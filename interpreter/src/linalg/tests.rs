@@ -1,19 +1,22 @@
 //! Each factorization is multiplied out again, for real and complex matrices of many kinds.
 
 use num_complex::Complex64;
+use scalar::Scalar;
 
 use super::eigen::Eigen;
 use super::field::{Field, inner_product, norm};
-use super::hermitian::{hermitian_eigen, tridiagonalize};
+use super::hermitian::hermitian_eigen;
 use super::hessenberg::hessenberg;
-use super::matrix::Matrix;
+use super::matrix::{Matrix, PANEL};
+use super::orthogonal::product;
 use super::qr::{multiply_by_q, pivoted_qr, qr};
-use super::reflector::{Reflector, product, taus};
+use super::reflector::{Reflector, taus};
 use super::schur::{QrSweep, Schur, schur};
-use super::solve::{
-    Side, Transposition, Triangle, TriangularSystem, cholesky, lu, solve_tridiagonal,
-};
+use super::solve::{Side, Transposition, Triangle, TriangularSystem, solve_tridiagonal};
 use super::svd::{Driver, Svd, Vectors, svd};
+use super::tridiagonal::tridiagonalize;
+use super::{Batch, Routine};
+use crate::{Layout, Tensor};
 
 const SIZES: [usize; 7] = [0, 1, 2, 3, 4, 7, 12];
 const EPSILON: f64 = f64::EPSILON;
@@ -25,12 +28,58 @@ fn noise(seed: usize) -> f64 {
 }
 
 fn random<T: Field>(m: usize, n: usize, seed: usize) -> Matrix<T> {
-    let part = |i, j, part| noise((((seed * 16 + m) * 16 + i) * 16 + j) * 2 + part);
+    let part = |i, j, part| noise((((seed * 128 + m) * 128 + i) * 128 + j) * 2 + part);
     Matrix::from_fn(m, n, |i, j| T::from_parts(part(i, j, 0), part(i, j, 1)))
 }
 
 fn keep<T: Field>(a: &Matrix<T>, kept: impl Fn(usize, usize) -> bool) -> Matrix<T> {
     Matrix::from_fn(a.rows(), a.columns(), |i, j| if kept(i, j) { a[(i, j)] } else { T::ZERO })
+}
+
+fn transposed<T: Field>(a: &Matrix<T>) -> Matrix<T> {
+    Matrix::from_block(a.block().transposed())
+}
+
+/// Runs a routine on a batch of eleven problems, of which only the one in the middle has these operands. Returns its
+/// matrix and its integer results, of the given lengths. Alone and with threads, it must have the same bits.
+fn in_batch<T: Field>(
+    routine: Routine,
+    operands: &[&Matrix<T>],
+    integers: &[&[usize]],
+) -> (Matrix<T>, Vec<Vec<usize>>) {
+    let (scalar, last) =
+        (if T::IS_COMPLEX { Scalar::C128 } else { Scalar::F64 }, operands[operands.len() - 1]);
+    let run = |count: usize| {
+        let stack = |a: &&Matrix<T>| {
+            let one = |at| if at == count / 2 { transposed(a) } else { a.map(|_| T::ONE) };
+            let elements = (0..count).flat_map(|at| one(at).into_elements()).collect();
+            Tensor::from_vec(scalar, &[count, a.rows(), a.columns()], elements)
+        };
+        let tensors: Vec<Tensor> = operands.iter().map(stack).collect();
+        let layouts =
+            Vec::from_iter(tensors.iter().map(|it| Layout::new(scalar, it.shape()).unwrap()));
+        let others = integers
+            .iter()
+            .map(|shape| Layout::new(Scalar::I32, &[&[count], *shape].concat()).unwrap());
+        let results = Vec::from_iter(layouts.last().cloned().into_iter().chain(others));
+        let results = Batch::new(routine, 1, &layouts, &results).on_tensors(&tensors);
+        let middle = |it: &Tensor| {
+            it.bytes()[it.bytes().len() / count * (count / 2)..][..it.bytes().len() / count]
+                .to_vec()
+        };
+        Vec::from_iter(results.iter().map(middle))
+    };
+    let results = kernels::parallel::with_eager_threads(2, || run(1));
+    if last.rows() < PANEL {
+        assert!(results == kernels::parallel::with_eager_threads(2, || run(11)));
+    }
+    let elements: Vec<T> = bytemuck::pod_collect_to_vec(&results[0]);
+    let numbers = |bytes: &Vec<u8>| {
+        bytemuck::pod_collect_to_vec::<_, i32>(bytes).iter().map(|&x| x as usize).collect()
+    };
+    let matrix =
+        Matrix::from_fn(last.rows(), last.columns(), |i, j| elements[i * last.columns() + j]);
+    (matrix, results[1..].iter().map(numbers).collect())
 }
 
 /// Dense, sparse, singular, defective, cyclic, graded, huge and tiny matrices.
@@ -56,8 +105,14 @@ fn samples<T: Field>(m: usize, n: usize) -> Vec<Matrix<T>> {
     samples
 }
 
-fn shapes() -> impl Iterator<Item = (usize, usize)> {
-    SIZES.into_iter().flat_map(|m| SIZES.map(|n| (m, n)))
+/// Small ones of every kind, and some that are large enough to be taken in blocks.
+fn rectangles<T: Field>() -> impl Iterator<Item = Matrix<T>> {
+    let small = SIZES.into_iter().flat_map(|m| SIZES.map(|n| samples(m, n))).flatten();
+    small.chain([random(58, 51, 0), random(50, 67, 0)])
+}
+
+fn squares<T: Field>() -> impl Iterator<Item = Matrix<T>> {
+    SIZES.into_iter().flat_map(|n| samples(n, n)).chain([random(43, 43, 0)])
 }
 
 fn times<T: Field>(a: &Matrix<T>, b: &Matrix<T>) -> Matrix<T> {
@@ -122,44 +177,50 @@ macro_rules! for_both_fields {
 
 for_both_fields! {
     fn lu_multiplies_to_the_permuted_matrix<T>() {
-        for mut a in shapes().flat_map(|(m, n)| samples::<T>(m, n)) {
-            let mut packed = a.clone();
-            let (pivots, info) = lu(&mut packed);
-            let k = pivots.len();
+        for mut a in rectangles::<T>() {
+            let k = a.rows().min(a.columns());
+            let (packed, integers) = in_batch(Routine::Getrf, &[&a], &[&[k], &[]]);
+            let (pivots, info) = (&integers[0], integers[1][0]);
             let l = Matrix::from_fn(a.rows(), k, |i, j| if i > j { packed[(i, j)] } else { f64::from(i == j).into() });
             let u = Matrix::from_fn(k, a.columns(), |i, j| if i <= j { packed[(i, j)] } else { T::ZERO });
-            pivots.iter().enumerate().for_each(|(i, &row)| a.swap_rows(i, row));
+            pivots.iter().enumerate().for_each(|(i, &row)| a.swap_rows(i, row - 1));
             assert_close(&times(&l, &u), &a);
             assert_eq!(info, (0..k).position(|i| u[(i, i)] == T::ZERO).map_or(0, |i| i + 1));
         }
     }
 
     fn cholesky_reads_one_triangle_and_reports_the_failing_minor<T>() {
-        let root = random::<T>(5, 9, 0);
-        let mut a = times(&root, &root.adjoint());
-        let (mut lower, mut upper) = (only(&a, Triangle::Lower), only(&a, Triangle::Upper));
-        assert_eq!((cholesky(&mut lower, Triangle::Lower), cholesky(&mut upper, Triangle::Upper)), (0, 0));
-        let (lower, upper) = (keep(&lower, |i, j| i >= j), keep(&upper, |i, j| i <= j));
-        assert_close(&times(&lower, &lower.adjoint()), &a);
-        assert_close(&upper, &lower.adjoint());
-        a[(2, 2)] = T::ZERO;
-        assert_eq!(cholesky(&mut a, Triangle::Lower), 3);
+        for n in [5, 19, 53] {
+            let root = random::<T>(n, n + 4, 0);
+            let mut a = times(&root, &root.adjoint());
+            let factor = |triangle| in_batch(Routine::Cholesky(triangle), &[&only(&a, triangle)], &[]).0;
+            let (lower, upper) = (factor(Triangle::Lower), factor(Triangle::Upper));
+            assert_close(&times(&lower, &lower.adjoint()), &a);
+            assert_close(&upper, &lower.adjoint());
+            let (packed, info) = in_batch(Routine::Potrf(Triangle::Lower), &[&a], &[&[]]);
+            assert_eq!((keep(&packed, |i, j| i < j), info[0][0]), (keep(&a, |i, j| i < j), 0));
+            a[(n - 3, n - 3)] = T::ZERO;
+            assert_eq!(in_batch(Routine::Potrf(Triangle::Upper), &[&a], &[&[]]).1, [[n - 2]]);
+            let failed = in_batch(Routine::Cholesky(Triangle::Lower), &[&a], &[]).0;
+            assert!(failed.into_elements().iter().all(|x| x.re().is_nan()));
+        }
     }
 
     fn triangular_systems_are_solved_in_every_mode<T>() {
-        for mode in 0..24 {
+        for (mode, n) in (0..24).flat_map(|mode| [4, 9, 51].map(|n| (mode, n))) {
             let system = TriangularSystem {
                 side: [Side::Left, Side::Right][mode % 2],
                 triangle: [Triangle::Lower, Triangle::Upper][mode / 2 % 2],
                 unit_diagonal: mode / 4 % 2 == 1,
                 transposition: [Transposition::None, Transposition::Transpose, Transposition::Adjoint][mode / 8],
             };
-            let stored = only(&random::<T>(4, 4, 1), system.triangle);
+            let mut stored = only(&random::<T>(n, n, 1), system.triangle);
+            (0..n).for_each(|i| stored[(i, i)] += 3.0.into());
             let mut a = keep(&stored, |i, j| !stored[(i, j)].re().is_nan());
-            (0..4).filter(|_| system.unit_diagonal).for_each(|i| a[(i, i)] = T::ONE);
-            let a = [a.clone(), a.transposed(), a.adjoint()][mode / 8].clone();
-            let b = if system.side == Side::Left { random(4, 3, 2) } else { random(3, 4, 2) };
-            let x = system.solve(stored, b.clone());
+            (0..n).filter(|_| system.unit_diagonal).for_each(|i| a[(i, i)] = T::ONE);
+            let a = [a.clone(), transposed(&a), a.adjoint()][mode / 8].clone();
+            let b = if system.side == Side::Left { random(n, 3, 2) } else { random(3, n, 2) };
+            let x = in_batch(Routine::Trsm(system), &[&stored, &b], &[]).0;
             assert_within(&if system.side == Side::Left { times(&a, &x) } else { times(&x, &a) }, &b, size(&x));
         }
     }
@@ -177,7 +238,7 @@ for_both_fields! {
     }
 
     fn qr_multiplies_to_the_matrix<T>() {
-        for a in shapes().flat_map(|(m, n)| samples::<T>(m, n)) {
+        for a in rectangles::<T>() {
             let mut packed = a.clone();
             let taus = taus(&qr(&mut packed));
             let (reflectors, r) = (Reflector::unpack_all(&packed, &taus), keep(&packed, |i, j| i <= j));
@@ -216,9 +277,10 @@ for_both_fields! {
     }
 
     fn hermitian_eigenvectors_diagonalize<T>() {
-        for a in SIZES.into_iter().flat_map(|n| samples::<T>(n, n)).map(|a| hermitian(&a)) {
+        for a in squares::<T>().map(|a| hermitian(&a)) {
             for triangle in [Triangle::Lower, Triangle::Upper] {
-                let (values, vectors) = hermitian_eigen(&only(&a, triangle), triangle, EPSILON).unwrap();
+                let (values, vectors) = hermitian_eigen(only(&a, triangle), triangle, true, EPSILON).unwrap();
+                assert_eq!(hermitian_eigen(a.clone(), triangle, false, EPSILON).unwrap().0, values);
                 assert!(values.is_sorted());
                 assert_orthonormal(&vectors);
                 assert_close(&similar(&vectors, &diagonal(a.rows(), a.rows(), &values)), &a);
@@ -227,7 +289,7 @@ for_both_fields! {
     }
 
     fn svd_multiplies_to_the_matrix<T>() {
-        for a in shapes().flat_map(|(m, n)| samples::<T>(m, n)) {
+        for a in rectangles::<T>() {
             for (vectors, driver) in [(Vectors::Thin, Driver::Gesvd), (Vectors::Full, Driver::Gesdd)] {
                 let Svd { values, u, v } = svd(a.clone(), vectors, driver, EPSILON).unwrap();
                 assert!(values.iter().rev().is_sorted() && values.iter().all(|&value| value >= 0.0));
@@ -240,7 +302,7 @@ for_both_fields! {
     }
 
     fn schur_form_is_similar_and_triangular<T>() {
-        for a in SIZES.into_iter().flat_map(|n| samples::<T>(n, n)) {
+        for a in squares::<T>() {
             let Schur { t, z } = schur(a.clone(), EPSILON).unwrap();
             assert_orthonormal(&z);
             assert_close(&similar(&z, &t), &a);
@@ -250,7 +312,7 @@ for_both_fields! {
     }
 
     fn eigenvectors_are_scaled_by_their_values<T>() {
-        for a in SIZES.into_iter().flat_map(|n| samples::<T>(n, n)) {
+        for a in squares::<T>() {
             let eigen = Eigen::new(a.clone(), EPSILON).unwrap();
             let (a, n) = (a.map(T::to_complex), a.rows());
             let values = diagonal(n, n, &eigen.values());
@@ -265,7 +327,7 @@ for_both_fields! {
         for bad in [f64::NAN, f64::INFINITY] {
             let mut a = random::<T>(4, 4, 0);
             a[(2, 1)] = bad.into();
-            assert!(hermitian_eigen(&a, Triangle::Lower, EPSILON).is_none());
+            assert!(hermitian_eigen(a.clone(), Triangle::Lower, true, EPSILON).is_none());
             assert!(svd(a.clone(), Vectors::Full, Driver::Gesdd, EPSILON).is_none());
             assert!(schur(a.clone(), EPSILON).is_none());
             assert!(Eigen::new(a, EPSILON).is_none());

@@ -12,8 +12,13 @@ use crate::runtime::statistics::Manner;
 use crate::{Result, Value, Values};
 
 /// The values of one call of a function.
-#[derive(Default)]
-pub(crate) struct Frame(FxHashMap<ValueId, Value>);
+pub(crate) struct Frame(FxHashMap<ValueId, Value>, Evaluator);
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self::new(super::evaluate)
+    }
+}
 
 /// `scope` holds the values, and runs the regions of the ops.
 pub(crate) fn run_region(
@@ -42,6 +47,10 @@ pub(crate) fn run_region(
 }
 
 impl Frame {
+    pub(crate) fn new(evaluator: Evaluator) -> Self {
+        Self(FxHashMap::default(), evaluator)
+    }
+
     fn operands(&self, module: &VerifiedModule, id: OpId) -> Values {
         module[id].operand_values().map(|value| self.0[&value].clone()).collect()
     }
@@ -65,6 +74,6 @@ impl Regions for Frame {
     }
 
     fn evaluator(&self, _: bool) -> Evaluator {
-        super::evaluate
+        self.1
     }
 }

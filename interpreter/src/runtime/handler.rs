@@ -43,7 +43,7 @@ const SHAPE_OPERANDS: &str = "indices_of_shape_operands";
 ///
 /// No verifier knows what a target expects, so each accessor fails cleanly when the call has something else.
 pub struct Call<'c, 's, 'p> {
-    op: &'c CustomCall,
+    pub(crate) op: &'c CustomCall,
     pub(crate) context: &'c mut OpContext<'s, 'p>,
     operands: Vec<Value>,
     result_types: Vec<Type>,
@@ -117,7 +117,7 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
     /// An entry of a dictionary `backend_config`, of `mhlo.backend_config` or of `mhlo.attributes`, or else an
     /// attribute of the op.
     pub fn setting(&self, name: &str) -> Option<&'c Attribute> {
-        self.op.settings.iter().find(|setting| setting.name == name).map(|setting| &setting.value)
+        setting(self.op, name)
     }
 
     /// Every setting. The first of a name counts.
@@ -149,9 +149,7 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
         kind: &str,
         read: fn(&'c Attribute) -> Option<T>,
     ) -> Result<T> {
-        self.setting(name)
-            .and_then(read)
-            .ok_or_else(|| self.mismatch(format!("{kind} as the setting `{name}`")))
+        typed_setting(self.op, name, kind, read).map_err(|expected| self.mismatch(expected))
     }
 
     fn computation(&self, index: usize) -> Option<OpId> {
@@ -226,6 +224,20 @@ impl<'c, 's, 'p> Call<'c, 's, 'p> {
         let mut next = |_: &Type| Ok(leaves.next().expect("there is a result for each leaf"));
         self.context.result_types.iter().map(|ty| Value::assemble(ty, &mut next)).collect()
     }
+}
+
+pub(crate) fn setting<'c>(op: &'c CustomCall, name: &str) -> Option<&'c Attribute> {
+    op.settings.iter().find(|setting| setting.name == name).map(|setting| &setting.value)
+}
+
+/// An error says what was expected.
+pub(crate) fn typed_setting<'c, T>(
+    op: &'c CustomCall,
+    name: &str,
+    kind: &str,
+    read: fn(&'c Attribute) -> Option<T>,
+) -> std::result::Result<T, String> {
+    setting(op, name).and_then(read).ok_or_else(|| format!("{kind} as the setting `{name}`"))
 }
 
 /// `declared` with the sizes that `shape` lists, if it allows them.

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod chain;
 mod complex;
+pub(crate) mod doubles;
 mod link;
 pub(crate) mod narrow;
 mod pairs;

@@ -2,18 +2,18 @@
 //!
 //! All compute in `f64`, and round each result once.
 
-mod batch;
 mod routine;
 mod signature;
 
-use num_complex::Complex64;
+use dialect::ops::control::CustomCall;
 use scalar::Scalar;
 
-use self::batch::Problem;
-use self::routine::{NAMES, Routine};
+use self::routine::NAMES;
 use self::signature::Sizes;
 use super::{BuiltIn, Call, TargetClass};
-use crate::{Layout, Result, Tensor, Value, Values};
+use crate::linalg::{Batch, Routine};
+use crate::runtime::handler::setting;
+use crate::{Layout, Result, Value, Values};
 
 /// The element type that a target's name gives, and the routine's name for real matrices.
 fn parse(target: &str) -> Option<(Scalar, &'static str)> {
@@ -31,120 +31,94 @@ fn parse(target: &str) -> Option<(Scalar, &'static str)> {
 }
 
 pub(super) fn find(target: &str) -> Option<BuiltIn> {
-    use TargetClass::{Elimination, Orthogonal};
-    Some(match target {
-        "tridiagonal_solve_perturbed_ffi" => {
-            (Elimination, |call| of_any_type(call, Routine::PerturbedGtsv, Storage::ByColumns))
-        }
-        "LuDecomposition" => (Elimination, |call| of_any_type(call, Routine::Lu, Storage::Any)),
-        "Qr" => (Orthogonal, |call| of_any_type(call, Routine::Geqrf, Storage::Any)),
-        "ProductOfElementaryHouseholderReflectors" => {
-            (Orthogonal, |call| of_any_type(call, Routine::Orgqr, Storage::Any))
-        }
-        "Eigh" => (Orthogonal, |call| of_any_type(call, Routine::eigh(call)?, Storage::Any)),
+    let class = match target {
+        "tridiagonal_solve_perturbed_ffi" | "LuDecomposition" => TargetClass::Elimination,
+        "Qr" | "ProductOfElementaryHouseholderReflectors" | "Eigh" => TargetClass::Orthogonal,
         _ => match parse(target)?.1 {
-            "getrf" | "potrf" | "trsm" | "gtsv" => (Elimination, named_routine),
-            _ => (Orthogonal, named_routine),
+            "getrf" | "potrf" | "trsm" | "gtsv" => TargetClass::Elimination,
+            _ => TargetClass::Orthogonal,
         },
-    })
+    };
+    Some((class, evaluate))
 }
 
-fn named_routine(call: &mut Call) -> Result<Values> {
-    let (scalar, name) = parse(call.target()).expect("`find` knows the target");
-    evaluate(call, Routine::new(name, call)?, scalar, Storage::ByColumns)
-}
-
-/// For a target that has one name for all element types.
-fn of_any_type(call: &mut Call, routine: Routine, storage: Storage) -> Result<Values> {
-    match call.tensor(0)?.scalar() {
-        scalar @ (Scalar::F32 | Scalar::F64 | Scalar::C64 | Scalar::C128) => {
-            evaluate(call, routine, scalar, storage)
-        }
-        _ => Err(call.mismatch("tensors of `f32` or `f64`, real or complex")),
-    }
-}
-
-/// The layouts that a target needs. LAPACK sees memory, and XLA's own routines see tensors.
-#[derive(Clone, Copy, PartialEq)]
-enum Storage {
-    ByColumns,
-    Any,
-}
-
-fn evaluate(call: &mut Call, routine: Routine, scalar: Scalar, storage: Storage) -> Result<Values> {
-    let operands = (0..call.operands().len())
+fn evaluate(call: &mut Call) -> Result<Values> {
+    let tensors = (0..call.operands().len())
         .map(|index| call.tensor(index).cloned())
         .collect::<Result<Vec<_>>>()?;
-    let layouts = (0..call.result_types().len())
+    let operands = tensors
+        .iter()
+        .map(|tensor| Layout::new(tensor.scalar(), tensor.shape()))
+        .collect::<Result<Vec<_>>>()?;
+    let results = (0..call.result_types().len())
         .map(|index| call.result(index))
         .collect::<Result<Vec<_>>>()?;
-    let batch = check(call, routine, scalar, storage, &operands, &layouts)?;
-
-    let mut results: Vec<Tensor> =
-        layouts.iter().map(|layout| Tensor::zeros(layout.scalar, &layout.shape)).collect();
-    let count = if results.iter().all(Tensor::is_empty) { 0 } else { batch.iter().product() };
-    let epsilon = if scalar.part() == Scalar::F32 { f32::EPSILON.into() } else { f64::EPSILON };
-    let run = if scalar.is_complex() { Routine::run::<Complex64> } else { Routine::run::<f64> };
-    for position in 0..count {
-        call.context.process.poll()?;
-        run(
-            routine,
-            &mut Problem {
-                operands: &operands,
-                results: &mut results,
-                batch_rank: batch.len(),
-                position,
-                epsilon,
-            },
-        );
-    }
-    Ok(results.into_iter().map(Value::from).collect())
+    let batch =
+        checked(call.op, &operands, &results).map_err(|expected| call.mismatch(expected))?;
+    Ok(batch.on_tensors(&tensors).into_iter().map(Value::from).collect())
 }
 
-/// Returns the batch dimensions.
-fn check<'t>(
-    call: &Call,
-    routine: Routine,
-    scalar: Scalar,
-    storage: Storage,
-    operands: &'t [Tensor],
+/// What a call asks for, if it is one of these routines in the form that the routine expects.
+pub(crate) fn batch_of(
+    call: &CustomCall,
+    operands: &[Layout],
     results: &[Layout],
-) -> Result<&'t [usize]> {
+) -> Option<Batch> {
+    find(&call.target).and_then(|_| checked(call, operands, results).ok())
+}
+
+/// An error says what was expected.
+fn checked(
+    call: &CustomCall,
+    operands: &[Layout],
+    results: &[Layout],
+) -> std::result::Result<Batch, String> {
+    let first = operands.first().ok_or("a tensor as operand 0")?;
+    // LAPACK sees memory, and XLA's own routines see tensors. These have one name for all element types.
+    let (routine, scalar, sees_memory) = match (call.target.as_str(), parse(&call.target)) {
+        (_, Some((scalar, name))) => (routine::named(name, call)?, scalar, true),
+        ("tridiagonal_solve_perturbed_ffi", _) => (Routine::PerturbedGtsv, first.scalar, true),
+        ("LuDecomposition", _) => (Routine::Lu, first.scalar, false),
+        ("Qr", _) => (Routine::Geqrf, first.scalar, false),
+        ("Eigh", _) => (routine::eigh(call)?, first.scalar, false),
+        _ => (Routine::Orgqr, first.scalar, false),
+    };
+    if !Batch::takes(scalar) {
+        return Err("tensors of `f32` or `f64`, real or complex".into());
+    }
     // Older releases of JAX give `trsm` a factor for its right-hand side.
-    let operands = match (routine, operands) {
-        (Routine::Trsm(_), [_, _, alpha]) if alpha.rank() == 0 && alpha.scalar() == scalar => {
+    let matrices = match (routine, operands) {
+        (Routine::Trsm(_), [_, _, alpha]) if alpha.shape.is_empty() && alpha.scalar == scalar => {
             &operands[..2]
         }
         _ => operands,
     };
-    let (operand_words, result_words) = routine.signature(scalar.is_complex());
-    let mut sizes = Sizes::new(scalar, operand_words, operands.first().map_or(&[], Tensor::shape));
-    let operands = operands
-        .iter()
-        .map(|tensor| Layout::new(tensor.scalar(), tensor.shape()))
-        .collect::<Result<Vec<_>>>()?;
+    let (operand_words, result_words) = routine::signature(routine, scalar.is_complex());
+    let mut sizes = Sizes::new(scalar, operand_words, &first.shape);
     for (role, words, found) in
-        [("operand", operand_words, &operands[..]), ("result", result_words, results)]
+        [("operand", operand_words, matrices), ("result", result_words, results)]
     {
-        sizes.check(role, words, found).map_err(|expected| call.mismatch(expected))?;
-        if storage == Storage::ByColumns
-            && !has_matrices_by_columns(call, role, found, sizes.batch.len())
-        {
-            return Err(call.mismatch(format!(
+        sizes.check(role, words, found)?;
+        if sees_memory && !has_matrices_by_columns(call, role, found, sizes.batch.len()) {
+            return Err(format!(
                 "`{role}_layouts` to store each matrix by columns, and all else in order"
-            )));
+            ));
         }
     }
-    match routine.unmet_demand(|letter| sizes.get(letter).unwrap_or(0)) {
-        Some(expected) => Err(call.mismatch(expected)),
-        None => Ok(sizes.batch),
+    match routine::unmet_demand(routine, |letter| sizes.get(letter).unwrap_or(0)) {
+        Some(expected) => Err(expected.into()),
+        None => Ok(Batch::new(routine, sizes.batch.len(), operands, results)),
     }
 }
 
 /// Under any other layout, LAPACK would work on other matrices.
-fn has_matrices_by_columns(call: &Call, role: &str, values: &[Layout], batch_rank: usize) -> bool {
-    let layouts = call
-        .setting(&format!("{role}_layouts"))
+fn has_matrices_by_columns(
+    call: &CustomCall,
+    role: &str,
+    values: &[Layout],
+    batch_rank: usize,
+) -> bool {
+    let layouts = setting(call, &format!("{role}_layouts"))
         .and_then(|layouts| layouts.as_array())
         .unwrap_or_default();
     values.iter().enumerate().all(|(index, value)| {

@@ -1,6 +1,7 @@
 //! Ops that have a kernel of their own, and the way from each typed op to that kernel.
 
 mod bodies;
+mod linalg;
 mod products;
 mod ragged;
 mod random;
@@ -19,6 +20,7 @@ use ir::{OpId, Type};
 use kernels::budget::Charge;
 use kernels::copy;
 use kernels::elementwise::{self, BinaryKernel};
+use kernels::fourier::Fourier;
 use kernels::indexing::{Indexing, Indices};
 pub(crate) use kernels::product::Epilogue;
 use kernels::simd::Level;
@@ -52,6 +54,8 @@ enum Kind {
     TopK { k: usize, greatest: bool },
     Gather(Windows),
     Scatter { windows: Windows, combine: Option<BinaryKernel> },
+    Fourier(Fourier),
+    Matrices(Box<crate::linalg::Batch>),
 }
 
 impl Kernel {
@@ -117,7 +121,7 @@ impl Kernel {
                 };
                 Kind::Scatter { windows: op.windows.clone(), combine }
             }
-            _ => return None,
+            _ => linalg::select(op, operand_types, &results)?,
         };
         Some(Kernel { kind, operands, results })
     }
@@ -176,6 +180,10 @@ impl Kernel {
                 return self.sort(keys, *dimension, shape[*dimension], operands, results);
             }
             Kind::TopK { k, greatest } => return self.top_k(*k, *greatest, operands[0], results),
+            Kind::Fourier(transform) => {
+                transform.run(Level::best(), self.operands[0], operands[0], shape, results[0])
+            }
+            Kind::Matrices(batch) => batch.run(operands, results),
             Kind::Gather(windows) => {
                 indexing(windows).gather(scalar.size(), operands[0], indices(), shape, results[0])
             }

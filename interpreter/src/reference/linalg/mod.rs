@@ -15,6 +15,7 @@ mod triangular;
 use dialect::ops::linalg::LinalgOp;
 use scalar::Scalar;
 
+pub(crate) use self::fft::fourier;
 use super::elementwise::convert;
 use super::quantized::in_floats;
 use crate::runtime::context::OpContext;
@@ -35,8 +36,9 @@ pub(super) fn evaluate(op: &LinalgOp, context: &mut OpContext) -> Result<Values>
             LinalgOp::Convolution(op) | LinalgOp::DynamicConv(op) => {
                 convolution::evaluate(op, context, &result)
             }
-            LinalgOp::Cholesky(op) => triangular::cholesky(*op, context),
-            LinalgOp::TriangularSolve(op) => triangular::solve(*op, context),
+            LinalgOp::Cholesky(_) | LinalgOp::TriangularSolve(_) => {
+                triangular::evaluate(op, context, &result)
+            }
             LinalgOp::Fft(op) => fft::evaluate(*op, context, &result),
         }
         .map(one)
@@ -50,4 +52,13 @@ fn widened(context: &OpContext, tensor: &Tensor, scalar: Scalar) -> Result<Tenso
     }
     context.process.run.check_memory(Layout::new(scalar, tensor.shape())?.byte_count())?;
     Ok(convert(tensor, scalar))
+}
+
+/// `scalar` if its parts are `f32` or `f64`. A narrower type is computed in `f64`, so that it is rounded only once.
+fn computed_in(scalar: Scalar) -> Scalar {
+    match scalar.part() {
+        Scalar::F32 | Scalar::F64 => scalar,
+        _ if scalar.is_complex() => Scalar::C128,
+        _ => Scalar::F64,
+    }
 }
