@@ -92,7 +92,9 @@ fn bidiagonalize<T: Field>(mut a: Matrix<T>, vectors: Vectors, u_columns: usize)
     // Each reflection changes the matrix in the pass that the next one needs anyway.
     for k in 0..n {
         let rest = k + 1..n;
-        a.column_mut(k)[k..].iter_mut().zip(&image[k..]).for_each(|(x, &y)| *x += y * factors[k]);
+        if k > 0 {
+            (k..m).for_each(|i| a[(i, k)] += image[i] * factors[k]);
+        }
         let down = Reflector::pack(&mut a, k..m, k);
         d.push(a[(k, k)].re());
         if !rest.is_empty() {

@@ -44,9 +44,10 @@ pub(crate) fn tridiagonalize<T: Field>(a: &mut Matrix<T>, triangle: Triangle) ->
     let mut reflectors = Vec::with_capacity(n);
     // Each step leaves `a -= v * w^H + w * v^H` to the next, which has to pass over the matrix anyway.
     for k in 0..n {
-        let (own, rest) = (k..n, k + 1..n);
-        for i in own {
-            a[(i, k)] += v[i] * v_factors[k] + w[i] * w_factors[k];
+        let rest = k + 1..n;
+        // Adding nothing would turn -0, which decides a reflector's sign, into +0.
+        if k > 0 {
+            (k..n).for_each(|i| a[(i, k)] += v[i] * v_factors[k] + w[i] * w_factors[k]);
         }
         a[(k, k)] = a[(k, k)].re().into();
         if rest.is_empty() {
