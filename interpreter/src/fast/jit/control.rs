@@ -7,7 +7,7 @@ use cranelift_frontend::Variable;
 
 use super::elements::{Element, machine_type, vector_type};
 use super::emitter::Emitter;
-use super::memory::{Held, LEAST_VECTORIZED, is_small};
+use super::memory::{Emitted, Held, LEAST_VECTORIZED, is_small};
 use super::steps::Task;
 use crate::Layout;
 
@@ -26,9 +26,9 @@ impl Emitter<'_> {
         &mut self,
         enters: Element,
         state: &[Held],
-        trip: &mut dyn FnMut(&mut Self, &[Held]) -> Option<Vec<Held>>,
+        trip: &mut dyn FnMut(&mut Self, &[Held]) -> Emitted,
         test: &mut dyn FnMut(&mut Self, &[Held]) -> Option<Element>,
-    ) -> Option<Vec<Held>> {
+    ) -> Emitted {
         if enters == Element::Known(0) {
             return Some(state.to_vec());
         }
@@ -66,8 +66,8 @@ impl Emitter<'_> {
     pub(super) fn choose(
         &mut self,
         conditions: &[Element],
-        arm: &mut dyn FnMut(&mut Self, usize) -> Option<Vec<Held>>,
-    ) -> Option<Vec<Held>> {
+        arm: &mut dyn FnMut(&mut Self, usize) -> Emitted,
+    ) -> Emitted {
         let first = conditions.iter().take_while(|&&it| it == Element::Known(0)).count();
         if conditions.get(first).is_none_or(|condition| condition.known().is_some()) {
             return arm(self, first);

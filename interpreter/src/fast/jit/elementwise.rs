@@ -6,12 +6,12 @@ use ir::{Elements, OpId};
 use rustc_hash::FxHashMap;
 use scalar::{Number, Scalar};
 
-use super::arithmetic::{Nans, Operation};
 use super::elements::{
     Element, are_known, are_lanes, is_uniform, machine_type, pack_cheaply, vector_type,
 };
 use super::emitter::Emitter;
 use super::memory::{Held, LEAST_VECTORIZED, Source, is_small};
+use super::operation::{Nans, Operation};
 use super::program::Origin;
 use super::steps::Task;
 use crate::fast::operand::Window;

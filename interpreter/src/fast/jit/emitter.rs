@@ -18,7 +18,7 @@ use ir::limits::with_stack;
 use ir::{OpId, RegionId, ValueId};
 use rustc_hash::FxHashMap;
 
-use super::memory::{Buffers, Held, MOST_SMALL};
+use super::memory::{Buffers, Emitted, Held, MOST_SMALL};
 use super::program::Port;
 use super::steps::{MOST_WINDOWS, Step};
 use crate::Layout;
@@ -148,7 +148,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Emits the ops of a region, and returns what its terminator would.
-    pub(super) fn inline(&mut self, region: RegionId, arguments: &[Held]) -> Option<Vec<Held>> {
+    pub(super) fn inline(&mut self, region: RegionId, arguments: &[Held]) -> Emitted {
         let module = self.module;
         let block = module.entry_block(region).filter(|_| is_runnable(module, region))?;
         let (&terminator, ops) = block.ops.split_last()?;
@@ -161,11 +161,11 @@ impl<'a> Emitter<'a> {
         self.operands(terminator)
     }
 
-    fn operands(&self, id: OpId) -> Option<Vec<Held>> {
+    fn operands(&self, id: OpId) -> Emitted {
         self.module[id].operand_values().map(|value| self.values.get(&value).cloned()).collect()
     }
 
-    pub(super) fn op(&mut self, id: OpId, operands: &[Held]) -> Option<Vec<Held>> {
+    pub(super) fn op(&mut self, id: OpId, operands: &[Held]) -> Emitted {
         self.ops_seen += 1;
         if self.size() > MOST_SIZE || self.module.needs_refining(id) {
             return None;
@@ -185,7 +185,7 @@ impl<'a> Emitter<'a> {
         operands: &[Held],
         results: &[Layout],
         may_loop: bool,
-    ) -> Option<Vec<Held>> {
+    ) -> Emitted {
         let one = |held: Option<Held>| Some(vec![held?]);
         let is_passed_on = || operands.iter().map(|it| it.window.layout()).eq(results.to_vec());
         match self.module.op(id) {
@@ -218,7 +218,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn call(&mut self, callee: OpId, arguments: &[Held]) -> Option<Vec<Held>> {
+    fn call(&mut self, callee: OpId, arguments: &[Held]) -> Emitted {
         if self.call_stack.len() == MOST_CALL_DEPTH || self.call_stack.contains(&callee) {
             return None;
         }

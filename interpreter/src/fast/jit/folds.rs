@@ -11,7 +11,7 @@ use scalar::{Binary, Direction, Scalar};
 use super::elements::Element;
 use super::emitter::Emitter;
 use super::indices::index;
-use super::memory::Held;
+use super::memory::{Emitted, Held};
 use crate::Layout;
 use crate::fast::body::scalar_of;
 use crate::fast::registers::Function;
@@ -19,7 +19,7 @@ use crate::reference::arrays::other_axes;
 use crate::reference::reduction::cumulative_axis;
 
 /// Gives the terms of a fold at a position.
-type Terms<'t, 'a> = &'t mut dyn FnMut(&mut Emitter<'a>, Element) -> Option<Vec<Held>>;
+type Terms<'t, 'a> = &'t mut dyn FnMut(&mut Emitter<'a>, Element) -> Emitted;
 
 impl<'a> Emitter<'a> {
     pub(super) fn reduction(
@@ -28,7 +28,7 @@ impl<'a> Emitter<'a> {
         op: &ReductionOp,
         operands: &[Held],
         results: &[Layout],
-    ) -> Option<Vec<Held>> {
+    ) -> Emitted {
         let (regions, shape) = (&self.module[id].regions, &results.first()?.shape[..]);
         let held = match op {
             ReductionOp::Reduce(op) => self.reduce(regions[0], &op.dimensions, operands, shape)?,
@@ -54,14 +54,14 @@ impl<'a> Emitter<'a> {
     }
 
     /// Each value in the element type of its parameter of a region that takes scalars.
-    pub(super) fn as_parameters(&mut self, region: RegionId, values: &[Held]) -> Option<Vec<Held>> {
+    pub(super) fn as_parameters(&mut self, region: RegionId, values: &[Held]) -> Emitted {
         let parameters = self.module.entry_block(region)?.arguments.iter();
         let convert = |(held, &parameter)| self.converted(held, scalar_of(self.module, parameter)?);
         values.iter().zip(parameters).map(convert).collect()
     }
 
     /// As that, for a region whose accumulators and elements must have the same types.
-    fn as_accumulators(&mut self, region: RegionId, values: &[Held]) -> Option<Vec<Held>> {
+    fn as_accumulators(&mut self, region: RegionId, values: &[Held]) -> Emitted {
         let values = self.as_parameters(region, values)?;
         let (first, second) = values.split_at(values.len() / 2);
         first.iter().zip(second).all(|(a, b)| a.window.scalar == b.window.scalar).then_some(values)
@@ -73,7 +73,7 @@ impl<'a> Emitter<'a> {
         dimensions: &[usize],
         operands: &[Held],
         shape: &[usize],
-    ) -> Option<Vec<Held>> {
+    ) -> Emitted {
         let operands = self.as_accumulators(region, operands)?;
         let (inputs, inits) = operands.split_at(operands.len() / 2);
         let kept = other_axes(inputs[0].window.shape.len(), dimensions);
@@ -134,7 +134,7 @@ impl<'a> Emitter<'a> {
         start: Element,
         count: usize,
         terms: Terms<'_, 'a>,
-    ) -> Option<Vec<Held>> {
+    ) -> Emitted {
         let part = RUN.pow((count - 1).checked_ilog(RUN).unwrap_or(0));
         let mut fold_part = |this: &mut Self, inits, number, count| {
             let start = this.add_scaled(start, number, part as i64);
@@ -168,7 +168,7 @@ impl<'a> Emitter<'a> {
         window: &Window,
         operands: &[Held],
         places: &[usize],
-    ) -> Option<Vec<Held>> {
+    ) -> Emitted {
         let operands = self.as_accumulators(region, operands)?;
         let (inputs, inits) = operands.split_at(operands.len() / 2);
         let (inputs, length) = (self.indexable(inputs)?, length_of(window)?);

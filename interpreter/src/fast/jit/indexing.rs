@@ -7,7 +7,7 @@ use scalar::{Binary, Direction};
 use super::elements::Element;
 use super::emitter::Emitter;
 use super::indices::index;
-use super::memory::Held;
+use super::memory::{Emitted, Held};
 use crate::Layout;
 use crate::reference::arrays::other_axes;
 
@@ -31,12 +31,7 @@ impl Emitter<'_> {
         results.pop()
     }
 
-    pub(super) fn scatter(
-        &mut self,
-        id: OpId,
-        op: &Scatter,
-        operands: &[Held],
-    ) -> Option<Vec<Held>> {
+    pub(super) fn scatter(&mut self, id: OpId, op: &Scatter, operands: &[Held]) -> Emitted {
         let region = self.module[id].regions[0];
         let pairs = [&operands[..op.count], &operands[op.count + 1..]].concat();
         let pairs = self.as_parameters(region, &pairs)?;

@@ -8,7 +8,7 @@ use scalar::{Binary, Direction, Scalar};
 use super::arithmetic::integer_condition;
 use super::elements::{Element, machine_type};
 use super::emitter::Emitter;
-use super::memory::{Held, Source, is_small};
+use super::memory::{Emitted, Held, Source, is_small};
 use crate::Layout;
 use crate::fast::operand::Window;
 
@@ -149,7 +149,7 @@ impl Emitter<'_> {
         Some(part.through(part.window.select(&[])))
     }
 
-    pub(super) fn each_at(&mut self, tensors: &[Held], index: &[Element]) -> Option<Vec<Held>> {
+    pub(super) fn each_at(&mut self, tensors: &[Held], index: &[Element]) -> Emitted {
         tensors.iter().map(|held| self.at(held, index)).collect()
     }
 
@@ -162,7 +162,7 @@ impl Emitter<'_> {
     }
 
     /// Puts the operands of an op that loops where an index can reach them.
-    pub(super) fn indexable(&mut self, operands: &[Held]) -> Option<Vec<Held>> {
+    pub(super) fn indexable(&mut self, operands: &[Held]) -> Emitted {
         match self.unrolls {
             true => Some(operands.to_vec()),
             false => operands.iter().map(|operand| self.in_memory(operand)).collect(),
@@ -174,8 +174,8 @@ impl Emitter<'_> {
         &mut self,
         [start, end]: [Element; 2],
         state: &[Held],
-        trip: &mut dyn FnMut(&mut Self, Element, &[Held]) -> Option<Vec<Held>>,
-    ) -> Option<Vec<Held>> {
+        trip: &mut dyn FnMut(&mut Self, Element, &[Held]) -> Emitted,
+    ) -> Emitted {
         if let (Some(start), Some(end)) = (start.known(), end.known())
             && (self.unrolls || end <= start + 1)
         {
@@ -218,8 +218,8 @@ impl Emitter<'_> {
     pub(super) fn tabulate(
         &mut self,
         layouts: &[Layout],
-        values_at: &mut dyn FnMut(&mut Self, &[Element]) -> Option<Vec<Held>>,
-    ) -> Option<Vec<Held>> {
+        values_at: &mut dyn FnMut(&mut Self, &[Element]) -> Emitted,
+    ) -> Emitted {
         let shape = &layouts[0].shape;
         if !self.unrolls || !layouts.iter().all(is_small) {
             let results: Vec<Held> =

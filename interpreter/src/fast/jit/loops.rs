@@ -9,7 +9,7 @@ use scalar::{Direction, Scalar};
 use super::elements::{Element, are_known};
 use super::emitter::{Emitter, MOST_SIZE};
 use super::indices::index;
-use super::memory::Held;
+use super::memory::{Emitted, Held};
 use crate::fast::registers::Function;
 use crate::fast::unroll::is_elementwise;
 
@@ -25,7 +25,7 @@ pub(super) fn varies(module: &VerifiedModule, id: OpId, position: usize) -> Opti
 }
 
 impl Emitter<'_> {
-    pub(super) fn while_loop(&mut self, id: OpId, operands: &[Held]) -> Option<Vec<Held>> {
+    pub(super) fn while_loop(&mut self, id: OpId, operands: &[Held]) -> Emitted {
         let module = self.module;
         let [cond, body] = module[id].regions[..] else { return None };
         let mut state = operands.to_vec();
@@ -72,7 +72,7 @@ impl Emitter<'_> {
         (side(0)?.abs_diff(side(1)?) <= MOST_UNROLLED && self.size() < MOST_SIZE / 4).then_some(())
     }
 
-    pub(super) fn branch(&mut self, id: OpId, selector: &Held) -> Option<Vec<Held>> {
+    pub(super) fn branch(&mut self, id: OpId, selector: &Held) -> Emitted {
         let regions = &self.module[id].regions;
         let conditions = match selector.window.scalar.is_boolean() {
             true => vec![self.element(selector)?],
@@ -91,12 +91,7 @@ impl Emitter<'_> {
     }
 
     /// Computes all arms and selects among their results. The guess is that they are a few instructions and no step.
-    fn speculate(
-        &mut self,
-        guess: usize,
-        conditions: &[Element],
-        arms: &[RegionId],
-    ) -> Option<Vec<Held>> {
+    fn speculate(&mut self, guess: usize, conditions: &[Element], arms: &[RegionId]) -> Emitted {
         let (size, steps) = (self.builder.func.dfg.num_insts(), self.needs.steps.len());
         let results = self.selected(conditions, arms).filter(|_| {
             self.needs.steps.len() == steps
@@ -106,7 +101,7 @@ impl Emitter<'_> {
         results
     }
 
-    fn selected(&mut self, conditions: &[Element], arms: &[RegionId]) -> Option<Vec<Held>> {
+    fn selected(&mut self, conditions: &[Element], arms: &[RegionId]) -> Emitted {
         let first = self.inline(arms[0], &[])?;
         let Some((&holds, conditions)) = conditions.split_first() else { return Some(first) };
         let others = self.selected(conditions, &arms[1..])?;

@@ -26,6 +26,9 @@ pub(super) const LEAST_VECTORIZED: usize = 4;
 const MOST_BUFFERS: usize = 64;
 const ALIGNMENT: usize = 64;
 
+/// Some values, or `None` if what gives them cannot be compiled.
+pub(super) type Emitted = Option<Vec<Held>>;
+
 /// A view, as in a plan.
 #[derive(Clone)]
 pub(super) struct Held {

@@ -16,6 +16,7 @@ mod layout;
 mod loops;
 mod mapping;
 mod memory;
+mod operation;
 mod products;
 mod program;
 mod sort;

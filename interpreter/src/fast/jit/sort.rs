@@ -6,7 +6,7 @@ use scalar::{Binary, Direction, Scalar};
 use super::elements::Element;
 use super::emitter::Emitter;
 use super::indices::index;
-use super::memory::Held;
+use super::memory::{Emitted, Held};
 use crate::Layout;
 
 /// Whether the element at one position of a line comes before that at another.
@@ -17,12 +17,7 @@ fn held(position: Element) -> Held {
 }
 
 impl<'a> Emitter<'a> {
-    pub(super) fn sort(
-        &mut self,
-        comparator: RegionId,
-        axis: usize,
-        operands: &[Held],
-    ) -> Option<Vec<Held>> {
+    pub(super) fn sort(&mut self, comparator: RegionId, axis: usize, operands: &[Held]) -> Emitted {
         self.unrolls = false;
         let inputs = self.indexable(operands)?;
         let results = inputs.iter().map(|input| self.allocate(&input.window.layout()));

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::emitter::Emitter;
 use super::mapping::step_function;
-use super::memory::Held;
+use super::memory::{Emitted, Held};
 use crate::fast::builder::plan_op;
 use crate::fast::frame::{self, allocate};
 use crate::fast::hot::captured;
@@ -132,12 +132,7 @@ impl Emitter<'_> {
     }
 
     /// Leaves the op to its kernel, which reads the operands where they lie, or else to a plan that holds it alone.
-    pub(super) fn escape(
-        &mut self,
-        id: OpId,
-        operands: &[Held],
-        results: &[Layout],
-    ) -> Option<Vec<Held>> {
+    pub(super) fn escape(&mut self, id: OpId, operands: &[Held], results: &[Layout]) -> Emitted {
         let module = self.module;
         let operand_types: SmallVec<[&Type; 2]> =
             module[id].operand_values().map(|value| module.type_of(value)).collect();
