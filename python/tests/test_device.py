@@ -94,8 +94,16 @@ def test_several_devices():
         total = jax.shard_map(lambda x: jax.lax.psum(x, "x"), mesh=mesh, in_specs=P("y", "x"), out_specs=P("y"))(x)
         assert_array_equal(total, whole[:, :4] + whole[:, 4:])
         assert_array_equal(jax.pmap(lambda x: x - jax.lax.pmax(x, "i"), "i")(whole), whole - whole[3])
+
+        show = jax.shard_map(lambda x: jax.debug.print("{}", x[0, 0]), mesh=mesh, in_specs=P("y", "x"), out_specs=None)
+        jax.jit(show)(x)
+
+        with jax.set_mesh(jax.make_mesh((4,), ("x",), axis_types=(jax.sharding.AxisType.Explicit,))):
+            a, b = jax.device_put(whole, P(None, "x")), jax.device_put(whole.T, P("x"))
+            partial = jnp.dot(a, b, out_sharding=P(unreduced={"x"}))
+            assert_array_equal(jax.reshard(partial, P()), whole @ whole.T)
     """
-    python(script, JAX_NUM_CPU_DEVICES="4")
+    assert sorted(map(float, python(script, JAX_NUM_CPU_DEVICES="4").stdout.split())) == [0, 4, 16, 20]
 
 
 def test_callbacks():

@@ -61,7 +61,8 @@ fn a_program_runs_on_either_engine_whatever_its_entry_is_called() {
 fn every_element_type_goes_there_and_back() {
     let client = client(&[]).unwrap();
     for &scalar in Scalar::ALL {
-        let bytes: Vec<u8> = (0..6 * scalar.size()).map(|byte| (byte * 47) as u8).collect();
+        // The mask keeps NaNs out, whose payloads a conversion may lose.
+        let bytes: Vec<u8> = (0..6 * scalar.size()).map(|byte| (byte * 47) as u8 & 0xBF).collect();
         let tensor = Tensor::from_bytes(scalar, &[2, 3], &bytes);
         let ty = tensor.ty();
         let text = format!("func.func @main(%x: {ty}) -> {ty} {{ return %x : {ty} }}");

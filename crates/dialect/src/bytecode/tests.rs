@@ -273,7 +273,12 @@ fn what_is_written_reads_back_as_what_the_official_writer_wrote() {
             module[body].ops = vec![function];
             let symbol = module[function].symbol_name().unwrap();
             let Some(file) = write(&module, root, [1, 27, 0]) else {
-                assert!(expected[symbol].contains("!quant."), "{}", expected[symbol]);
+                let foreign = ["!quant.", "chlo.", "arith."];
+                assert!(
+                    foreign.iter().any(|it| expected[symbol].contains(it)),
+                    "{}",
+                    expected[symbol]
+                );
                 continue;
             };
             assert_eq!(release(&file), Some([1, 27, 0]));

@@ -20,7 +20,7 @@ use crate::plugin::client::{Client, Device, MEMORY_KINDS};
 use crate::plugin::executable::Executable;
 use crate::plugin::execution::Participant;
 use crate::plugin::signature::Port;
-use crate::proto::Request;
+use crate::proto::{OpSharding, Request};
 use crate::{Result, Status};
 
 /// An executable, with the lists that its getters point into.
@@ -90,8 +90,12 @@ impl Loaded {
                 (grid.devices.iter().map(|&id| client.device_handles[id]).collect(), grid.places())
             }
         };
-        let (parameters, results) =
-            (Ports::of(&signature.parameters), Ports::of(&signature.results));
+        let [parameters, mut results] =
+            [&signature.parameters, &signature.results].map(|it| Ports::of(it));
+        if signature.results.is_empty() {
+            // To XLA that is an empty tuple, which has one sharding.
+            results.shardings = [OpSharding::default().encode_to_vec()].into_iter().collect();
+        }
         Ok(Handle::owning(Arc::new(Loaded { executable, parameters, results, devices, places })))
     }
 
