@@ -23,6 +23,7 @@ mod elementwise;
 mod expect;
 mod expect_derived;
 mod file_safety;
+mod findings;
 mod interp_command;
 mod layout;
 mod library;
