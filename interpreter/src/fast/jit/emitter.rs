@@ -18,6 +18,7 @@ use ir::limits::with_stack;
 use ir::{OpId, RegionId, ValueId};
 use rustc_hash::FxHashMap;
 
+use super::guesses::{Guess, Guesses};
 use super::memory::{Buffers, Emitted, Held, MOST_SMALL};
 use super::program::Port;
 use super::steps::{MOST_WINDOWS, Step};
@@ -28,7 +29,7 @@ use crate::fast::hot::work_of;
 use crate::fast::registers::Function;
 
 /// Past this many instructions or ops, compiling would take more than about a tenth of a second.
-pub(super) const MOST_SIZE: usize = 60_000;
+const MOST_SIZE: usize = 60_000;
 const MOST_CALL_DEPTH: usize = 16;
 /// On more elements than this, an op in a loop is faster with its kernel than with plain loops of our own.
 const MOST_LOOPED: usize = 256;
@@ -42,22 +43,6 @@ pub(super) struct Needs {
     pub(super) steps: Vec<Step>,
     pub(super) scratch_bytes: usize,
     pub(super) call_depth: usize,
-}
-
-/// Choices of the faster way, where only what is emitted later shows whether it is right. If one is wrong, the
-/// translation starts again without it. They are numbered in the order in which they come up.
-pub(super) struct Guesses<'a> {
-    retracted: &'a [usize],
-    made: usize,
-    pub(super) wrong: Option<usize>,
-}
-
-impl Guesses<'_> {
-    /// The number of the next guess, unless it has been retracted.
-    pub(super) fn next(&mut self) -> Option<usize> {
-        self.made += 1;
-        Some(self.made).filter(|guess| !self.retracted.contains(guess))
-    }
 }
 
 pub(super) struct Emitter<'a> {
@@ -90,7 +75,7 @@ impl<'a> Emitter<'a> {
         module: &'a VerifiedModule,
         root: OpId,
         mut builder: FunctionBuilder<'a>,
-        retracted: &'a [usize],
+        retracted: &'a [Guess],
     ) -> Emitter<'a> {
         builder.func.signature.params = vec![AbiParam::new(I64); 3];
         let step_signature = builder.import_signature(Signature {
@@ -113,7 +98,7 @@ impl<'a> Emitter<'a> {
             needs: Needs::default(),
             values: FxHashMap::default(),
             buffers: Buffers::new(most_bytes),
-            guesses: Guesses { retracted, made: 0, wrong: None },
+            guesses: Guesses::without(retracted),
             host,
             port_addresses,
             scratch,
@@ -134,8 +119,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// How much has been written so far.
-    pub(super) fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.builder.func.dfg.num_insts().max(self.ops_seen)
+    }
+
+    /// Whether there is still room to write loops out.
+    pub(super) fn may_grow(&self) -> bool {
+        self.size() < MOST_SIZE / 8
     }
 
     pub(super) fn constant_of(&mut self, value: ValueId) -> Option<Held> {
@@ -173,7 +163,8 @@ impl<'a> Emitter<'a> {
         let results = self.module[id].results.iter().map(|&result| self.layout_of(result));
         let results: Vec<Layout> = results.collect::<Option<_>>()?;
         let work = work_of(self.module, id);
-        let outer = std::mem::replace(&mut self.unrolls, work <= MOST_SMALL);
+        let unrolls = work <= MOST_SMALL && self.may_grow();
+        let outer = std::mem::replace(&mut self.unrolls, unrolls);
         let held = self.dispatch(id, operands, &results, work <= MOST_LOOPED || id == self.root);
         self.unrolls = outer;
         held?.iter().map(|held| self.settled(held)).collect()

@@ -2,12 +2,18 @@
 
 use dialect::ops::layout::{Kept, LayoutOp, Pad};
 use ir::OpId;
+use scalar::Binary;
 
 use super::elements::Element;
 use super::emitter::Emitter;
+use super::indices::index;
 use super::memory::{Held, Source, is_small, positions};
+use super::steps::Task;
 use crate::Layout;
 use crate::fast::operand::Window;
+
+/// Less is not worth a step, and past a page the processor fetches ahead by itself.
+const WARMED_BYTES: std::ops::RangeInclusive<usize> = 512..=4096;
 
 impl Emitter<'_> {
     pub(super) fn layout(
@@ -37,6 +43,7 @@ impl Emitter<'_> {
             LayoutOp::Pad(op) => self.pad(op, operand, &operands[1], result)?,
             LayoutOp::DynamicSlice => {
                 let start = self.start(&operands[1..], &source.shape, shape)?;
+                self.warm_next(operand, &start, shape)?;
                 self.part(operand, &start, shape)?
             }
             LayoutOp::DynamicUpdateSlice => self.update_slice(operands, result)?,
@@ -119,6 +126,22 @@ impl Emitter<'_> {
         let target = self.writable(operand)?;
         let window = Window { shape: update.window.shape.clone(), ..target.window.clone() };
         let place = self.moved(&target, &start, window)?;
-        self.store(update, &place).map(|()| target)
+        self.store(update, &place)?;
+        self.warm_next(&target, &start, &update.window.shape).map(|()| target)
+    }
+
+    /// The next trip of a loop most likely wants the rows that follow this box.
+    fn warm_next(&mut self, whole: &Held, start: &[Element], shape: &[usize]) -> Option<()> {
+        let window = Window { shape: shape.into(), ..whole.window.clone() };
+        let pays = WARMED_BYTES.contains(&window.layout().byte_count())
+            && window.is_contiguous()
+            && matches!(whole.source, Source::Memory { .. });
+        if !pays || start[0].known().is_some() {
+            return Some(());
+        }
+        let row = self.calculate(Binary::Add, start[0], index(shape[0]));
+        let row = self.clamped(row, whole.window.shape[0] - shape[0]);
+        let next = self.moved(whole, &[&[row], &start[1..]].concat(), window)?;
+        self.step(Task::Warm, &[next], &[]).map(drop)
     }
 }

@@ -7,7 +7,8 @@ use ir::{OpId, RegionId};
 use scalar::{Direction, Scalar};
 
 use super::elements::{Element, are_known};
-use super::emitter::{Emitter, MOST_SIZE};
+use super::emitter::Emitter;
+use super::guesses::Guess;
 use super::indices::index;
 use super::memory::{Emitted, Held};
 use crate::fast::registers::Function;
@@ -69,7 +70,7 @@ impl Emitter<'_> {
             let held = self.values.get(&module[test].operands[at].value)?.clone();
             held.window.scalar.is_integer().then(|| self.element(&held)?.known())?
         };
-        (side(0)?.abs_diff(side(1)?) <= MOST_UNROLLED && self.size() < MOST_SIZE / 4).then_some(())
+        (side(0)?.abs_diff(side(1)?) <= MOST_UNROLLED && self.may_grow()).then_some(())
     }
 
     pub(super) fn branch(&mut self, id: OpId, selector: &Held) -> Emitted {
@@ -84,14 +85,14 @@ impl Emitter<'_> {
         };
         let mut room = MOST_SPECULATED;
         let is_short = regions.iter().all(|&it| is_elementwise(self.module, it, &mut room));
-        match self.guesses.next().filter(|_| is_short && !are_known(&conditions)) {
+        match self.guesses.short(id).filter(|_| is_short && !are_known(&conditions)) {
             Some(guess) => self.speculate(guess, &conditions, regions),
             None => self.choose(&conditions, &mut |this, arm| this.inline(regions[arm], &[])),
         }
     }
 
-    /// Computes all arms and selects among their results. The guess is that they are a few instructions and no step.
-    fn speculate(&mut self, guess: usize, conditions: &[Element], arms: &[RegionId]) -> Emitted {
+    /// Computes all arms and selects among their results.
+    fn speculate(&mut self, guess: Guess, conditions: &[Element], arms: &[RegionId]) -> Emitted {
         let (size, steps) = (self.builder.func.dfg.num_insts(), self.needs.steps.len());
         let results = self.selected(conditions, arms).filter(|_| {
             self.needs.steps.len() == steps

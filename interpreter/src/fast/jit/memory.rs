@@ -13,6 +13,7 @@ use scalar::Scalar;
 
 use super::elements::{Element, machine_type, pack_cheaply, vector_type};
 use super::emitter::Emitter;
+use super::guesses::Guess;
 use super::program::{Origin, Port};
 use super::steps::Task;
 use crate::Layout;
@@ -57,7 +58,7 @@ pub(super) struct Version {
 
 pub(super) struct Buffers {
     /// For each version that has been overwritten, the guess that it could be.
-    pub(super) ended: FxHashMap<usize, usize>,
+    pub(super) ended: FxHashMap<usize, Guess>,
     pub(super) depth: usize,
     most_bytes: usize,
     versions: usize,
@@ -308,7 +309,7 @@ impl Emitter<'_> {
         self.require_current(held)?;
         let buffers = &mut self.buffers;
         let may_stay = |it: &Version| held.window.is_contiguous() && it.depth == buffers.depth;
-        match held.version().filter(may_stay).zip(self.guesses.next()) {
+        match held.version().filter(may_stay).zip(self.guesses.in_place()) {
             Some((version, guess)) => {
                 buffers.ended.insert(version.number, guess);
                 Some(buffers.renewed(held))

@@ -10,6 +10,7 @@ mod elements;
 mod elementwise;
 mod emitter;
 mod folds;
+mod guesses;
 mod indexing;
 mod indices;
 mod layout;

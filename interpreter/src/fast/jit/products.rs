@@ -12,7 +12,7 @@ use super::memory::{Held, is_small};
 use crate::Layout;
 
 /// A product with more terms in all is left to its kernel.
-const MOST_TERMS: usize = 1024;
+const MOST_TERMS: usize = 512;
 
 impl Emitter<'_> {
     pub(super) fn dot(

@@ -37,6 +37,8 @@ pub(super) enum Task {
     /// Between two dense windows.
     Move,
     Copy,
+    /// Brings a dense window into the cache.
+    Warm,
     /// One that never declines.
     Kernel(Box<Kernel>),
     /// On dense operands, which it gets as tensors.
@@ -74,6 +76,7 @@ impl Step {
             Task::Poll => return process.poll(),
             Task::Map(_) => unreachable!("a function has a result"),
             Task::Move => writes[0].copy_from_slice(read(0)),
+            Task::Warm => kernels::tile::warm(read(0)),
             Task::Copy => {
                 let Window { scalar, offset, strides, .. } = &self.writes[0];
                 to_strided(Level::best(), scalar.size(), view(0), writes[0], *offset, strides)

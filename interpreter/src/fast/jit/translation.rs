@@ -13,6 +13,7 @@ use dialect::verify::VerifiedModule;
 use ir::OpId;
 
 use super::emitter::{Emitter, Needs};
+use super::guesses::MOST_ATTEMPTS;
 use super::loops::varies;
 use super::mapping::Code;
 use super::memory::{Held, is_small};
@@ -22,8 +23,6 @@ use crate::fast::hot::captured;
 
 /// About how long Cranelift takes for an instruction, in nanoseconds.
 const INSTRUCTION_TIME: usize = 2000;
-/// Each attempt retracts one more guess.
-const MOST_ATTEMPTS: usize = 32;
 const STACK_BYTES: usize = 1 << 20;
 
 pub(in crate::fast) struct Translation {

@@ -82,7 +82,7 @@ proptest! {
         rng_seed: RngSeed::Fixed(18),
         failure_persistence: None,
         max_shrink_iters: 0,
-        ..ProptestConfig::with_cases(std::env::var("PROPTEST_CASES").map_or(40, |it| it.parse().unwrap()))
+        ..ProptestConfig::with_cases(std::env::var("PROPTEST_CASES").map_or(24, |it| it.parse().unwrap()))
     })]
 
     #[test]

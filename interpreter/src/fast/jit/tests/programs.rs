@@ -199,6 +199,8 @@ impl Generator {
         let (unary, binary, direction) = (name(UNARY), name(BINARY), name("EQ NE LT LE GT GE"));
         let op = match self.below(14) {
             0..=2 => NewOp::new(unary, [x]),
+            // Nothing defines it.
+            3..=6 if binary == "remainder" && like.scalar.is_complex() => return None,
             3..=6 => NewOp::new(binary, [x, y]),
             7 => NewOp::compare(direction, x, y),
             8 => NewOp::compare(direction, x, y)
