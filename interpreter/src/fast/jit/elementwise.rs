@@ -127,10 +127,9 @@ impl Emitter<'_> {
     ) -> Option<Held> {
         let shape = &operands.iter().max_by_key(|it| it.window.shape.len())?.window.shape;
         let first = |held: &Held| held.through(held.window.select(&[]));
-        let spread = |held: &Held| held.through(held.window.broadcast(&[], shape));
         if !shape.is_empty() && operands.iter().all(Held::is_splat) {
             let firsts: Vec<Held> = operands.iter().map(first).collect();
-            return Some(spread(&self.map(op, function, &firsts, scalar)?));
+            return Some(self.map(op, function, &firsts, scalar)?.spread(shape));
         }
         let layout = Layout { scalar, shape: shape.clone() };
         if is_small(&layout) && operands.iter().all(Held::is_small) {
@@ -138,8 +137,7 @@ impl Emitter<'_> {
             let operation = op.and_then(|op| Operation::of(op, &scalars, scalar));
             let is_in_registers = |held: &Held| matches!(held.source, Source::Elements(_));
             if operation.is_some() || operands.iter().all(is_in_registers) {
-                let list =
-                    |it: &Held| self.elements(&if it.is_splat() { spread(it) } else { it.clone() });
+                let list = |it: &Held| self.elements(&it.spread(shape));
                 let lists: Vec<Vec<Element>> = operands.iter().map(list).collect::<Option<_>>()?;
                 if lists.iter().all(|list| are_known(list)) {
                     return Some(self.known(folded(function, &scalars, &lists, &layout)));

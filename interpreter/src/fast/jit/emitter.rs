@@ -32,7 +32,7 @@ use crate::fast::registers::Function;
 const MOST_SIZE: usize = 60_000;
 const MOST_CALL_DEPTH: usize = 16;
 /// On more elements than this, an op in a loop is faster with its kernel than with plain loops of our own.
-const MOST_LOOPED: usize = 256;
+pub(super) const MOST_LOOPED: usize = 512;
 /// A loop that makes larger tensors gains more from fusion than from being compiled.
 const MOST_BYTES_IN_LOOP: usize = 8 << 10;
 
@@ -128,6 +128,15 @@ impl<'a> Emitter<'a> {
         self.size() < MOST_SIZE / 8
     }
 
+    /// Emits something with its counted loops written out, or not.
+    pub(super) fn unrolling<T>(&mut self, is_wanted: bool, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let unrolls = is_wanted && self.may_grow();
+        let outer = std::mem::replace(&mut self.unrolls, unrolls);
+        let emitted = emit(self);
+        self.unrolls = outer;
+        emitted
+    }
+
     pub(super) fn constant_of(&mut self, value: ValueId) -> Option<Held> {
         match self.module.op(self.module.definer(value)?) {
             Op::Elementwise(ElementwiseOp::Constant(elements)) => {
@@ -163,10 +172,9 @@ impl<'a> Emitter<'a> {
         let results = self.module[id].results.iter().map(|&result| self.layout_of(result));
         let results: Vec<Layout> = results.collect::<Option<_>>()?;
         let work = work_of(self.module, id);
-        let unrolls = work <= MOST_SMALL && self.may_grow();
-        let outer = std::mem::replace(&mut self.unrolls, unrolls);
-        let held = self.dispatch(id, operands, &results, work <= MOST_LOOPED || id == self.root);
-        self.unrolls = outer;
+        let may_loop = work <= MOST_LOOPED || id == self.root;
+        let held = self
+            .unrolling(work <= MOST_SMALL, |this| this.dispatch(id, operands, &results, may_loop));
         held?.iter().map(|held| self.settled(held)).collect()
     }
 

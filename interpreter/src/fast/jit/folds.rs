@@ -11,12 +11,14 @@ use scalar::{Binary, Direction, Scalar};
 use super::elements::Element;
 use super::emitter::Emitter;
 use super::indices::index;
-use super::memory::{Emitted, Held};
+use super::memory::{Emitted, Held, is_small};
 use crate::Layout;
 use crate::fast::body::scalar_of;
 use crate::fast::registers::Function;
 use crate::reference::arrays::other_axes;
 use crate::reference::reduction::cumulative_axis;
+
+const MOST_UNROLLED_TERMS: usize = 8;
 
 /// Gives the terms of a fold at a position.
 type Terms<'t, 'a> = &'t mut dyn FnMut(&mut Emitter<'a>, Element) -> Emitted;
@@ -83,27 +85,22 @@ impl<'a> Emitter<'a> {
         let inputs = self.indexable(&inputs)?;
         let folded = &inputs[0].window.shape[..dimensions.len()];
         let length = folded.iter().product();
-        if self.unrolls && self.is_elementwise(region) {
+        let results = with_shape(inits, shape);
+        if results.iter().all(is_small) && self.is_elementwise(region) {
             // The body then combines whole slices, and so all results side by side.
             let rest: Vec<usize> = (dimensions.len()..axes.len()).collect();
-            let sums =
-                self.fold(region, Some(inits), index(0), length, &mut |this, position| {
-                    let start = this.unravel(position, folded);
-                    inputs
-                        .iter()
-                        .map(|it| this.moved(it, &start, it.window.select(&rest)))
-                        .collect()
-                })?;
-            let spread = |sum: Held| match sum.window.shape.is_empty() {
-                true => sum.through(sum.window.broadcast(&[], shape)),
-                false => sum,
-            };
-            return Some(sums.into_iter().map(spread).collect());
+            let inits: Vec<Held> = inits.iter().map(|init| init.spread(shape)).collect();
+            return self.fold(region, Some(&inits), index(0), length, &mut |this, position| {
+                let start = this.unravel(position, folded);
+                inputs.iter().map(|it| this.moved(it, &start, it.window.select(&rest))).collect()
+            });
         }
-        self.tabulate(&with_shape(inits, shape), &mut |this, at| {
-            this.fold(region, Some(inits), index(0), length, &mut |this, position| {
-                let term = this.unravel(position, folded);
-                this.each_at(&inputs, &[&term, at].concat())
+        self.tabulate(&results, &mut |this, at| {
+            this.unrolling(this.unrolls || length <= MOST_UNROLLED_TERMS, |this| {
+                this.fold(region, Some(inits), index(0), length, &mut |this, position| {
+                    let term = this.unravel(position, folded);
+                    this.each_at(&inputs, &[&term, at].concat())
+                })
             })
         })
     }
@@ -150,7 +147,8 @@ impl<'a> Emitter<'a> {
         };
         let mut add_part = |this: &mut Self, number, count, sums: &[Held]| {
             let next = fold_part(this, None, number, count)?;
-            this.inline(region, &[sums, &next].concat())
+            let sums = this.inline(region, &[sums, &next].concat())?;
+            Some(sums.iter().map(|sum| sum.spread(&next[0].window.shape)).collect())
         };
         let whole = index(count / part);
         let sums = self.count([index(first), whole], &sums, &mut |this, number, sums| {

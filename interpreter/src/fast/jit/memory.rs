@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use scalar::Scalar;
 
 use super::elements::{Element, machine_type, pack_cheaply, vector_type};
-use super::emitter::Emitter;
+use super::emitter::{Emitter, MOST_LOOPED};
 use super::guesses::Guess;
 use super::program::{Origin, Port};
 use super::steps::Task;
@@ -25,6 +25,8 @@ pub(super) const MOST_SMALL: usize = 64;
 pub(super) const LEAST_VECTORIZED: usize = 4;
 /// No buffer serves two values, so with more of the largest size they would not stay in the cache.
 const MOST_BUFFERS: usize = 64;
+/// Rows that are no longer are copied faster by a loop of our own than by the kernel.
+const MOST_IN_BLOCK: usize = 32;
 const ALIGNMENT: usize = 64;
 
 /// Some values, or `None` if what gives them cannot be compiled.
@@ -132,6 +134,11 @@ impl Held {
     pub(super) fn reinterpreted(&self, scalar: Scalar, shape: &[usize]) -> Held {
         let offset = self.window.offset * self.window.scalar.size() / scalar.size();
         self.through(dense_window(scalar, shape, offset))
+    }
+
+    /// A splat in the given shape. Any other value has that shape already.
+    pub(super) fn spread(&self, shape: &[usize]) -> Held {
+        if self.is_splat() { self.through(self.window.broadcast(&[], shape)) } else { self.clone() }
     }
 
     pub(super) fn is_small(&self) -> bool {
@@ -258,10 +265,7 @@ impl Emitter<'_> {
         if from.window.layout() != target.window.layout() {
             return None;
         } else if !from.is_small() {
-            let is_dense = from.window.is_contiguous() && target.window.is_contiguous();
-            let (task, from) =
-                (if is_dense { Task::Move } else { Task::Copy }, self.in_memory(from)?);
-            return self.step(task, &[from], std::slice::from_ref(target)).map(drop);
+            return self.store_large(from, target);
         }
         let (elements, scalar) = (self.elements(from)?, from.window.scalar);
         let (elements, positions) = (self.exact(&elements), positions(&target.window));
@@ -276,6 +280,25 @@ impl Emitter<'_> {
             done += ty.lane_count() as usize;
         }
         Some(())
+    }
+
+    fn store_large(&mut self, from: &Held, target: &Held) -> Option<()> {
+        let (from, Layout { scalar, shape }) = (self.in_memory(from)?, from.window.layout());
+        let is_dense = from.window.is_contiguous() && target.window.is_contiguous();
+        let is_block = |axis: &usize| shape[*axis..].iter().product::<usize>() <= MOST_IN_BLOCK;
+        let may_loop = !is_dense && !scalar.is_complex() && from.window.count() <= MOST_LOOPED;
+        let Some(axis) = (0..shape.len()).find(is_block).filter(|_| may_loop) else {
+            let task = if is_dense { Task::Move } else { Task::Copy };
+            return self.step(task, &[from], std::slice::from_ref(target)).map(drop);
+        };
+        let inner: Vec<usize> = (axis..shape.len()).collect();
+        self.unrolling(false, |this| {
+            this.for_each(&shape[..axis], &mut |this, start| {
+                let [from, to] =
+                    [&from, target].map(|it| this.moved(it, start, it.window.select(&inner)));
+                this.store(&from?, &to?)
+            })
+        })
     }
 
     /// The value, dense and in a new buffer.

@@ -54,36 +54,46 @@ impl Step {
         read: impl Fn(usize) -> &'a [u8],
         mut writes: impl Iterator<Item = &'a mut [u8]>,
     ) -> Result<()> {
-        if let Task::Map(function) = &self.task
-            && let Some(out) = writes.next()
-        {
-            function.run(read, out);
-            return Ok(());
+        match (&self.task, writes.next()) {
+            (Task::Map(function), Some(out)) => function.run(read, out),
+            (Task::Move, Some(out)) => out.copy_from_slice(read(0)),
+            (_, None) => return self.take_other(process, &read, &mut []),
+            (_, Some(out)) if self.writes.len() == 1 => {
+                return self.take_other(process, &read, &mut [out]);
+            }
+            (_, first) => {
+                let mut all: SmallVec<[_; 4]> = first.into_iter().chain(writes).collect();
+                return self.take_other(process, &read, &mut all);
+            }
         }
-        self.take_other(process, read, writes)
+        Ok(())
     }
 
     #[inline(never)]
     fn take_other<'a>(
         &self,
         process: &mut Process,
-        read: impl Fn(usize) -> &'a [u8],
-        writes: impl Iterator<Item = &'a mut [u8]>,
+        read: &impl Fn(usize) -> &'a [u8],
+        writes: &mut [&mut [u8]],
     ) -> Result<()> {
-        let writes = &mut writes.collect::<SmallVec<[_; 4]>>()[..];
         let view = |index: usize| self.reads[index].view(read(index));
         match &self.task {
             Task::Poll => return process.poll(),
-            Task::Map(_) => unreachable!("a function has a result"),
-            Task::Move => writes[0].copy_from_slice(read(0)),
+            Task::Map(_) | Task::Move => unreachable!("these have a result"),
             Task::Warm => kernels::tile::warm(read(0)),
             Task::Copy => {
                 let Window { scalar, offset, strides, .. } = &self.writes[0];
                 to_strided(Level::best(), scalar.size(), view(0), writes[0], *offset, strides)
             }
             Task::Kernel(kernel) => {
-                let views: SmallVec<[_; 4]> = (0..self.reads.len()).map(view).collect();
-                let ran = kernel.run(&views, writes, None);
+                let ran = match self.reads.len() {
+                    2 => kernel.run(&[view(0), view(1)], writes, None),
+                    count => kernel.run(
+                        &(0..count).map(view).collect::<SmallVec<[_; 4]>>(),
+                        writes,
+                        None,
+                    ),
+                };
                 assert!(ran, "only a kernel that never declines becomes a step");
             }
             Task::Plan(plan) => return self.run_plan(plan, process, read, writes),
