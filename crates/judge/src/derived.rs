@@ -44,11 +44,6 @@ struct Inquiry<'a> {
     has_timed_out: bool,
 }
 
-/// Whether each of the profile's names allows something that the program could show.
-pub(crate) fn is_affected(trial: &Trial, profile: &Profile) -> bool {
-    Model::new(trial.subject.executable.module(), trial.subject.function, profile).is_affected()
-}
-
 /// The outcome for each of the outputs at `positions`. In a second chance, under a profile that nobody has named, the
 /// error must also look like that profile's.
 pub(crate) fn assess(

@@ -7,6 +7,7 @@ use ir::diagnostic::Finding;
 use spec::rule;
 
 use crate::evidence::{Elements, Figures, Outcome};
+use crate::model::is_affected;
 use crate::open::{self, Openness, Trace};
 use crate::{
     Comparison, Criteria, Profile, Reason, Run, Subject, TensorComparison, Verdict, derived, stated,
@@ -146,7 +147,7 @@ impl<'a> Trial<'a> {
         for (tried, profile) in Vec::from_iter(Profile::built_in())
             .into_iter()
             .rev()
-            .filter(|profile| derived::is_affected(self, profile))
+            .filter(|profile| is_affected(self.subject.executable.module(), profile))
             .enumerate()
         {
             let outcomes = derived::assess(self, positions, &profile, true)?;

@@ -9,12 +9,7 @@ use crate::build::{Mapping, Result, unfit};
 impl Rewriter {
     /// The function that a `func.call` or a `composite` runs.
     pub fn callee(&self, op: OpId) -> Option<OpId> {
-        let attribute = match self[op].name.as_str() {
-            "func.call" => "callee",
-            "stablehlo.composite" => "decomposition",
-            _ => return None,
-        };
-        self.symbol(op, self[op].attribute(attribute)?.as_symbol()?)
+        self.builder.facts.callee(self, op)
     }
 
     /// After a change of a function's arguments or of what it returns, gives it the type that follows.

@@ -27,6 +27,15 @@ impl Facts {
         let parent = |op: &OpId| self.parents[*op].expand();
         std::iter::successors(parent(&op), parent).find_map(|ancestor| self.symbols.get(&ancestor))
     }
+
+    pub(crate) fn callee(&self, module: &ir::Module, op: OpId) -> Option<OpId> {
+        let attribute = match module[op].name.as_str() {
+            "func.call" => "callee",
+            "stablehlo.composite" => "decomposition",
+            _ => return None,
+        };
+        self.symbols_seen_by(op)?.get(module[op].attribute(attribute)?.as_symbol()?).copied()
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

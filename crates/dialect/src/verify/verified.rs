@@ -82,6 +82,11 @@ impl VerifiedModule {
         self.facts.symbols_seen_by(user)?.get(name).copied()
     }
 
+    /// The function that a `func.call` or a `composite` runs.
+    pub fn callee(&self, id: OpId) -> Option<OpId> {
+        self.facts.callee(self, id)
+    }
+
     /// Some rule of the op can only be checked by a run, through `refine`.
     pub fn needs_refining(&self, id: OpId) -> bool {
         let op = &self[id];

@@ -3,7 +3,6 @@
 use dialect::ops::Op;
 use dialect::ops::collective::CollectiveOp;
 use dialect::ops::control::ControlOp;
-use dialect::ops::function::FunctionOp;
 use dialect::verify::VerifiedModule;
 use ir::{EntitySet, OpId, RegionId, SecondaryMap, ValueId};
 use smallvec::SmallVec;
@@ -30,21 +29,13 @@ impl Graph {
 
 /// Its operands and results pair up by position, with each other or with those of its regions.
 pub(super) fn passes_values_on(module: &VerifiedModule, op: OpId) -> bool {
-    callee(module, op).is_some()
+    module.callee(op).is_some()
         || matches!(
             module.op(op),
             Op::Control(
                 ControlOp::While | ControlOp::If | ControlOp::Case | ControlOp::OptimizationBarrier
             )
         )
-}
-
-pub(super) fn callee(module: &VerifiedModule, op: OpId) -> Option<OpId> {
-    match module.op(op) {
-        Op::Function(FunctionOp::Call { callee })
-        | Op::Control(ControlOp::Composite { decomposition: callee }) => Some(*callee),
-        _ => None,
-    }
 }
 
 pub(super) fn body_of(module: &VerifiedModule, function: OpId) -> Option<RegionId> {
@@ -67,7 +58,7 @@ pub(super) fn for_each_edge(
     let mut pair = |from: &[ValueId], to: &[ValueId]| {
         from.iter().zip(to).for_each(|(&from, &to)| edge(from, to))
     };
-    match (module.op(op), callee(module, op).and_then(|callee| body_of(module, callee))) {
+    match (module.op(op), module.callee(op).and_then(|callee| body_of(module, callee))) {
         (_, Some(body)) => {
             pair(&operands, arguments(module, body));
             pair(&module.returned_by(body), results);

@@ -22,7 +22,7 @@ use ir::{Attribute, OpId};
 
 use crate::Profile;
 pub(crate) use flow::{Flow, Provenance};
-pub(crate) use noisy::product_bits;
+pub(crate) use noisy::{is_affected, product_bits};
 pub(crate) use role::is_function;
 pub(crate) use variant::Variant;
 

@@ -15,6 +15,7 @@ use kernels::noise::Noise;
 use scalar::{Number, Scalar};
 
 use super::editor::{Editor, constant};
+use super::flow::is_in_scalar_body;
 use super::role::{Role, combines_elements, computed_in, elementwise, is_constant, mantissa_bits};
 use super::{Model, factorization};
 use crate::Profile;
@@ -318,27 +319,19 @@ pub(crate) fn product_bits(module: &VerifiedModule, op: OpId, profile: &Profile)
     }
 }
 
-impl Model<'_> {
-    /// Whether each of the profile's names allows something that this program could show.
-    pub(crate) fn is_affected(&self) -> bool {
-        let sums = || {
-            self.flow
-                .ops
-                .iter()
-                .copied()
-                .filter(|&op| matches!(self.flow.roles[op], Some(Role::Sum { .. })))
-        };
-        let is_narrow = |op: OpId| {
-            self.module[op]
-                .results
-                .iter()
-                .filter_map(|&result| computed_in(self.module, result))
-                .any(|scalar| scalar.part().bits() < 32)
-        };
-        (!(self.profile.tf32 || self.profile.bf16)
-            || sums().any(|op| product_bits(self.module, op, self.profile).is_some()))
-            && (!self.profile.narrow_sums || sums().any(is_narrow))
-    }
+/// Whether each of the profile's names allows something that this program could show.
+pub(crate) fn is_affected(module: &VerifiedModule, profile: &Profile) -> bool {
+    let is_sum = |&op: &OpId| {
+        matches!(Role::of(module, op, profile), Role::Sum { .. }) && !is_in_scalar_body(module, op)
+    };
+    let sums = || module.walk(module.root()).filter(is_sum);
+    let is_narrow = |op: OpId| {
+        let mut floats = module[op].results.iter().filter_map(|&it| computed_in(module, it));
+        floats.any(|scalar| scalar.part().bits() < 32)
+    };
+    (!(profile.tf32 || profile.bf16)
+        || sums().any(|op| product_bits(module, op, profile).is_some()))
+        && (!profile.narrow_sums || sums().any(is_narrow))
 }
 
 /// Below it the spacing of a type is even. That of a type with the range of `f32` is too fine to matter.

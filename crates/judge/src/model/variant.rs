@@ -15,7 +15,7 @@ use scalar::{Number, Scalar};
 
 use super::editor::Editor;
 use super::flow::{computes_with_floats, is_in_scalar_body};
-use super::graph::{arguments, body_of, callee};
+use super::graph::{arguments, body_of};
 use super::noisy::{self, Sample};
 use super::role::{Role, computed_in, is_quantized};
 use super::widen::{Widening, keeps_its_types, stored};
@@ -162,7 +162,7 @@ impl Rewriting<'_> {
     fn op(&mut self, op: OpId) {
         let module = self.model.module;
         let (results, regions) = (&module[op].results[..], &module[op].regions);
-        let [inputs, outputs] = match (module.op(op), callee(module, op)) {
+        let [inputs, outputs] = match (module.op(op), module.callee(op)) {
             (_, Some(callee)) => self.signature(callee).unwrap_or_else(|| {
                 [self.stored(module[op].operand_values()), self.stored(results.iter().copied())]
             }),
