@@ -1,7 +1,7 @@
 //! Targets that stand for an op whose sizes are known only at run time, and the top-k family.
 
 use dialect::ops::random::RngAlgorithm;
-use dialect::ops::reduction::{Slide, Window};
+use dialect::ops::reduction::Window;
 use ir::Shape;
 use kernels::with_width;
 use ndarray::{Axis, Slice};
@@ -179,17 +179,7 @@ fn dynamic_reduce_window(call: &mut Call) -> Result<Values> {
     let (sizes, strides, base, dilations) =
         (positive(0)?, positive(1)?, positive(2)?, positive(3)?);
     let padding = integers(first + 4, &[rank, 2], call)?;
-    let slide = |axis: usize| Slide {
-        stride: strides[axis],
-        padding_low: padding[2 * axis],
-        padding_high: padding[2 * axis + 1],
-        base_dilation: base[axis],
-        window_dilation: dilations[axis],
-    };
-    let window = Window {
-        sizes: sizes.iter().map(|&size| size as usize).collect(),
-        slides: (0..rank).map(slide).collect(),
-    };
+    let window = Window::of_lists([sizes, strides, base, dilations, padding]);
     let shape = window
         .places(&Shape::of_sizes(inputs[0].shape()))
         .sizes()

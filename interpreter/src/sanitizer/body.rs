@@ -21,6 +21,8 @@ const MAX_BODY_OPS: usize = 1000;
 /// A region on scalars that has no effects and always ends.
 pub(super) struct Body {
     region: usize,
+    /// In place of that region, the function that a custom call names.
+    function: Option<OpId>,
     pub(super) parameters: Vec<Scalar>,
     /// It is elementwise ops alone, and so can take whole vectors.
     takes_vectors: bool,
@@ -38,11 +40,20 @@ pub(super) struct Applied {
 
 impl Body {
     pub(super) fn of(module: &VerifiedModule, id: OpId, region: usize) -> Option<Body> {
-        let block = module.entry_block(*module[id].regions.get(region)?)?;
+        let function = match module.op(id) {
+            Op::Control(ControlOp::CustomCall(call)) => {
+                module.symbol(id, call.called_computations.get(region)?)
+            }
+            _ => None,
+        };
+        let code =
+            *function.map_or(module[id].regions.get(region), |it| module[it].regions.first())?;
+        let block = module.entry_block(code)?;
         let storage = |&value| module.type_of(value).element().and_then(Element::storage);
         let parameters = block.arguments.iter().map(storage).collect::<Option<_>>()?;
-        let symmetric = symmetric_function(module, module[id].regions[region]);
-        let mut body = Body { region, parameters, takes_vectors: true, rounds: false, symmetric };
+        let symmetric = symmetric_function(module, code);
+        let mut body =
+            Body { region, function, parameters, takes_vectors: true, rounds: false, symmetric };
         let (mut pending, mut count) = (block.ops.clone(), 0);
         while let Some(inner) = pending.pop() {
             count += 1;
@@ -124,7 +135,10 @@ impl Body {
     ) -> Result<(Values, Option<OpenLanes>)> {
         let run = BodyRun { lanes, takes_vectors: self.takes_vectors, open: None };
         let outer = std::mem::replace(&mut context.process.watch, Watch::Body(Box::new(run)));
-        let results = context.run_region(self.region, arguments);
+        let results = match self.function {
+            Some(function) => context.process.call(function, arguments),
+            None => context.run_region(self.region, arguments),
+        };
         match std::mem::replace(&mut context.process.watch, outer) {
             Watch::Body(run) => Ok((results?, run.open)),
             _ => Ok((results?, None)),

@@ -6,6 +6,7 @@ use dialect::ops::elementwise::ElementwiseOp;
 use ndarray::{ArrayViewD, IxDyn, ShapeBuilder};
 use scalar::{Binary, Number, Scalar, Specials, Unary};
 
+use super::nan_sign::{UNSURE_SIGN, may_be_computed};
 use super::{Freedom, Inspection, evaluate_on, index, strides};
 use crate::{Result, Tensor, Value};
 
@@ -56,12 +57,7 @@ pub(super) fn inspect(
             it.mark_where(0, Freedom::Limited, |at| is_nan(operand.number(at)), reason);
         }
         ElementwiseOp::Compare(comparison) if comparison.total_order => {
-            let format = it.operand(0).scalar().float_format();
-            if format.is_some_and(|format| format.specials == Specials::UnsignedZero) {
-                let sides = [x(0), x(1)];
-                let has_nan = |at| sides.iter().any(|side| is_nan(side.number(at)));
-                it.mark_where(0, Freedom::Limited, has_nan, "a NaN without a sign is ordered");
-            }
+            total_order([x(0), x(1)], it)
         }
         ElementwiseOp::Test(_)
         | ElementwiseOp::Compare(_)
@@ -223,6 +219,17 @@ fn floats(function: Binary, operands: impl Fn() -> [Tensor; 2], it: &mut Inspect
         }
         _ => {}
     }
+}
+
+fn total_order(sides: [Tensor; 2], it: &mut Inspection) {
+    let Some(format) = sides[0].scalar().float_format() else { return };
+    let (module, id) = (it.context.module(), it.context.id);
+    let is_open = [0, 1].map(|side| {
+        sides[side].numbers().any(is_nan)
+            && (format.specials == Specials::UnsignedZero || may_be_computed(module, id, side))
+    });
+    let has_nan = |at| (0..2).any(|side| is_open[side] && is_nan(sides[side].number(at)));
+    it.mark_where(0, Freedom::Limited, has_nan, UNSURE_SIGN);
 }
 
 fn conversion(x: &Tensor, it: &mut Inspection) {

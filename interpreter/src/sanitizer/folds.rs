@@ -61,26 +61,7 @@ pub(super) fn inspect(op: &ReductionOp, it: &mut Inspection) -> Result<()> {
                 it,
             )
         }
-        ReductionOp::ReduceWindow(op) => {
-            let (window, shape, places) = (&op.window, inputs[0].shape(), it.result(0).shape());
-            let (length, steps) = (window.sizes.iter().product(), strides(shape));
-            let position = &|mut place: usize, mut offset: usize| {
-                (0..shape.len()).rev().try_fold(0, |position, axis| {
-                    let (count, size) = (places[axis], window.sizes[axis]);
-                    let source =
-                        window.slides[axis].source(place % count, offset % size, shape[axis])?;
-                    (place, offset) = (place / count, offset / size);
-                    Some(position + source * steps[axis])
-                })
-            };
-            let totals = |term: &dyn Fn(f64) -> f64| {
-                window_sums(window, terms(inputs[0], term), places).iter().copied().collect()
-            };
-            rows(
-                &Rows { inputs, init_values, first_result: 0, length, position, totals: &totals },
-                it,
-            )
-        }
+        ReductionOp::ReduceWindow(op) => windows(&op.window, inputs, init_values, it),
         ReductionOp::SelectAndScatter(window) => select_and_scatter(window, it),
         ReductionOp::Map => {
             if let Some(body) = Body::of(it.context.module(), it.context.id, 0) {
@@ -98,6 +79,40 @@ pub(super) fn inspect(op: &ReductionOp, it: &mut Inspection) -> Result<()> {
         }
         ReductionOp::Scan(_) => Ok(()),
     }
+}
+
+/// The call has run, so its operands are as they must be.
+pub(super) fn dynamic_reduce_window(it: &mut Inspection) -> Result<()> {
+    let operands = Vec::from_iter((0..it.operands.len()).map(|index| it.operand(index)));
+    match operands.split_last_chunk::<5>() {
+        Some((data, lists)) if !it.result(0).is_empty() => {
+            let (inputs, init_values) = data.split_at(data.len() / 2);
+            windows(&Window::of_lists(lists.map(Tensor::integers)), inputs, init_values, it)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn windows(
+    window: &Window,
+    inputs: &[&Tensor],
+    init_values: &[&Tensor],
+    it: &mut Inspection,
+) -> Result<()> {
+    let (shape, places) = (inputs[0].shape(), it.result(0).shape());
+    let (length, steps) = (window.sizes.iter().product(), strides(shape));
+    let position = &|mut place: usize, mut offset: usize| {
+        (0..shape.len()).rev().try_fold(0, |position, axis| {
+            let (count, size) = (places[axis], window.sizes[axis]);
+            let source = window.slides[axis].source(place % count, offset % size, shape[axis])?;
+            (place, offset) = (place / count, offset / size);
+            Some(position + source * steps[axis])
+        })
+    };
+    let totals = |term: &dyn Fn(f64) -> f64| {
+        window_sums(window, terms(inputs[0], term), places).iter().copied().collect()
+    };
+    rows(&Rows { inputs, init_values, first_result: 0, length, position, totals: &totals }, it)
 }
 
 fn terms(tensor: &Tensor, term: &dyn Fn(f64) -> f64) -> ArrayD<f64> {

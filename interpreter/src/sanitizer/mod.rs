@@ -2,6 +2,7 @@
 //!
 //! It looks at an op after the op has run, so no engine knows of it.
 
+mod arith;
 mod body;
 mod elementwise;
 mod factorizations;
@@ -9,6 +10,7 @@ mod folds;
 mod guards;
 mod indexing;
 mod matrix_op;
+mod nan_sign;
 mod notices;
 mod others;
 mod products;
@@ -58,9 +60,10 @@ pub(crate) fn inspect(
         Op::Linalg(linalg) => products::inspect(op, linalg, it)?,
         Op::Reduction(op) => folds::inspect(op, it)?,
         Op::Random(op) => others::random(op, it),
-        Op::Control(op) => others::control(op, it),
+        Op::Control(op) => others::control(op, it)?,
+        Op::Interop(op) => arith::inspect(op, it),
         Op::Collective(op) => others::collective(op, it)?,
-        Op::Function(_) | Op::Interop(_) | Op::Check(_) | Op::Sharding(_) | Op::Unverified => {}
+        Op::Function(_) | Op::Check(_) | Op::Sharding(_) | Op::Unverified => {}
     }
     let calls = &it.context.process.run.settings.custom_calls;
     if let Some(matrix_op) = MatrixOp::of(op, operands, calls) {

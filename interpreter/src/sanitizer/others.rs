@@ -6,7 +6,7 @@ use dialect::ops::layout::LayoutOp;
 use dialect::ops::random::RandomOp;
 use scalar::Binary;
 
-use super::folds::{Rows, joined, overflow, rows};
+use super::folds::{Rows, dynamic_reduce_window, joined, overflow, rows};
 use super::{Freedom, Inspection, elementwise, index, strides};
 use crate::{Result, Tensor};
 
@@ -47,10 +47,13 @@ pub(super) fn random(op: &RandomOp, it: &mut Inspection) {
     it.mark_every_result(Freedom::Limited, reason);
 }
 
-pub(super) fn control(op: &ControlOp, it: &mut Inspection) {
-    let ControlOp::CustomCall(call) = op else { return };
+pub(super) fn control(op: &ControlOp, it: &mut Inspection) -> Result<()> {
+    let ControlOp::CustomCall(call) = op else { return Ok(()) };
     let (freedom, reason) = match call.target.as_str() {
-        target if it.context.process.run.settings.custom_calls.class(target).is_none() => return,
+        target if it.context.process.run.settings.custom_calls.class(target).is_none() => {
+            return Ok(());
+        }
+        "stablehlo.dynamic_reduce_window" => return dynamic_reduce_window(it),
         target if target == "AllocateBuffer" || target == BufferTarget::Create.name() => {
             (Freedom::Any, "the contents of a new buffer are unspecified")
         }
@@ -58,9 +61,10 @@ pub(super) fn control(op: &ControlOp, it: &mut Inspection) {
             (Freedom::Limited, "an approximate top k may miss some of the best elements")
         }
         "stablehlo.dynamic_rng_bit_generator" => (Freedom::Limited, OWN_BITS),
-        _ => return,
+        _ => return Ok(()),
     };
     it.mark_every_result(freedom, reason);
+    Ok(())
 }
 
 pub(super) fn collective(op: &CollectiveOp, it: &mut Inspection) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use dialect::ops::reduction::{Sort, TopK};
 
+use super::nan_sign::{UNSURE_SIGN, may_be_computed};
 use super::{Body, Freedom, Inspection, positions_along, strides, take};
 use crate::{Result, Tensor};
 
@@ -131,10 +132,19 @@ fn compare(
 /// Elements that tie in the total order have the same bits, so only their indices are open.
 pub(super) fn top_k(op: &TopK, it: &mut Inspection) {
     let (operand, values) = (it.operand(0), it.result(0));
+    let length = operand.shape()[operand.rank() - 1];
+    let is_nan = |at: usize| operand.number(at).parts().0.is_nan();
+    let lines = 0..operand.len() / length.max(1);
+    let has_nan =
+        Vec::from_iter(lines.map(|line| (line * length..(line + 1) * length).any(is_nan)));
+    if has_nan.contains(&true) && may_be_computed(it.context.module(), it.context.id, 0) {
+        for result in 0..2 {
+            it.mark_where(result, Freedom::Limited, |at| has_nan[at / op.k], UNSURE_SIGN);
+        }
+    }
     if op.is_stable {
         return;
     }
-    let length = operand.shape()[operand.rank() - 1];
     let ties = |at: usize| {
         let (line, place, value) = (at / op.k, at % op.k, element(values, at));
         let is_same = |other: usize| element(operand, line * length + other) == value;

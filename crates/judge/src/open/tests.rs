@@ -26,6 +26,10 @@ const ALIASES: &str = "!i = tensor<i32>  !v = tensor<4xi32>  !u = tensor<4xui32>
     func.func private @quotient(%a: !v, %b: !v) -> !v {
       %q = stablehlo.divide %a, %b : !v
       return %q : !v
+    }
+    func.func private @sum(%a: !i, %b: !i) -> !i {
+      %sum = stablehlo.add %a, %b : !i
+      return %sum : !i
     }";
 
 /// Every case may use these. The third element of `%q` is free.

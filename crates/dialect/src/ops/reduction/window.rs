@@ -70,6 +70,22 @@ pub struct Window {
 }
 
 impl Window {
+    /// From the operands of `@stablehlo.dynamic_reduce_window`: sizes, strides, base and window dilations, which are
+    /// positive, and pairs of padding.
+    pub fn of_lists([sizes, strides, base, dilations, padding]: [Vec<i64>; 5]) -> Window {
+        let slide = |axis: usize| Slide {
+            stride: strides[axis],
+            padding_low: padding[2 * axis],
+            padding_high: padding[2 * axis + 1],
+            base_dilation: base[axis],
+            window_dilation: dilations[axis],
+        };
+        Window {
+            sizes: sizes.iter().map(|&size| size as usize).collect(),
+            slides: (0..sizes.len()).map(slide).collect(),
+        }
+    }
+
     /// The number of places along each dimension.
     pub fn places(&self, input: &[Dim]) -> Shape {
         let dimensions = input.iter().zip(&self.sizes).zip(&self.slides);

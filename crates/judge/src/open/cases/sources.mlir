@@ -319,3 +319,51 @@ return %whole : !v
 // open: DDD.
 %0 = "stablehlo.torch_index_select"(%b, %a) {dim = 0 : i64, batch_dims = 0 : i64} : (!v, !v) -> !v
 return %0 : !v
+
+// -----
+
+// A total order shows the sign of a NaN, which is open only if the NaN was computed.
+// open: .D.. - - DD DD
+// notice: sure sign
+// notice: sure sign
+%given = stablehlo.constant dense<[1.0, 0x7FC00000, 2.0, 3.0]> : !w
+%floats = stablehlo.constant dense<[1.0, -1.0, 4.0, 9.0]> : !w
+%roots = stablehlo.sqrt %floats : !w
+%moved = stablehlo.negate %roots : !w
+%0 = stablehlo.compare LT, %moved, %floats, TOTALORDER : (!w, !w) -> !p
+%1 = stablehlo.compare LT, %given, %floats, TOTALORDER : (!w, !w) -> !p
+%is_nan = stablehlo.compare NE, %roots, %roots : (!w, !w) -> !p
+%replaced = stablehlo.select %is_nan, %given, %roots : !p, !w
+%2 = stablehlo.compare LT, %replaced, %floats, TOTALORDER : (!w, !w) -> !p
+%3:2 = chlo.top_k(%roots, k = 2) : !w -> (tensor<2xf32>, tensor<2xi32>)
+return %0, %1, %2, %3#0, %3#1 : !p, !p, !p, tensor<2xf32>, tensor<2xi32>
+
+// -----
+
+// `arith` wraps around, unless a flag promises that it will not.
+// open: - F... ...F FF.F .F..
+// notice: poison
+// notice: poison
+// notice: poison
+// notice: poison
+%big = stablehlo.constant dense<[2147483647, -2147483648, 0, -1]> : !v
+%0 = arith.addi %big, %a : !v
+%1 = arith.addi %big, %a overflow<nsw> : !v
+%2 = arith.addi %big, %a overflow<nuw> : !v
+%3 = arith.shli %a, %big overflow<none> : !v
+%minus = stablehlo.constant dense<-1> : !v
+%4 = arith.divsi %big, %minus : !v
+return %0, %1, %2, %3, %4 : !v, !v, !v, !v, !v
+
+// -----
+
+// A window whose sizes are operands is held to the same rules as any other.
+// open: - DDDD
+// notice: initial value
+%sizes = stablehlo.constant dense<1> : tensor<1xi32>
+%padding = stablehlo.constant dense<0> : tensor<1x2xi32>
+%0 = stablehlo.custom_call @stablehlo.dynamic_reduce_window(%a, %zero, %sizes, %sizes, %sizes, %sizes, %padding)
+  {called_computations = [@sum]} : (!v, !i, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1x2xi32>) -> !v
+%1 = stablehlo.custom_call @stablehlo.dynamic_reduce_window(%a, %one, %sizes, %sizes, %sizes, %sizes, %padding)
+  {called_computations = [@sum]} : (!v, !i, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1x2xi32>) -> !v
+return %0, %1 : !v, !v
