@@ -55,8 +55,9 @@ pub use program::Mismatch;
 pub use program::{Diagnostic, Error, ErrorKind, Label, Position, Severity, Source, VerifyOptions};
 #[cfg(feature = "interpreter")]
 pub use run::{
-    Attribute, Call, Candidate, Comparison, Element, Engine, HandlerError, Inputs, Interrupt,
-    Located, Outputs, Profile, RunOptions, Tensor, TensorComparison, Tolerance, Verdict,
+    Attribute, Call, Candidate, Comparison, Counterexample, Element, Engine, Equivalence,
+    HandlerError, Inputs, Interrupt, Located, Outputs, Profile, RunOptions, Search, Tensor,
+    TensorComparison, Tolerance, Verdict,
 };
 pub use types::{ElementType, Type};
 

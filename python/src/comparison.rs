@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use stablehlo_oracle::{Comparison, Error, Profile, TensorComparison, Verdict};
+use stablehlo_oracle::{Comparison, Error, Profile, TensorComparison};
 
 use crate::convert::{self, Object, each};
 
@@ -24,11 +24,7 @@ pub(crate) fn passed(py: Python<'_>, comparison: Comparison) -> PyResult<Object<
 }
 
 fn tensor<'py>(py: Python<'py>, found: &TensorComparison) -> PyResult<Object<'py>> {
-    let verdict = match found.verdict {
-        Verdict::Pass => "pass",
-        Verdict::Unjudged => "unjudged",
-        Verdict::Wrong => "wrong",
-    };
+    let verdict = convert::verdict(found.verdict);
     let TensorComparison {
         tensor,
         largest_error,

@@ -132,3 +132,11 @@ pub(crate) fn exception(py: Python, error: &Error) -> PyErr {
         .and_then(|diagnostics| py.import(DIAGNOSTICS)?.call_method1(class, (diagnostics,)));
     made.map_or_else(|failure| failure, PyErr::from_value)
 }
+
+pub(crate) fn verdict(verdict: stablehlo_oracle::Verdict) -> &'static str {
+    match verdict {
+        stablehlo_oracle::Verdict::Pass => "pass",
+        stablehlo_oracle::Verdict::Unjudged => "unjudged",
+        stablehlo_oracle::Verdict::Wrong => "wrong",
+    }
+}

@@ -4,6 +4,7 @@
 mod case;
 mod comparison;
 mod convert;
+mod equiv;
 mod locate;
 mod module;
 mod options;
@@ -31,6 +32,8 @@ mod _native {
     #[pymodule_export]
     use super::case::{Case, list_cases};
     use super::commands;
+    #[pymodule_export]
+    use super::equiv::Equivalence;
     #[pymodule_export]
     use super::locate::Located;
     #[pymodule_export]

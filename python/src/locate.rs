@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use stablehlo_oracle::{Candidate, HandlerError, Tensor, Verdict};
+use stablehlo_oracle::{Candidate, HandlerError, Tensor};
 
 use crate::convert::{self, Object, each};
 use crate::worker::Caller;
@@ -16,11 +16,7 @@ pub(crate) struct Located(pub(crate) stablehlo_oracle::Located);
 #[pymethods]
 impl Located {
     fn verdict(&self) -> &'static str {
-        match self.0.verdict() {
-            Verdict::Pass => "pass",
-            Verdict::Unjudged => "unjudged",
-            Verdict::Wrong => "wrong",
-        }
+        convert::verdict(self.0.verdict())
     }
 
     fn summary(&self) -> String {

@@ -1,10 +1,11 @@
 //! A verified module.
 
 use pyo3::prelude::*;
-use stablehlo_oracle::{Candidate, Source, Tolerance, VerifyOptions};
+use stablehlo_oracle::{Candidate, Search, Source, Tolerance, VerifyOptions};
 
 use crate::comparison;
 use crate::convert::{self, Object, each};
+use crate::equiv::Equivalence;
 use crate::locate::{self, Located};
 use crate::options::Options;
 use crate::worker::perform;
@@ -12,6 +13,8 @@ use crate::worker::perform;
 type List<'py> = Vec<Object<'py>>;
 /// `atol`, `rtol` and `ulp`; the least correlation; the profile.
 type Criteria = (Option<(f64, f64, u64)>, Option<f64>, Option<String>);
+/// `finite`, the seed, the effort and the profile.
+type Manner = (bool, u64, usize, Option<String>);
 
 #[pyclass(frozen)]
 pub(crate) struct Module(stablehlo_oracle::Module);
@@ -97,6 +100,27 @@ impl Module {
             module
                 .locate(inputs, call, comparison::profile(profile)?.as_ref(), &options)
                 .map(Located)
+        })
+    }
+
+    fn equiv(
+        &self,
+        py: Python,
+        after: &Module,
+        positions: Vec<usize>,
+        fixed: Vec<Object>,
+        manner: Manner,
+        options: Options,
+    ) -> PyResult<Equivalence> {
+        let (before, after, (finite, seed, effort, profile)) =
+            (self.0.clone(), after.0.clone(), manner);
+        let search = Search::default().finite(finite).seed(seed).effort(effort);
+        let fixed = positions.into_iter().zip(convert::tensors(&fixed)?);
+        let search = fixed.fold(search, |search, (position, tensor)| search.fix(position, tensor));
+        perform(py, move |caller| {
+            let (_, options) = options.for_run(caller, Vec::new());
+            let search = search.profile(comparison::profile(profile)?);
+            before.equiv(&after, &search, &options).map(Equivalence)
         })
     }
 

@@ -11,7 +11,9 @@ __all__ = [
     "CannotJudgeError",
     "Case",
     "Comparison",
+    "Counterexample",
     "Diagnostic",
+    "Equivalence",
     "Error",
     "Function",
     "InvalidError",
@@ -24,6 +26,7 @@ __all__ = [
     "Type",
     "__version__",
     "assert_conforms",
+    "equiv",
     "load_suite",
     "locate",
     "pytest_cases",
@@ -34,6 +37,7 @@ __all__ = [
 if TYPE_CHECKING:
     from ._comparison import Comparison, TensorComparison
     from ._diagnostics import BadDataError, CannotJudgeError, Diagnostic, Error, InvalidError, Label, MismatchError
+    from ._equiv import Counterexample, Equivalence, equiv
     from ._locate import Located, locate
     from ._module import Module, assert_conforms, run, verify
     from ._suite import Case, load_suite, pytest_cases
@@ -41,9 +45,8 @@ if TYPE_CHECKING:
 else:
     # The commands start through this package too, and should not wait for NumPy to load.
     def __getattr__(name: str) -> object:
-        for part in (
-            ("._diagnostics", "._comparison", "._types", "._module", "._suite", "._locate") if name in __all__ else ()
-        ):
+        parts = ("._diagnostics", "._comparison", "._types", "._module", "._suite", "._locate", "._equiv")
+        for part in parts if name in __all__ else ():
             if found := getattr(import_module(part, __name__), name, None):
                 return globals().setdefault(name, found)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

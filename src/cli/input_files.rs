@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use arrays::Container;
+use arrays::{Argument, Arguments, Container, ContainerKind};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, Error, FromArgMatches, value_parser};
 use ir::diagnostic::Finding;
@@ -36,6 +36,23 @@ impl InputFiles {
         let finding = Finding::bad_data(rule::file::kind, message);
         Err(crate::Error::about("--input", finding.help("name the program before `--input`")))
     }
+}
+
+/// Fills arguments from files: weights by their names, and then the other arrays in order.
+pub(super) fn bind(paths: &[PathBuf], arguments: &mut Arguments) -> Result<(), Finding> {
+    let (mut in_order, mut weights) = (Vec::new(), Vec::new());
+    for path in paths {
+        match Container::open(path)? {
+            Container { kind: ContainerKind::Weights, arrays } => weights.extend(arrays),
+            Container { arrays, .. } => {
+                in_order.extend(arrays.into_iter().map(|it| Argument::Stored(it.1)))
+            }
+        }
+    }
+    if !weights.is_empty() {
+        arguments.bind_by_name(&weights)?;
+    }
+    arguments.bind_in_order(in_order)
 }
 
 impl Deref for InputFiles {

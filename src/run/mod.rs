@@ -3,6 +3,7 @@
 mod compare;
 mod comparison;
 mod custom_call;
+mod equiv;
 mod locate;
 mod options;
 mod tensor;
@@ -20,6 +21,7 @@ use spec::rule;
 pub use compare::{Candidate, Profile, Tolerance};
 pub use comparison::{Comparison, TensorComparison, Verdict};
 pub use custom_call::{Attribute, Call, HandlerError};
+pub use equiv::{Counterexample, Equivalence, Search};
 pub use locate::Located;
 pub use options::{Engine, Interrupt, RunOptions};
 pub use tensor::{Element, Tensor};

@@ -6,6 +6,7 @@ mod artifacts;
 mod backends;
 #[cfg(unix)]
 mod conform_causes;
+mod conform_equiv;
 mod conform_generate;
 #[cfg(unix)]
 mod conform_locate;

@@ -14,7 +14,7 @@ mod queue;
 mod safetensors_file;
 mod weights;
 
-pub use arguments::{Argument, Arguments, result_tensors};
+pub use arguments::{Argument, Arguments, result_tensors, tensor_type};
 pub use array::Array;
 pub use atomic_file::AtomicFile;
 pub use cleanup::{Cleanup, Resource, clean_up_all};

@@ -1,6 +1,7 @@
 //! The conformance oracle: suites of cases, and what makes and uses them.
 
 pub mod backend;
+pub mod equiv;
 pub mod generate;
 pub mod locate;
 pub mod oracle;

@@ -1,5 +1,6 @@
 //! Our own side of a case: a program with its data, and what it gives.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,7 @@ use program::{Error, Source};
 const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A verified program and the function that a run starts in.
+#[derive(Clone)]
 pub struct Runnable {
     pub module: program::Program,
     pub entry: OpId,
@@ -41,6 +43,19 @@ impl Runnable {
     pub fn parse(source: Source) -> Result<Runnable> {
         let module = program::Program::parse(source).map_err(first_fault)?;
         Ok(Runnable { entry: module.entry(None).map_err(first_fault)?, module })
+    }
+
+    /// Those of the entry and of the functions that it calls, each once.
+    pub(crate) fn ops(&self) -> impl Iterator<Item = OpId> {
+        let (module, mut functions) = (self.module.verified(), vec![self.entry]);
+        let (mut seen, mut ops) = (HashSet::from([self.entry]), Vec::new());
+        while let Some(function) = functions.pop() {
+            for op in module.walk(function) {
+                ops.push(op);
+                functions.extend(module.callee(op).filter(|&callee| seen.insert(callee)));
+            }
+        }
+        ops.into_iter()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use arrays::{Argument, Arguments, AtomicFile, Container, ContainerKind, FilePlan, Queue};
+use arrays::{Arguments, AtomicFile, Container, FilePlan, Queue};
 use clap::Args;
 use conform::backend::Worker;
 use conform::locate::{Command, Inquiry, Located, locate};
@@ -19,7 +19,7 @@ use program::{Program, printable};
 use super::{backend, folder};
 use crate::Error;
 use crate::cli::console::Console;
-use crate::cli::input_files::InputFiles;
+use crate::cli::input_files::{self, InputFiles};
 use crate::cli::interp::parse_size;
 use crate::cli::{memory, program_path, read_program};
 
@@ -127,20 +127,8 @@ impl Options {
             case.filter(|_| self.input.is_empty() && self.infeed.is_empty()).map(|it| &it.arrays);
         let (inputs, infeed) =
             stored.map_or((&self.input[..], &self.infeed), |it| (&it.inputs, &it.infeed));
-        let (mut arguments, mut in_order, mut weights) =
-            (Arguments::of(program.verified(), function), Vec::new(), Vec::new());
-        for path in inputs {
-            match Container::open(path)? {
-                Container { kind: ContainerKind::Weights, arrays } => weights.extend(arrays),
-                Container { arrays, .. } => {
-                    in_order.extend(arrays.into_iter().map(|it| Argument::Stored(it.1)))
-                }
-            }
-        }
-        if !weights.is_empty() {
-            arguments.bind_by_name(&weights)?;
-        }
-        arguments.bind_in_order(in_order)?;
+        let mut arguments = Arguments::of(program.verified(), function);
+        input_files::bind(inputs, &mut arguments)?;
         self.random_inputs.map(|seed| arguments.make_up(seed)).transpose()?;
         let arguments = arguments.finish()?;
 

@@ -1,6 +1,7 @@
 //! `stablehlo-conform`
 
 mod backend;
+mod equiv;
 mod folder;
 mod generate;
 mod locate;
@@ -20,14 +21,14 @@ use super::format::Format;
 use super::guard;
 use crate::{Diagnostic, Source};
 
-/// Makes suites of StableHLO programs, judges a back end by them, and shrinks what it gets wrong.
+/// Makes suites of StableHLO programs, judges a back end by them, shrinks what it gets wrong, and checks rewrites.
 #[derive(Parser)]
 #[command(
     name = "stablehlo-conform",
     version,
     arg_required_else_help = true,
     args_conflicts_with_subcommands = true,
-    after_help = "Exit codes: 0 done, 1 a back end failed, 2 a wrong call or unusable data, 3 cannot judge."
+    after_help = "Exit codes: 0 done, 1 a back end failed or programs differ, 2 a wrong call or unusable data, 3 cannot judge."
 )]
 struct Options {
     #[command(subcommand)]
@@ -44,6 +45,7 @@ enum Command {
     Merge(merge::Options),
     Locate(locate::Options),
     Reduce(reduce::Options),
+    Equiv(equiv::Options),
 }
 
 pub fn main(arguments: Vec<OsString>) -> u8 {
@@ -65,6 +67,10 @@ fn dispatch(mut options: Options) -> u8 {
             Ok(())
         }
         Some(Command::Reduce(options)) => reduce::run(options, &mut console),
+        Some(Command::Equiv(options)) => {
+            equiv::run(options, &mut console);
+            Ok(())
+        }
         None => Ok(()),
     };
     if let Err(finding) = outcome {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod define;
+mod equiv;
 mod limits;
 mod run;
 mod small_stack;

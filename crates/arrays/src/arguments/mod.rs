@@ -71,6 +71,11 @@ impl<'m> Arguments<'m> {
         }
     }
 
+    /// The type of each tensor, and what has been found for it.
+    pub fn slots(&self) -> impl Iterator<Item = (&'m Type, Option<&Tensor>)> {
+        self.slots.iter().map(|slot| (slot.ty, slot.tensor.as_ref()))
+    }
+
     /// Fills each open argument whose location names one of `arrays`, which are those of all files of weights. Arrays
     /// that none names are ignored.
     pub fn bind_by_name(&mut self, arrays: &[(String, Array)]) -> Result<()> {
@@ -199,7 +204,7 @@ fn names_in_callees(module: &VerifiedModule, function: OpId) -> FxHashMap<ValueI
 }
 
 /// The tensor type that holds a value of `ty`; `rank` serves where the type has none.
-fn tensor_type(ty: &Type, rank: usize) -> Result<TensorType> {
+pub fn tensor_type(ty: &Type, rank: usize) -> Result<TensorType> {
     match ty {
         Type::Tensor(tensor) => Ok(tensor.clone()),
         Type::Unranked(element) => {

@@ -3,24 +3,24 @@
 use interpreter::Random;
 
 #[derive(Clone)]
-pub(super) struct Dice(Random);
+pub(crate) struct Dice(Random);
 
 impl Dice {
     /// One of the independent streams of a seed.
-    pub(super) fn new(seed: u64, stream: u64) -> Dice {
+    pub(crate) fn new(seed: u64, stream: u64) -> Dice {
         Dice(Random::new(Random::new(Random::new(seed).word() ^ stream).word()))
     }
 
-    pub(super) fn fork(&mut self) -> Dice {
+    pub(crate) fn fork(&mut self) -> Dice {
         Dice(Random::new(self.0.word()))
     }
 
     /// From `least` to `greatest`, which are less than 2^64 apart.
-    pub(super) fn between(&mut self, least: i128, greatest: i128) -> i128 {
+    pub(crate) fn between(&mut self, least: i128, greatest: i128) -> i128 {
         least + i128::from(self.0.word()) % (greatest - least + 1)
     }
 
-    pub(super) fn size(&mut self, least: usize, greatest: usize) -> usize {
+    pub(crate) fn size(&mut self, least: usize, greatest: usize) -> usize {
         self.between(least as i128, greatest as i128) as usize
     }
 
@@ -28,22 +28,22 @@ impl Dice {
         (0..count).map(|_| self.size(least, greatest)).collect()
     }
 
-    pub(super) fn percent(&mut self, chance: usize) -> bool {
+    pub(crate) fn percent(&mut self, chance: usize) -> bool {
         self.size(0, 99) < chance
     }
 
     /// From -1 up to 1.
-    pub(super) fn float(&mut self) -> f64 {
+    pub(crate) fn float(&mut self) -> f64 {
         self.0.float()
     }
 
     /// `None` if there is nothing to pick from.
-    pub(super) fn pick<T: Clone>(&mut self, items: &[T]) -> Option<T> {
+    pub(crate) fn pick<T: Clone>(&mut self, items: &[T]) -> Option<T> {
         let last = items.len().checked_sub(1)?;
         Some(items[self.size(0, last)].clone())
     }
 
-    pub(super) fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
+    pub(crate) fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
         (1..items.len()).for_each(|last| items.swap(last, self.size(0, last)));
         items
     }

@@ -22,7 +22,7 @@ use spec::rule;
 
 use super::Result;
 use super::suite::{Contents, Description};
-use dice::Dice;
+pub(crate) use dice::Dice;
 pub use filter::{Filter, Kind, Size};
 use filter::{Without, recipe_named};
 use graph::{Graph, Palette};

@@ -21,8 +21,10 @@ use judge::{Baseline, Comparison, Criteria, Reason, Slot, Verdict, tensors_of};
 use spec::rule;
 
 pub use blame::Blame;
+pub(crate) use piece::text;
 pub use report::Located;
 pub use runner::{Command, Failure, Outputs, Reply, Runner};
+pub(crate) use spread::index;
 
 use crate::Result;
 use crate::backend::Worker;

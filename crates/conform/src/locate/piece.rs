@@ -27,7 +27,7 @@ pub(super) struct Piece {
 }
 
 /// As a back end is given it: with `entry` as `@main`.
-pub(super) fn text(module: &VerifiedModule, entry: OpId) -> Result<String> {
+pub(crate) fn text(module: &VerifiedModule, entry: OpId) -> Result<String> {
     let print = |module: &VerifiedModule| {
         with_standard_mode(|| dialect::print::module(module, module.root()))
     };
@@ -142,14 +142,11 @@ impl Piece {
 
     /// What may stand in the place of `op`: the body of its callee, a branch, or one trip of its loop.
     pub(super) fn insides(&self, op: OpId) -> Vec<RegionId> {
-        use dialect::ops::control::ControlOp::{Case, Composite, If, While};
-        use dialect::ops::function::FunctionOp::Call;
-        match self.module.op(op) {
-            Op::Function(Call { callee }) | Op::Control(Composite { decomposition: callee }) => {
-                self.module[*callee].regions.to_vec()
-            }
-            Op::Control(If | Case) => self.module[op].regions.to_vec(),
-            Op::Control(While) => self.module[op].regions[1..].to_vec(),
+        use dialect::ops::control::ControlOp::{Case, If, While};
+        match (self.module.op(op), self.module.callee(op)) {
+            (_, Some(callee)) => self.module[callee].regions.to_vec(),
+            (Op::Control(If | Case), _) => self.module[op].regions.to_vec(),
+            (Op::Control(While), _) => self.module[op].regions[1..].to_vec(),
             _ => Vec::new(),
         }
     }

@@ -3,7 +3,7 @@
 /// A pattern along an axis is believed from so many wrong elements for each index in it.
 const LEAST_FOR_AN_INDEX: usize = 2;
 
-pub(super) fn index(position: usize, shape: &[usize]) -> Vec<usize> {
+pub(crate) fn index(position: usize, shape: &[usize]) -> Vec<usize> {
     let stride = |axis: usize| shape[axis + 1..].iter().product::<usize>();
     (0..shape.len()).map(|axis| position / stride(axis) % shape[axis]).collect()
 }
