@@ -99,10 +99,10 @@ def _allow_callbacks() -> None:
     original: Callable[..., Any] = callback.emit_python_callback
 
     @wraps(original)
-    def emit(context: Any, *arguments: Any, **keywords: Any) -> Any:
-        if tuple(context.module_context.platforms) == (PLATFORM,):
-            context = context.replace(module_context=_AsTpu(context.module_context))
+    def emit(ctx: Any, *arguments: Any, **keywords: Any) -> Any:
+        if tuple(ctx.module_context.platforms) == (PLATFORM,):
+            ctx = ctx.replace(module_context=_AsTpu(ctx.module_context))
             keywords["partitioned"] = False
-        return original(context, *arguments, **keywords)
+        return original(ctx, *arguments, **keywords)
 
     callback.emit_python_callback = mlir.emit_python_callback = emit

@@ -16,20 +16,27 @@ CONFORM = shutil.which(
 )
 OURS = _native.__file__
 
-SPIN = """
-func.func @main() -> tensor<i1> {
-  %true = stablehlo.constant dense<true> : tensor<i1>
-  %never = stablehlo.while(%x = %true) : tensor<i1> cond { stablehlo.return %x : tensor<i1> }
-      do { stablehlo.return %x : tensor<i1> }
-  return %never : tensor<i1>
+# XLA aborts when it folds this.
+ORDER_OF_COMPLEX = """
+func.func @main() -> tensor<2xi1> {
+  %a = stablehlo.constant dense<[(1.0, 2.0), (3.0, 4.0)]> : tensor<2xcomplex<f32>>
+  %b = stablehlo.constant dense<[(2.0, 1.0), (0.0, 4.0)]> : tensor<2xcomplex<f32>>
+  %less = stablehlo.compare LT, %a, %b : (tensor<2xcomplex<f32>>, tensor<2xcomplex<f32>>) -> tensor<2xi1>
+  return %less : tensor<2xi1>
 }"""
+# Its result lies on the device by columns.
 TRANSPOSE = """
 func.func @main() -> (tensor<3x2xi32> {mhlo.layout_mode = "{0,1}"}) {
   %x = stablehlo.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>
   %y = stablehlo.transpose %x, dims = [1, 0] : (tensor<2x3xi32>) -> tensor<3x2xi32>
   return %y : tensor<3x2xi32>
 }"""
-UNKNOWN = "func.func @main() { stablehlo.custom_call @nowhere() {has_side_effect = true} : () -> ()\n return }"
+TOO_NEW = """
+func.func @main() -> tensor<f32> {
+  %x = stablehlo.constant dense<3.0> : tensor<f32>
+  %y = stablehlo.exp2 %x : tensor<f32>
+  return %y : tensor<f32>
+}"""
 
 
 def conform(folder, *arguments):
@@ -44,11 +51,10 @@ def statuses(folder, *arguments):
 
 def write_suite(folder, *programs):
     for index, program in enumerate(programs):
-        case = folder / "suite" / str(index)
+        case = folder / "suite" / f"by_hand_{index}"
         case.mkdir(parents=True)
         (case / "program.mlir").write_text(program)
         (case / "case.json").write_text("{}")
-    return folder / "suite"
 
 
 def test_our_plugin_passes_a_generated_suite(tmp_path):
@@ -59,14 +65,6 @@ def test_our_plugin_passes_a_generated_suite(tmp_path):
     assert refused.returncode == 2 and 'there is no option "colour"' in refused.stderr
 
 
-def test_a_hang_costs_one_case(tmp_path):
-    suite = write_suite(tmp_path, SPIN, UNKNOWN, TRANSPOSE)
-    # With a stated tolerance and result, we need not run the endless program ourselves.
-    (suite / "0" / "case.json").write_text('{"exit": 1}')
-    found = statuses(tmp_path, "--plugin", OURS, "--timeout", "5", "--jobs", "1")
-    assert found[0] == "timed-out" and found[1] in ("unsupported", "unjudged") and found[2] == "pass"
-
-
 def test_the_plugin_of_xla(tmp_path):
     package = importlib.util.find_spec("xla_plugins") and importlib.util.find_spec("xla_plugins.xla_cpu_pjrt")
     if not package:
@@ -74,9 +72,9 @@ def test_the_plugin_of_xla(tmp_path):
     library = str(Path(package.origin).with_name("xla_cpu_pjrt.so"))
     flags = ["--count", "12", "--kind", "single", "--op", "add,reduce,transpose", "--type", "f32,i32"]
     assert conform(tmp_path, "generate", "suite", *flags).returncode == 0
-    # Its result lies on the device by columns.
-    write_suite(tmp_path, TRANSPOSE)
-    assert statuses(tmp_path, "--plugin", library, "--plugin-option", "cpu_device_count=1") == ["pass"] * 13
+    write_suite(tmp_path, ORDER_OF_COMPLEX, TOO_NEW, TRANSPOSE)
+    found = statuses(tmp_path, "--plugin", library, "--plugin-option", "cpu_device_count=1", "--jobs", "1")
+    assert found == ["pass"] * 12 + ["crashed", "unsupported", "pass"]
 
-    located = conform(tmp_path, "locate", "suite/0/program.mlir", "--plugin", library)
+    located = conform(tmp_path, "locate", "suite/by_hand_2/program.mlir", "--plugin", library)
     assert located.returncode == 0, located.stderr

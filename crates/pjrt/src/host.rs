@@ -84,21 +84,39 @@ impl Strided {
     }
 }
 
-/// The tensor whose row-major order is that of `tensor` when its dimensions are stored in `order`, fastest first.
-pub(crate) fn reordered(tensor: Tensor, order: &[i64]) -> Result<Tensor> {
+/// The dimensions from the slowest to the fastest, of an `order` that starts with the fastest.
+fn axes(order: &[i64], rank: usize) -> Result<Sizes> {
     let axes: Sizes = order.iter().rev().map(|&axis| axis as usize).collect();
-    if axes.iter().copied().eq(0..tensor.rank()) {
-        return Ok(tensor);
+    if axes.len() != rank || !(0..rank).all(|axis| axes.contains(&axis)) {
+        return Err(Status::invalid(format!("{order:?} is no order of {rank} dimensions")));
     }
-    if axes.len() != tensor.rank() || !(0..axes.len()).all(|axis| axes.contains(&axis)) {
-        let message = format!("{order:?} is no order of {} dimensions", tensor.rank());
-        return Err(Status::invalid(message));
+    Ok(axes)
+}
+
+fn transposed(tensor: Tensor, axes: &[usize]) -> Result<Tensor> {
+    if axes.is_sorted() {
+        return Ok(tensor);
     }
     let (scalar, strides) = (tensor.scalar(), row_major(tensor.shape()));
     let shape = axes.iter().map(|&axis| tensor.shape()[axis]).collect();
     let strides: Vec<i64> =
         axes.iter().map(|&axis| strides[axis] as i64 * scalar.size() as i64).collect();
     Ok(Strided::new(Layout { scalar, shape }, &strides)?.read(tensor.bytes()))
+}
+
+/// The same shape, with the elements as they lie when the dimensions are stored in `order`.
+pub(crate) fn to_order(tensor: Tensor, order: &[i64]) -> Result<Tensor> {
+    let (axes, shape) = (axes(order, tensor.rank())?, Sizes::from_slice(tensor.shape()));
+    Ok(transposed(tensor, &axes)?.reshaped(&shape))
+}
+
+/// The reverse of `to_order`.
+pub(crate) fn from_order(stored: Tensor, order: &[i64]) -> Result<Tensor> {
+    let axes = axes(order, stored.rank())?;
+    let shape: Sizes = axes.iter().map(|&axis| stored.shape()[axis]).collect();
+    let mut inverse: Sizes = (0..axes.len()).collect();
+    inverse.sort_by_key(|&place| axes[place]);
+    transposed(stored.reshaped(&shape), &inverse)
 }
 
 /// Hosts keep the unused bits of a narrow integer clear, where we extend its sign.

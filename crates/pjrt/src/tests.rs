@@ -143,8 +143,13 @@ fn a_host_array_may_have_any_strides_and_alignment() {
     }
     assert!(Strided::new(layout.clone(), &[4]).is_err());
     assert!(Strided::new(layout, &[i64::MAX, 4]).is_err());
+}
 
-    let by_columns = host::reordered(elements.clone().reshaped(&[2, 3]), &[0, 1]);
-    assert_eq!(by_columns.unwrap(), integers(&[3, 2], &[0, 3, 1, 4, 2, 5]));
-    assert!(host::reordered(elements, &[1]).is_err());
+#[test]
+fn dimensions_may_be_stored_in_any_order() {
+    let tensor = integers(&[2, 3, 2], &Vec::from_iter(0..12));
+    let stored = host::to_order(tensor.clone(), &[0, 2, 1]).unwrap();
+    assert_eq!(stored, integers(&[2, 3, 2], &[0, 6, 1, 7, 2, 8, 3, 9, 4, 10, 5, 11]));
+    assert_eq!(host::from_order(stored, &[0, 2, 1]).unwrap(), tensor);
+    assert!(host::to_order(tensor, &[0, 1, 1]).is_err());
 }

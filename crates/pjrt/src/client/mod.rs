@@ -142,21 +142,26 @@ impl Client {
         }
     }
 
-    /// It asks for row-major order, since the default is however the device has the elements.
+    /// Plugins differ in whether they heed the order that is asked for, so we ask for the device's and undo it here.
     fn download(&self, buffer: &Owned) -> Result<Tensor> {
         let (table, buffer) = (self.table, buffer.handle);
-        // SAFETY: the handle is a buffer, and the target outlives the event that says that it is filled.
+        // SAFETY: the handle is a buffer, whose lists live as long as it does. The target outlives the event that says
+        // that it is filled.
         unsafe {
             let element = table.get(&slots::BUFFER_ELEMENT_TYPE, buffer)?;
             let layout = host::layout(element, table.get(&slots::BUFFER_SIZES, buffer)?.get())?;
-            let mut tensor = Tensor::zeros(layout.scalar, &layout.shape);
-            let order = MemoryLayout::ordered(host::row_major_order(tensor.rank()));
-            let (target, size) =
-                (Handle(tensor.bytes_mut().as_mut_ptr().cast()), layout.byte_count());
+            let on_device = optional(table.get(&slots::BUFFER_LAYOUT, buffer))?;
+            let order = match on_device.filter(|it| it.is_strided == 0) {
+                Some(on_device) => on_device.order.get(),
+                None => host::row_major_order(layout.shape.len()),
+            };
+            let mut stored = Tensor::zeros(layout.scalar, &layout.shape);
+            let (asked, bytes) = (MemoryLayout::ordered(order), stored.bytes_mut());
+            let (target, size) = (Handle(bytes.as_mut_ptr().cast()), bytes.len());
             let call =
-                ToHost { buffer, layout: Handle::to(&order), target, size, done: Handle::NULL };
+                ToHost { buffer, layout: Handle::to(&asked), target, size, done: Handle::NULL };
             table.wait(table.call(&slots::BUFFER_TO_HOST, call)?.done)?;
-            Ok(tensor.normalized())
+            host::from_order(stored.normalized(), order)
         }
     }
 }

@@ -29,10 +29,15 @@ fn carried(ty: &Type) -> Option<Type> {
 pub(super) fn is_plain(module: &Module, entry: OpId) -> bool {
     let ty = function_type(&module[entry]).expect("a verified function has a type");
     let is_plain = |ty| !matches!(ty, &Type::Token | &Type::Tuple(_)) && carried(ty).is_none();
+    // We upload each argument in the device's default layout.
+    let arguments = module[entry].attribute("arg_attrs").and_then(Attribute::as_array);
+    let mut layouts =
+        arguments.unwrap_or_default().iter().filter_map(|it| it.field("mhlo.layout_mode"));
     ty.inputs.iter().chain(&ty.results).all(is_plain)
+        && layouts.all(|it| it.as_str() == Some("default"))
 }
 
-/// Tuples are flattened, and tokens are made and dropped inside.
+/// Tuples are flattened, and tokens are made and dropped inside. The attributes of the signature go.
 pub(super) fn make_plain(rewriter: &mut Rewriter, entry: OpId) -> Result<()> {
     let Some(&body) = rewriter[rewriter[entry].regions[0]].blocks.first() else { return Ok(()) };
     let (block, mut arguments, mut mapping) =

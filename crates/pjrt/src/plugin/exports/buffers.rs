@@ -123,7 +123,7 @@ unsafe fn to_host(call: &mut ToHost) -> Result<()> {
                 return Err(Status::unimplemented("a host's layout can only order the dimensions"));
             }
             // SAFETY: the layout's list is alive during the call.
-            tensor = host::reordered(tensor, unsafe { layout.order.get() })?;
+            tensor = host::to_order(tensor, unsafe { layout.order.get() })?;
         }
         // SAFETY: the target has room for `size` bytes, which are ours during the call.
         host::write(&tensor, unsafe {
