@@ -2,6 +2,8 @@
 //!
 //! An `info` is 0, or the position, counted from 1, of the pivot at which a routine failed.
 
+use std::ops::Range;
+
 use kernels::columns::{Product, Sweep};
 use kernels::simd::Level;
 
@@ -14,17 +16,18 @@ pub(crate) fn lu<T: Field>(t: &mut Matrix<T>) -> (Vec<usize>, usize) {
     let (level, rows, columns) = (Level::best(), t.columns(), t.rows());
     let mut pivots = Vec::with_capacity(rows.min(columns));
     for own in panels(rows.min(columns)) {
-        let (start, done, after) = (own.start, 0..own.start, own.end..columns);
-        let a = t.block().transposed();
-        let mut panel = Matrix::from_block(a.part(start..rows, own.clone()));
-        if start > 0 {
-            Product::new(
-                level,
-                a.part(start..rows, done.clone()),
-                a.part(done.clone(), own.clone()),
-            )
-            .subtract_from(panel.part_mut(0..rows - start, 0..own.len()));
-        }
+        let (start, after) = (own.start, own.end..columns);
+        let update = |t: &mut Matrix<T>, rows: Range<usize>, columns: Range<usize>| {
+            if start > 0 {
+                let (a, b) = (
+                    t.block().part(rows.clone(), 0..start),
+                    t.block().part(0..start, columns.clone()),
+                );
+                Product::new(level, a, b).subtract_from(t.part_mut(rows, columns));
+            }
+        };
+        update(t, own.clone(), start..rows);
+        let mut panel = Matrix::from_block(t.block().part(own.clone(), start..rows).transposed());
         for k in 0..own.len() {
             pivots.push(start + eliminate(&mut panel, k));
             t.swap_columns(start + k, pivots[start + k]);
@@ -34,14 +37,7 @@ pub(crate) fn lu<T: Field>(t: &mut Matrix<T>) -> (Vec<usize>, usize) {
             row.iter_mut().enumerate().for_each(|(j, x)| *x = panel[(i, j)]);
         }
         if !after.is_empty() {
-            if start > 0 {
-                Product::new(
-                    level,
-                    t.block().part(after.clone(), done.clone()),
-                    t.block().part(done, own.clone()),
-                )
-                .subtract_from(t.part_mut(after.clone(), own.clone()));
-            }
+            update(t, after.clone(), own.clone());
             own.for_each(|j| t.subtract_columns(after.clone(), j, start..j, |t, k| t[(k, j)]));
         }
     }

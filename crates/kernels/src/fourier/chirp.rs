@@ -2,19 +2,25 @@
 
 use num_complex::{Complex, Complex64};
 
+use super::butterflies::Stages;
+use super::lines::store_groups;
 use super::plan::root;
-use super::point::Point;
+use super::point::{Point, Slot};
 use super::{Extent, Part, Transform};
 use crate::parallel;
-use crate::simd::Level;
+use crate::simd::doubles::DoublesOf;
+use crate::simd::{Level, multiversion};
 
-/// Lines are taken in bunches of about this many padded elements, which stay in the cache.
+/// Up to this padded length, a group of lines stays in its lanes from start to end.
+const LONGEST_IN_LANES: usize = 5120;
+/// Longer lines are taken in bunches of about this many padded elements, which stay in the cache.
 const BUNCH: usize = 16 << 10;
 
 pub(super) struct Chirp {
     chirp: Vec<Complex64>,
     /// The spectrum of the conjugate chirp, at a length that has small factors and room for the convolution.
     filter: Vec<Complex64>,
+    in_lanes: Option<Stages>,
 }
 
 impl Chirp {
@@ -30,7 +36,7 @@ impl Chirp {
             chirp.get(k.min(size - k)).map_or(Complex64::ZERO, Complex64::conj)
         });
         transform.complex::<f64, f64>(signal.get(), &mut filter);
-        Self { chirp, filter }
+        Self { chirp, filter, in_lanes: (size <= LONGEST_IN_LANES).then(|| Stages::new(size)) }
     }
 
     pub fn run<S: Part, T: Part>(
@@ -39,6 +45,9 @@ impl Chirp {
         from: &[Complex<S>],
         to: &mut [Complex<T>],
     ) {
+        if let Some(stages) = &self.in_lanes {
+            return self.convolve_in_lanes(stages, transform, from, to);
+        }
         let Extent { length, inner, .. } = transform.extent;
         let (block, padded) = (length * inner, self.filter.len() * inner);
         let bunch = (BUNCH / padded).max(1) * block;
@@ -48,6 +57,37 @@ impl Chirp {
                 self.convolve(Transform { extent, ..transform }, from, to);
             }
         });
+    }
+
+    fn convolve_in_lanes<S: Part, T: Part>(
+        &self,
+        stages: &Stages,
+        transform: Transform,
+        from: &[Complex<S>],
+        to: &mut [Complex<T>],
+    ) {
+        let Transform { level, is_inverse, extent } = transform;
+        let ((blocks, count, lines), size) = (extent.lines(), stages.length());
+        let (forward, backward, multiply) =
+            (stages.slots(false), stages.slots(true), multiply(level));
+        let compute = |group: usize, work: &mut [Slot]| {
+            let (first, second) = work.split_at_mut(size);
+            lines.group(count, group).load(level, from, forward, second);
+            first.fill(Slot::default());
+            multiply(&self.chirp, is_inverse, second, [forward, forward], first);
+            stages.run(level, first);
+            multiply(&self.filter, is_inverse, first, [&[], backward], second);
+            stages.run(level, second);
+            multiply(&self.chirp, is_inverse, second, [&[], &[]], first);
+        };
+        let divisor = size * if is_inverse { extent.length } else { 1 };
+        store_groups(
+            level,
+            (to, lines, divisor),
+            [blocks, count],
+            (2 * size, 2 * stages.nanoseconds()),
+            &compute,
+        );
     }
 
     /// The inverse transform takes the conjugates of both tables.
@@ -96,5 +136,16 @@ impl Chirp {
                 Point { re: value.re / divisor, im: value.im / divisor }.rounded()
             },
         );
+    }
+}
+
+multiversion! {
+    /// Multiplies each element by its entry of a table. On each side it is in the listed slot, or without a list in its own.
+    fn multiply(table: &[Complex64], conjugates: bool, from: &[Slot], slots: [&[usize]; 2], to: &mut [Slot]) {
+        for (k, entry) in table.iter().enumerate() {
+            let (source, target) = (*slots[0].get(k).unwrap_or(&k), *slots[1].get(k).unwrap_or(&k));
+            let factor = Point::<DoublesOf<Target>>::splat(if conjugates { entry.conj() } else { *entry });
+            (Point::load(&from[source]) * factor).store(&mut to[target]);
+        }
     }
 }

@@ -97,18 +97,19 @@ pub(super) fn store_groups<T: Part>(
 
 #[inline(always)]
 fn widened<D: Doubles, T: Part>(from: &[Complex<T>]) -> D {
-    let (parts, mut lanes): (&[T], _) = (cast_slice(&from[..PER_VECTOR]), [0.0; LANES]);
-    for lane in 0..LANES {
-        lanes[lane] = parts[lane].into();
+    let from = &from[..PER_VECTOR];
+    match size_of::<T>() == size_of::<f32>() {
+        true => D::widened(&cast_slice(from)[0]),
+        false => D::new(cast_slice(from)[0]),
     }
-    D::new(lanes)
 }
 
 #[inline(always)]
 fn round_into<D: Doubles, T: Part>(values: D, to: &mut [Complex<T>]) {
-    let (parts, lanes): (&mut [T], _) = (cast_slice_mut(&mut to[..PER_VECTOR]), values.lanes());
-    for lane in 0..LANES {
-        parts[lane] = T::rounded(lanes[lane]);
+    let to = &mut to[..PER_VECTOR];
+    match size_of::<T>() == size_of::<f32>() {
+        true => values.round_into(&mut cast_slice_mut(to)[0]),
+        false => cast_slice_mut(to)[0] = values.canonical().lanes(),
     }
 }
 

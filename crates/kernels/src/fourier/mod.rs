@@ -49,6 +49,16 @@ struct Extent {
     inner: usize,
 }
 
+impl Extent {
+    /// The number of blocks, the number of lines in each, and where they are.
+    fn lines(self) -> (usize, usize, Lines) {
+        match self.inner {
+            1 => (1, self.outer, Lines::rows(self.length, self.length)),
+            inner => (self.outer, inner, Lines::columns(self.length, inner)),
+        }
+    }
+}
+
 /// A transform along one axis.
 #[derive(Clone, Copy)]
 struct Transform {
@@ -129,13 +139,10 @@ impl Transform {
     }
 
     fn complex<S: Part, T: Part>(self, from: &[Complex<S>], to: &mut [Complex<T>]) {
-        let Extent { outer, length, inner } = self.extent;
+        let Extent { length, inner, .. } = self.extent;
         match &*Plan::for_complex(length, inner == 1) {
             Plan::Direct(stages) => {
-                let (blocks, count, lines) = match inner {
-                    1 => (1, outer, Lines::rows(length, length)),
-                    _ => (outer, inner, Lines::columns(length, inner)),
-                };
+                let (blocks, count, lines) = self.extent.lines();
                 let (level, is_inverse, extra) = (self.level, self.is_inverse, Extra::None);
                 Pass { level, stages, is_inverse, extra, blocks, count }
                     .run(from, lines, to, lines);

@@ -61,7 +61,7 @@ impl Plan {
         let splits = may_split && length >= LEAST_SPLIT;
         let (key, bytes) = ((length, splits), |each: usize| length.saturating_mul(each));
         match (has_small_factors(length), splits) {
-            (false, _) => kept(&PLANS, key, bytes(56), || Self::Chirp(Chirp::new(length))),
+            (false, _) => kept(&PLANS, key, bytes(64), || Self::Chirp(Chirp::new(length))),
             (true, true) => kept(&PLANS, key, bytes(3), || Self::Split(Split::new(length))),
             (true, false) => kept(&PLANS, key, bytes(32), || Self::Direct(Stages::new(length))),
         }

@@ -46,7 +46,7 @@ fn by_definition(values: &[Complex64], shape: &[usize], rank: usize, at: usize) 
 /// Every method: each radix, chirps, splits, groups that are not full, and several axes.
 fn cases() -> impl Iterator<Item = (Vec<usize>, usize)> {
     let short = (1..=36).chain([61, 67, 128, 134]).map(|length| (vec![9, length], 1));
-    let long = [400, 2048, 2310, 4100, 1031].map(|length| (vec![length], 1));
+    let long = [400, 2048, 2310, 4100, 1031, 2579].map(|length| (vec![length], 1));
     let deep = [(vec![2, 6, 10], 2), (vec![67, 9], 2), (vec![3, 1], 2), (vec![4, 5, 18], 3)];
     short.chain(long).chain(deep)
 }

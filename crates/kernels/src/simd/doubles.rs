@@ -6,6 +6,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::arithmetic::Arithmetic;
 use super::shuffle::Shuffle;
+use super::singles::Singles;
 use super::vector::{Arrays, Vector};
 
 pub(crate) const LANES: usize = 8;
@@ -42,6 +43,10 @@ impl Real for f64 {
 pub(crate) trait Doubles: Real {
     fn new(lanes: Lanes) -> Self;
     fn lanes(self) -> Lanes;
+    fn widened(singles: &[f32; LANES]) -> Self;
+    /// Any NaN becomes the canonical one.
+    fn round_into(self, singles: &mut [f32; LANES]);
+    fn canonical(self) -> Self;
     /// The first eight values, or all of fewer and then zeros.
     fn load_first(from: &[f64]) -> Self;
     /// Writes as many lanes as there is room for.
@@ -158,7 +163,7 @@ impl<V: Vector<f64> + Arithmetic, const N: usize> Real for Registers<V, N> {
     }
 }
 
-impl<V: Vector<f64> + Arithmetic + Shuffle, const N: usize> Doubles for Registers<V, N> {
+impl<V: Vector<f64> + Arithmetic + Shuffle + Singles, const N: usize> Doubles for Registers<V, N> {
     #[inline(always)]
     fn new(lanes: Lanes) -> Self {
         by_register!(Self::splat(0.0), |at| V::load(lanes.as_ptr().add(at * V::LANES)))
@@ -172,6 +177,24 @@ impl<V: Vector<f64> + Arithmetic + Shuffle, const N: usize> Doubles for Register
             unsafe { self.0[at].store(lanes.as_mut_ptr().add(at * V::LANES)) };
         }
         lanes
+    }
+
+    #[inline(always)]
+    fn widened(singles: &[f32; LANES]) -> Self {
+        by_register!(Self::splat(0.0), |at| V::load_singles(singles.as_ptr().add(at * V::LANES)))
+    }
+
+    #[inline(always)]
+    fn round_into(self, singles: &mut [f32; LANES]) {
+        for at in 0..N {
+            // SAFETY: the instruction set is present, and the registers fill the lanes exactly.
+            unsafe { self.0[at].store_singles(singles.as_mut_ptr().add(at * V::LANES)) };
+        }
+    }
+
+    #[inline(always)]
+    fn canonical(self) -> Self {
+        by_register!(self, |at| self.0[at].canonical())
     }
 
     #[inline(always)]

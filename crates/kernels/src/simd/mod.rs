@@ -11,6 +11,7 @@ mod link;
 pub(crate) mod narrow;
 mod pairs;
 pub(crate) mod shuffle;
+mod singles;
 pub(crate) mod sums;
 mod vector;
 mod words;
