@@ -2,7 +2,7 @@
 //! the exact path.
 
 use super::twofold::Twofold;
-use super::{LN_2_HEAD, LN_2_TAIL, binade_parts, exp_parts, power_of_two, usual_if};
+use super::{LN_2_HEAD, LN_2_TAIL, binade_parts, exp_from, exp_parts, power_of_two, usual_if};
 use crate::math::single::{paired_polynomial, polynomial};
 
 const TWO_THIRDS: Twofold = Twofold::new(2.0 / 3.0, 3.700743415417188e-17);
@@ -46,8 +46,10 @@ pub(in crate::math) fn pow(base: f64, exponent: f64) -> f64 {
     let log = precise_log(base.abs()) * exponent;
     let is_integer = exponent.trunc() == exponent;
     let is_odd = is_integer & ((0.5 * exponent).trunc() * 2.0 != exponent);
-    let is_usual = is_regular(base.abs()) & (log.head.abs() < 708.0) & (is_integer | (base > 0.0));
-    let size = exp_of(log).head;
+    let is_usual = is_regular(base.abs()) & log.head.is_finite() & (is_integer | (base > 0.0));
+    let clamped = Twofold::select(log.head.abs() < 746.0, log, 746.0_f64.copysign(log.head).into());
+    let (n, r, rest) = exp_parts(clamped);
+    let size = exp_from(n, r, rest, log.head <= -746.0);
     usual_if(is_usual, if is_odd { size.copysign(base) } else { size })
 }
 

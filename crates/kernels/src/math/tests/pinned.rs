@@ -143,6 +143,15 @@ fn a_subnormal_exponential_is_right_inside_other_functions() {
 }
 
 #[test]
+fn a_huge_power_of_a_base_near_one_keeps_its_digits_down_to_the_subnormals() {
+    let power = |base, exponent| f64::binary(Power, F64, base, exponent);
+    assert!((power(0.9999998731701941, 5595915933.965922) - 5.86977969730391e-309).abs() <= 5e-324);
+    let ends =
+        [1023.0, 1024.0, 1e300, -1074.0, -1076.0, -1e300].map(|exponent| power(2.0, exponent));
+    assert_eq!(ends, [f64::from_bits(0x7FE << 52), INF, INF, 5e-324, 0.0, 0.0]);
+}
+
+#[test]
 fn fma_rounds_once() {
     let above_one = 1.0 + f32::EPSILON;
     assert_eq!(f32::fma(F32, above_one, 2.0 - above_one, -1.0), -f32::EPSILON * f32::EPSILON);
