@@ -66,8 +66,8 @@ func.func @after(%x: !f) -> !f {
 
 // -----
 
-// An exponential overflows.
-// finds: is inf before
+// An exponential leaves the range of its type, at either end.
+// finds: inf before
 func.func @before(%x: !f) -> !f {
   %e = stablehlo.exponential %x : !f
   %r = stablehlo.log %e : !f
