@@ -43,6 +43,18 @@ fn a_fold_down_columns_takes_in_its_producers_and_runs_once() {
 }
 
 #[test]
+fn a_fold_of_row_sums_follows_them() {
+    let source = "func.func @main(%x: tensor<5x8x4xf32>, %init: tensor<f32>) -> tensor<8xf32> {
+        %rows = stablehlo.reduce(%x init: %init) applies stablehlo.add across dimensions = [2]
+          : (tensor<5x8x4xf32>, tensor<f32>) -> tensor<5x8xf32>
+        %all = stablehlo.reduce(%rows init: %init) applies stablehlo.add across dimensions = [0]
+          : (tensor<5x8xf32>, tensor<f32>) -> tensor<8xf32>
+        return %all : tensor<8xf32>
+      }";
+    assert_eq!(passes(source, 40), 2);
+}
+
+#[test]
 fn folds_of_long_rows_and_wide_columns_keep_the_order_of_runs() {
     let source = "!x = tensor<3x22000xf32>
       func.func @main(%x: !x, %init: tensor<f32>) -> (tensor<f32>, tensor<3xf32>, tensor<22000xf32>) {

@@ -259,7 +259,10 @@ impl Scheduler<'_> {
         if let Some(needed) = repetition.or(length) {
             let agrees = length.is_none_or(|length| length == needed)
                 && group.rows.is_none_or(|rows| rows == (count, needed));
-            let suits_the_fold = group.fold().is_none_or(|runs| runs.inner.is_multiple_of(needed));
+            // A fold takes a term from each place of each row, and cuts its columns between rows.
+            let suits_the_fold = group.fold().is_none_or(|runs| {
+                count * needed == group.count && runs.inner.is_multiple_of(needed)
+            });
             if !agrees || !suits_the_fold || !fuses_rows(count, needed) || group.product.is_some() {
                 return None;
             }

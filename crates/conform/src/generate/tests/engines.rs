@@ -193,12 +193,24 @@ fn layout_recipes() -> Vec<&'static Recipe> {
     named(&[&ARITHMETIC, &VIEWS, &["while", "while", "case"]]).into_iter().chain(patterns).collect()
 }
 
+fn reduction_recipes() -> Vec<&'static Recipe> {
+    let others = named(&[&["add", "multiply", "reduce", "reduce", "reshape", "broadcast_in_dim"]]);
+    others.into_iter().chain([&PATTERNS[0]; 2]).collect()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn views_updates_and_loops_give_the_reference_bits(
         program in programs(&[F32, F32, F64, BF16, I32], shapes(), layout_recipes(), 20),
+    ) {
+        check(&program)?;
+    }
+
+    #[test]
+    fn reductions_of_reductions_give_the_reference_bits(
+        program in programs(&[F32, I32], vec(select(vec![1, 2, 4, 8]), 2..=4), reduction_recipes(), 12),
     ) {
         check(&program)?;
     }
