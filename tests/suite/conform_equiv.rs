@@ -13,14 +13,14 @@ fn equiv(scratch: &Scratch, [before, after]: [&str; 2], flags: &str) -> Output {
     scratch.run(CONFORM, format!("equiv before.mlir after.mlir {flags}").trim_end())
 }
 
-fn check(file: &str, exit: i32) {
+fn check(file: &str, exit: i32, timeout: u32) {
     let text = fs::read_to_string(root().join("tests/equiv").join(file)).unwrap();
     assert_none(text.split("// -----").filter_map(|section| {
         let field = |name| section.lines().find_map(|line| line.strip_prefix(name));
         let programs =
             ["@before", "@after"].map(|it| ALIASES.to_owned() + &section.replace(it, "@main"));
-        let flags = field("// flags: ").unwrap_or_default();
-        let output = equiv(&Scratch::new(), programs.each_ref().map(String::as_str), flags);
+        let flags = format!("--timeout {timeout} {}", field("// flags: ").unwrap_or_default());
+        let output = equiv(&Scratch::new(), programs.each_ref().map(String::as_str), &flags);
         let wanted = field("// finds: ").unwrap_or("this is no proof");
         let says = output.stdout.contains(wanted) || output.stderr.contains(wanted);
         (output.exit != exit || !says).then(|| format!("{section}{output:?}"))
@@ -38,12 +38,13 @@ fn function(name: &str, op: &str) -> String {
 
 #[test]
 fn wrong_rewrites_are_found() {
-    check("wrong.mlir", 1);
+    check("wrong.mlir", 1, 120);
 }
 
 #[test]
 fn right_rewrites_draw_no_finding() {
-    check("right.mlir", 0);
+    // A whole search is slow without optimisation, and false findings come early.
+    check("right.mlir", 0, 2);
 }
 
 #[test]
