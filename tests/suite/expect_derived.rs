@@ -105,17 +105,36 @@ fn one_of_two_equal_products_may_be_fused_with_their_difference() {
 
 #[test]
 fn narrow_factors_may_be_summed_in_any_order() {
-    let text =
-        "func.func @main(%c: tensor<40x190xbf16>, %d: tensor<40x190xbf16>) -> tensor<40x40xf32> {
-        %r = stablehlo.dot_general %c, %d, contracting_dims = [1] x [1]
-            : (tensor<40x190xbf16>, tensor<40x190xbf16>) -> tensor<40x40xf32>
-        return %r : tensor<40x40xf32>
-    }";
+    let algorithm = |precision: &str| {
+        format!(
+            ", algorithm = <lhs_precision_type = {precision}, rhs_precision_type = {precision},
+            accumulation_type = f32, lhs_component_count = 1, rhs_component_count = 1,
+            num_primitive_operations = 1, allow_imprecise_accumulation = false>"
+        )
+    };
     let [x, y] = [5, 6].map(|seed| Vec::from_iter(numbers(seed, 40 * 190).into_iter().map(bf16)));
     let backwards = |a: &[f32], b: &[f32]| a.iter().zip(b).rev().map(|(a, b)| a * b).sum::<f32>();
     let sums = x.chunks(190).flat_map(|a| y.chunks(190).map(move |b| backwards(a, b)));
-    let program = Program::new(text, [matrix(40, &x), matrix(40, &y)]);
-    assert_eq!(program.verdict(matrix(40, &Vec::from_iter(sums))), Pass);
+    let sums = Vec::from_iter(sums);
+    let forms = [
+        ("bf16", String::new()),
+        ("bf16", algorithm("bf16")),
+        ("f32", algorithm("bf16")),
+        ("f32", algorithm("tf32")),
+    ];
+    for (element, attribute) in forms {
+        let ty = format!("tensor<40x190x{element}>");
+        let text = format!(
+            "func.func @main(%a: {ty}, %b: {ty}) -> tensor<40x40xf32> {{
+            %r = stablehlo.dot_general %a, %b, contracting_dims = [1] x [1]{attribute} : ({ty}, {ty}) -> tensor<40x40xf32>
+            return %r : tensor<40x40xf32>
+        }}"
+        );
+        let program = Program::new(&text, [matrix(40, &x), matrix(40, &y)]);
+        assert_eq!(program.verdict(matrix(40, &sums)), Pass, "{text}");
+        let off = Vec::from_iter(sums.iter().map(|sum| sum + 1e-3));
+        assert_eq!(program.verdict(matrix(40, &off)), Wrong, "{text}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod editor;
 mod factorization;
+mod factors;
 mod flow;
 mod graph;
 mod in_order;

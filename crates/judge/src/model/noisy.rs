@@ -6,15 +6,15 @@ use dialect::build::NewOp;
 use dialect::ops::Op;
 use dialect::ops::elementwise::{Binary, ElementwiseOp};
 use dialect::ops::indexing::IndexingOp;
-use dialect::ops::linalg::{DotGeneral, LinalgOp};
+use dialect::ops::linalg::LinalgOp;
 use dialect::ops::reduction::ReductionOp;
 use dialect::verify::VerifiedModule;
-use interpreter::{Random, Tensor, noise_attributes};
+use interpreter::{Random, noise_attributes};
 use ir::{Attribute, OpId, ValueId};
 use kernels::noise::Noise;
-use scalar::{Number, Scalar};
+use scalar::Scalar;
 
-use super::editor::{Editor, constant};
+use super::editor::Editor;
 use super::flow::is_in_scalar_body;
 use super::role::{Role, combines_elements, computed_in, elementwise, is_constant, mantissa_bits};
 use super::{Model, factorization};
@@ -28,8 +28,6 @@ const COUNT_BITS: i32 = 4;
 const TREE_TERMS: f64 = 32.0;
 /// Winograd's method loses about so many times as much as a plain convolution.
 const WINOGRAD: f32 = 5.0;
-/// A product's operand from this size on is left alone if the other is much smaller: it is a weight.
-const LEAST_WEIGHT: i64 = 1 << 14;
 
 /// One op in one noisy run.
 #[derive(Clone, Copy)]
@@ -232,68 +230,6 @@ impl Sample<'_> {
         self.model.module[self.op].name.bytes().for_each(|byte| byte.hash(&mut hasher));
         Random::new(hasher.finish() ^ u64::from(self.seed)).float() as f32
     }
-
-    fn shake_factors(
-        &self,
-        editor: &mut Editor,
-        dot: &DotGeneral,
-        noise: Noise,
-        operands: &mut [ValueId],
-    ) {
-        let size = |value: ValueId| {
-            editor.type_of(value).as_tensor().and_then(|tensor| tensor.shape.element_count())
-        };
-        let sizes = [size(operands[0]), size(operands[1])];
-        let smaller = match sizes {
-            [Some(lhs), Some(rhs)]
-                if lhs.max(rhs) >= LEAST_WEIGHT.max(lhs.min(rhs).saturating_mul(2)) =>
-            {
-                Some(usize::from(rhs < lhs))
-            }
-            _ => None,
-        };
-        let keeps_type =
-            operands.len() > 2 || self.model.module[self.op].attribute("algorithm").is_some();
-        for side in smaller.map_or(0..2, |side| side..side + 1) {
-            // The noise of an `f32` sum would be rounded away in a narrow factor's own type.
-            let stored = editor.scalar(operands[side]);
-            let wide = editor.convert(operands[side], stored.map(shakable));
-            let shaken = match smaller {
-                Some(_) => {
-                    let apart =
-                        self.set_apart(editor, wide, &[&dot.lhs, &dot.rhs][side].contracting);
-                    shake(editor, apart, noise)
-                }
-                None => shake(editor, wide, Noise { amplitude: noise.amplitude * 0.7, ..noise }),
-            };
-            operands[side] = editor.convert(shaken, stored.filter(|_| keeps_type));
-        }
-    }
-
-    /// Makes equal values along a contracted axis differ in their last bits, so that each gets noise of its own.
-    fn set_apart(&self, editor: &mut Editor, value: ValueId, contracting: &[usize]) -> ValueId {
-        let ty = editor.type_of(value).clone();
-        let Some((tensor, scalar)) =
-            ty.as_tensor().zip(editor.scalar(value).filter(|scalar| scalar.is_float()))
-        else {
-            return value;
-        };
-        let longest =
-            contracting.iter().filter_map(|&axis| Some((tensor.shape[axis]? as usize, axis))).max();
-        let Some((length, axis)) = longest else { return value };
-        let (mut random, step) =
-            (Random::new(self.seed.into()), 2_f64.powi(1 - mantissa_bits(scalar)));
-        let factors =
-            (0..length).map(|_| Number::Float(1.0 + f64::from(self.gain) * step * random.float()));
-        let factors = Tensor::from_numbers(scalar, &[length], factors);
-        editor.derive(value, |builder| {
-            let spread = NewOp::new("broadcast_in_dim", [constant(builder, &factors)?]);
-            let spread = builder.one(
-                spread.with("broadcast_dimensions", Attribute::integers(&[axis])).result(ty),
-            )?;
-            builder.one(NewOp::new("multiply", [value, spread]))
-        })
-    }
 }
 
 /// The bits of mantissa to which the profile lets a product round its operands, if it does.
@@ -340,7 +276,7 @@ fn least_normal(scalar: Scalar) -> f64 {
     format.map_or(0.0, |format| 2_f64.powi(1 - format.bias))
 }
 
-fn shakable(scalar: Scalar) -> Scalar {
+pub(super) fn shakable(scalar: Scalar) -> Scalar {
     match () {
         _ if Noise::accepts(scalar) || !scalar.part().is_float() => scalar,
         _ if scalar.is_complex() => Scalar::C64,
@@ -349,7 +285,7 @@ fn shakable(scalar: Scalar) -> Scalar {
 }
 
 /// The value with noise, in its own type.
-fn shake(editor: &mut Editor, value: ValueId, noise: Noise) -> ValueId {
+pub(super) fn shake(editor: &mut Editor, value: ValueId, noise: Noise) -> ValueId {
     let Some(scalar) = editor.scalar(value).filter(|scalar| scalar.part().is_float()) else {
         return value;
     };
