@@ -224,15 +224,19 @@ impl<'a> Graph<'a> {
     /// Keeps what `add` adds only if it succeeds, and holds nothing that is barred.
     pub(super) fn tentatively<T>(&mut self, add: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut trial = self.clone();
-        let result = add(&mut trial).filter(|_| {
-            let new = &trial.builder[self.main].ops[self.builder[self.main].ops.len()..];
-            !new.iter().any(|&op| self.palette.without.bars(&trial.builder, op))
-        });
+        let before = self.builder[self.main].ops.len();
+        let result = add(&mut trial).filter(|_| !trial.is_barred_after(before));
         match result {
             Some(_) => *self = Graph { edges: self.edges, ..trial },
             None => self.dice = trial.dice,
         }
         result
+    }
+
+    /// Whether the entry's body holds something barred, past so many of its ops.
+    pub(super) fn is_barred_after(&self, skipped: usize) -> bool {
+        let ops = &self.builder[self.main].ops[skipped..];
+        ops.iter().any(|&op| self.palette.without.bars(&self.builder, op))
     }
 
     /// Opens a block that sees the tensors of this one. `fill` closes it.

@@ -35,6 +35,8 @@ use patterns::{FAMILIES, Family};
 const MAX_GRAPH_OPS: usize = 45;
 const DRAWS_FOR_A_TYPE: usize = 40;
 const TYPES_FOR_A_CASE: usize = 25;
+/// An op that so often holds something barred cannot do without it.
+const MOST_BARRED_DRAWS: usize = 20;
 /// Where a filter leaves no case for a turn, so many later turns are tried.
 const SPARE_TURNS: u64 = 12;
 /// What the body of control flow under test is made of.
@@ -119,15 +121,21 @@ impl Generator {
         let types: Vec<_> =
             palette.types.iter().copied().filter(|&ty| (recipe.takes)(ty)).collect();
         let others = Vec::from_iter((0..TYPES_FOR_A_CASE).filter_map(|_| dice.pick(&types)));
-        let mut draws = fixed.into_iter().chain(others).flat_map(|it| [it; DRAWS_FOR_A_TYPE]);
-        let contents = draws.find_map(|scalar| {
+        let mut barred = 0;
+        for scalar in fixed.into_iter().chain(others).flat_map(|it| [it; DRAWS_FOR_A_TYPE]) {
             let edges = dice.percent(50) && recipe.role != Role::Nesting;
             let mut graph = Graph::new(dice.fork(), &palette, edges);
-            graph.draw(recipe, scalar)?;
+            if graph.draw(recipe, scalar).is_none() {
+                continue;
+            }
+            barred += usize::from(graph.is_barred_after(0));
+            (barred < MOST_BARRED_DRAWS).then_some(())?;
             graph.drawn = vec![(recipe.name, scalar)];
-            describe(graph, format!("`{}` on {scalar}", recipe.name), &[])
-        })?;
-        Some((recipe.name.trim_start_matches("func."), contents))
+            if let Some(contents) = describe(graph, format!("`{}` on {scalar}", recipe.name), &[]) {
+                return Some((recipe.name.trim_start_matches("func."), contents));
+            }
+        }
+        None
     }
 
     /// Two turns in a row give one program: first with its data as arguments, and then with constants among them.

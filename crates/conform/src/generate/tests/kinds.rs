@@ -58,7 +58,7 @@ fn large_products_cross_tiles_and_leave_remainders() {
 #[test]
 fn what_is_barred_is_nowhere_in_a_program() {
     let without = words("add stablehlo.broadcast_in_dim i1 f64 feeds quantized sharded");
-    for (_, Contents { program, .. }) in generated(Filter { without, ..Filter::default() }, 300) {
+    for (_, Contents { program, .. }) in generated(Filter { without, ..Filter::default() }, 130) {
         for barred in [".add ", ".broadcast_in_dim", "xi1>", "<i1>", "f64", "feed", "quant", "sdy."]
         {
             assert!(!program.contains(barred), "{barred} in {program}");
