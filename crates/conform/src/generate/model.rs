@@ -22,7 +22,7 @@ use crate::Result;
 use crate::suite::{Contents, Description};
 
 /// An initial value, an exponent or a list of sizes is part of what an op does, so it stays as it is.
-const MOST_KEPT_ELEMENTS: i64 = 16;
+const MOST_KEPT_ELEMENTS: usize = 16;
 const MOST_BYTES: usize = 1 << 30;
 
 /// The kinds of operands that are tried, until the spec defines the op on them.
@@ -158,14 +158,18 @@ impl ModelCases {
             && bytes.is_some_and(|bytes| bytes <= MOST_BYTES)
     }
 
-    /// The constant that stays in the place of an operand.
-    fn kept(&self, value: ValueId) -> Option<OpId> {
-        let count = self.module.type_of(value).as_tensor()?.shape.element_count()?;
-        self.module.definer(value).filter(|&op| {
-            matches!(self.module.op(op), Op::Elementwise(ElementwiseOp::Constant(it)) if it.bytes().is_some())
-                && count <= MOST_KEPT_ELEMENTS
-                && (self.layout(value).is_some_and(|it| it.shape.is_empty() || it.scalar.is_integer()))
-        })
+    /// The constant that stays in the place of an operand. JAX broadcasts an initial value to its own shape first.
+    fn kept(&self, value: ValueId) -> Option<Vec<OpId>> {
+        let (layout, mut ops) = (self.layout(value)?, vec![self.module.definer(value)?]);
+        let is_list = layout.scalar.is_integer() && layout.count() <= MOST_KEPT_ELEMENTS;
+        if layout.shape.is_empty() && self.module[ops[0]].name == "stablehlo.broadcast_in_dim" {
+            ops.insert(0, self.module.definer(self.module[ops[0]].operands[0].value)?);
+        }
+        let is_constant = matches!(
+            self.module.op(ops[0]),
+            Op::Elementwise(ElementwiseOp::Constant(elements)) if elements.bytes().is_some()
+        );
+        (is_constant && (is_list || layout.shape.is_empty())).then_some(ops)
     }
 
     /// Equal for two ops that differ only in their data, their location and their annotations.
@@ -185,7 +189,8 @@ impl ModelCases {
         // A broadcast scalar is data like any other.
         let keeps = self.module[op].operands.len() > 1 || self.module.reads_operand_values(op);
         let kept = self.module.used_by(op).filter_map(|value| self.kept(value).filter(|_| keeps));
-        let ops = Vec::from_iter(BTreeSet::from_iter(kept).into_iter().chain([op]));
+        let mut listed = HashSet::new();
+        let ops = Vec::from_iter(kept.flatten().filter(|&it| listed.insert(it)).chain([op]));
         let mut rewriter = Rewriter::new(&self.module);
         let taken = rewriter.isolate(self.entry, &ops)?;
         for op in Vec::from_iter(rewriter.walk(rewriter.root())) {
@@ -208,6 +213,15 @@ impl ModelCases {
         {
             let (batch, matrix) = shape.split_at(shape.len() - 2);
             return Some(ops::dominant(dice, scalar, batch, matrix[0], 1.0));
+        }
+        // Most integers are the bits of a NaN or of a subnormal.
+        if let Op::Elementwise(ElementwiseOp::BitcastConvert) = self.module.op(op)
+            && let Some(result) = self.layout(self.module[op].results[0])
+            && result.scalar.is_float()
+            && result.scalar.bits() == scalar.bits()
+        {
+            let floats = Domain::MODERATE.draw(dice, result.scalar, &shape, false)?;
+            return Some(floats.reinterpreted(scalar, &shape));
         }
         let within = |least, greatest| Domain::ANY.within(least, greatest);
         let domain = match (data, scalar.integer_range().is_some()) {

@@ -16,8 +16,11 @@ func.func @main(%x: tensor<3x130xf32>, %w: tensor<130x7xf32>, %n: tensor<5xui8>,
 }
 func.func private @inner(%x: tensor<3x7xf32>) -> tensor<3x7xf32> {
   %zero = stablehlo.constant dense<0.0> : tensor<f32>
-  %sum = stablehlo.reduce(%x init: %zero) applies stablehlo.add across dimensions = [1]
+  %start = stablehlo.broadcast_in_dim %zero, dims = [] : (tensor<f32>) -> tensor<f32>
+  %sum = stablehlo.reduce(%x init: %start) applies stablehlo.add across dimensions = [1]
       : (tensor<3x7xf32>, tensor<f32>) -> tensor<3xf32>
+  %bits = stablehlo.bitcast_convert %x : (tensor<3x7xf32>) -> tensor<3x7xui32>
+  %same = stablehlo.bitcast_convert %bits : (tensor<3x7xui32>) -> tensor<3x7xf32>
   %y = stablehlo.log %x : tensor<3x7xf32>
   return %y : tensor<3x7xf32>
 }"#;
@@ -37,10 +40,11 @@ fn each_distinct_op_gets_one_case_of_its_own_shapes() {
     assert_eq!(Vec::from_iter(cases.left_out()), ["custom_call", "tanh"]);
     let cases = all(&cases);
     let names = Vec::from_iter(cases.iter().map(|(name, _)| &name[6..]));
-    assert_eq!(names, ["log", "dot", "not", "subtract", "reduce", "log"]);
+    let inner = "broadcast_in_dim reduce bitcast_convert bitcast_convert log";
+    assert_eq!(names.join(" "), format!("log dot not subtract {inner}"));
     let shapes = |at: usize| Vec::from_iter(cases[at].1.arrays.inputs.iter().map(Tensor::shape));
     assert_eq!(shapes(1), [[3, 130], [130, 7]]);
-    assert_eq!(shapes(4), [[3, 7]], "the initial value stays a constant");
+    assert_eq!(shapes(5), [[3, 7]], "the initial value stays a constant");
     for (name, contents) in &cases {
         let (program, inputs) = (parsed(contents), &contents.arrays.inputs);
         let main = program.entry(Some("main")).unwrap();
@@ -57,6 +61,6 @@ fn filters_narrow_the_cases_of_a_model() {
     let count = |filter| cases_of(&filter).map(|cases| cases.count()).ok();
     assert_eq!(count(Filter { ops: vec!["log".to_owned()], ..Filter::default() }), Some(2));
     assert_eq!(count(Filter { types: vec![Scalar::U8], ..Filter::default() }), Some(2));
-    assert_eq!(count(Filter { without: vec!["add".to_owned()], ..Filter::default() }), Some(5));
+    assert_eq!(count(Filter { without: vec!["add".to_owned()], ..Filter::default() }), Some(8));
     assert_eq!(count(Filter { types: vec![Scalar::F64], ..Filter::default() }), None);
 }
