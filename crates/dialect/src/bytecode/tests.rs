@@ -273,7 +273,7 @@ fn what_is_written_reads_back_as_what_the_official_writer_wrote() {
             module[body].ops = vec![function];
             let symbol = module[function].symbol_name().unwrap();
             let Some(file) = write(&module, root, [1, 27, 0]) else {
-                let foreign = ["!quant.", "chlo.", "arith."];
+                let foreign = ["!quant.", "chlo.", "arith.", "sdy."];
                 assert!(
                     foreign.iter().any(|it| expected[symbol].contains(it)),
                     "{}",
