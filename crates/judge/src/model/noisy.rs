@@ -102,12 +102,13 @@ impl Sample<'_> {
             }
             // Equal values have equal noise, which would cancel. Their roundings do not, if one product is fused.
             Role::RoundedOnce if let Some(side) = self.fused_into_difference() => {
-                let noise = self.rounding(scalar);
-                let exact_bits =
-                    if mantissa_bits(scalar) < 23 { noise.exact_bits } else { ONLY_ZERO };
-                let (seed, amplitude) = (!self.seed, noise.amplitude / 2.0);
-                operands[side] =
-                    shake(editor, operands[side], Noise { seed, amplitude, exact_bits, ..noise });
+                let half = self.half_ulps(0.5, mantissa_bits(scalar)).amplitude;
+                let noise = match mantissa_bits(scalar) {
+                    ..23 => Noise { seed: !self.seed, amplitude: half, ..self.rounding(scalar) },
+                    // In its own type so little noise would often round to none, so each element moves by as much.
+                    bits => Noise { bias: half.copysign(self.draw()), ..self.half_ulps(0.0, bits) },
+                };
+                operands[side] = shake(editor, operands[side], noise);
             }
             _ => {}
         }
