@@ -25,6 +25,11 @@ pub(crate) struct BuildOptions {
     pub(crate) is_spmd: bool,
     #[prost(message, optional, tag = "9")]
     pub(crate) assignment: Option<DeviceAssignment>,
+    /// For each result or for all, whether the compiler may choose its sharding. Otherwise one without is whole.
+    #[prost(bool, repeated, tag = "12")]
+    pub(crate) free_results: Vec<bool>,
+    #[prost(bool, tag = "19")]
+    pub(crate) uses_shardy: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -83,6 +83,25 @@ fn tuples_are_flattened_and_tokens_left_out() {
 }
 
 #[test]
+fn a_manual_computation_runs_on_its_devices_or_on_one() {
+    let text = r#"
+        sdy.mesh @pair = <["x"=2]>
+        func.func @main(%x: tensor<2xi32> {sdy.sharding = #sdy.sharding<@pair, [{"x"}]>}) -> tensor<4xi32> {
+          %y = sdy.manual_computation(%x) in_shardings=[<@pair, [{"x"}]>] out_shardings=[<@pair, [{"x"}]>]
+              manual_axes={"x"} (%half: tensor<1xi32>) {
+            %twice = stablehlo.concatenate %half, %half, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+            sdy.return %twice : tensor<2xi32>
+          } : (tensor<2xi32>) -> tensor<4xi32>
+          return %y : tensor<4xi32>
+        }"#;
+    for devices in 1..=3 {
+        let client = client(&[("devices", Setting::Integer(devices))]).unwrap();
+        let results = run(&client, text, &[integers(&[2], &[5, 7])]);
+        assert_eq!(results.unwrap(), [integers(&[4], &[5, 5, 7, 7])]);
+    }
+}
+
+#[test]
 fn feeds_travel_as_transfers_with_the_host() {
     let text = r#"
         func.func @main() -> tensor<i32> {

@@ -7,6 +7,7 @@ use dialect::ops::Op;
 use dialect::ops::collective::CollectiveOp;
 use dialect::ops::control::ControlOp;
 use dialect::ops::function::function_type;
+use dialect::ops::sharding::ShardingOp;
 use dialect::rewrite::Rewriter;
 use dialect::verify::VerifiedModule;
 use ir::{Attribute, OpId, TensorType, Type, ValueId};
@@ -65,6 +66,16 @@ impl Job {
             signature::make_plain(&mut rewriter, entry)?;
         }
         Ok(Job { module: Arc::new(rewriter.finish()?), source: None, channels, results })
+    }
+
+    /// The devices that its manual computations are written for. Any other program means the same on one.
+    pub(super) fn partitions(&self) -> usize {
+        let sizes =
+            self.module.walk(self.module.root()).filter_map(|id| match self.module.op(id) {
+                Op::Sharding(ShardingOp::Manual(manual)) => Some(manual.mesh.size()),
+                _ => None,
+            });
+        sizes.max().unwrap_or(1)
     }
 }
 

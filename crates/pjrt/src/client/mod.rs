@@ -1,4 +1,4 @@
-//! A client for any plugin, which runs one program at a time on the plugin's first device.
+//! A client for any plugin, which runs one program at a time.
 //!
 //! A plugin is foreign code that may crash or hang, so load it in a process that can be spared.
 #![allow(unsafe_code)]
@@ -31,7 +31,7 @@ use table::{Owned, Padded, Table};
 pub struct Client {
     table: Table,
     client: Owned,
-    device: Handle,
+    device_count: usize,
     formats: Formats,
 }
 
@@ -39,6 +39,8 @@ pub struct Client {
 pub struct Compiled<'c> {
     client: &'c Client,
     executable: Owned,
+    /// Each gets the whole of each argument, and the first gives the results.
+    devices: Vec<Handle>,
 }
 
 impl Client {
@@ -75,9 +77,11 @@ impl Client {
             let call = CreateClient { options: List::of(&named), ..CreateClient::default() };
             let client = table.call(&slots::CLIENT_CREATE, call)?.client;
             let client = table.own(client, &slots::CLIENT_DESTROY);
-            let devices = table.get(&slots::CLIENT_ADDRESSABLE_DEVICES, client.handle)?.get();
-            let &device = devices.first().ok_or_else(|| Status::invalid("it has no device"))?;
-            let mut client = Client { table, client, device, formats: Formats::new(release) };
+            let device_count = table.get(&slots::CLIENT_ADDRESSABLE_DEVICES, client.handle)?.length;
+            if device_count == 0 {
+                return Err(Status::invalid("it has no device"));
+            }
+            let mut client = Client { table, client, device_count, formats: Formats::new(release) };
             let reads_text = client.compile_code(formats::PROBE.as_bytes()).is_ok();
             client.formats.reads_text = reads_text;
             Ok(client)
@@ -86,9 +90,10 @@ impl Client {
 
     /// Tries each form of the program that the plugin may read. The error is that of the first.
     pub fn compile(&self, job: &Job) -> Result<Compiled<'_>> {
+        let partitions = Some(job.partitions()).filter(|&it| it <= self.device_count).unwrap_or(1);
         let mut refusal = None;
         for code in self.formats.of(job) {
-            match self.compile_code(&code) {
+            match self.compile_for(partitions, &code) {
                 Err(status) if status.code != Code::INTERNAL => refusal.get_or_insert(status),
                 outcome => return outcome,
             };
@@ -98,8 +103,19 @@ impl Client {
 
     /// `code` is MLIR text or a portable artifact.
     pub fn compile_code(&self, code: &[u8]) -> Result<Compiled<'_>> {
-        let build =
-            BuildOptions { device: -1, replicas: 1, partitions: 1, ..BuildOptions::default() };
+        self.compile_for(1, code)
+    }
+
+    fn compile_for(&self, partitions: usize, code: &[u8]) -> Result<Compiled<'_>> {
+        let is_spmd = partitions > 1;
+        let build = BuildOptions {
+            device: -1,
+            replicas: 1,
+            partitions: partitions as i64,
+            is_spmd,
+            uses_shardy: is_spmd,
+            ..BuildOptions::default()
+        };
         let options = CompileOptions { build: Some(build), is_portable: false }.encode_to_vec();
         let program = ProgramCode {
             header: Header::of::<ProgramCode>(),
@@ -115,14 +131,13 @@ impl Client {
         // SAFETY: all that the call points to outlives it, and it gives us an executable.
         unsafe {
             let executable = self.table.call(&slots::CLIENT_COMPILE, call)?.executable;
-            Ok(Compiled {
-                client: self,
-                executable: self.table.own(executable, &slots::LOADED_DESTROY),
-            })
+            let executable = self.table.own(executable, &slots::LOADED_DESTROY);
+            let devices = self.table.get(&slots::LOADED_DEVICES, executable.handle)?.get().to_vec();
+            Ok(Compiled { client: self, executable, devices })
         }
     }
 
-    fn upload(&self, tensor: &Tensor) -> Result<Owned> {
+    fn upload(&self, tensor: &Tensor, device: Handle) -> Result<Owned> {
         let sizes: Vec<i64> = tensor.shape().iter().map(|&size| size as i64).collect();
         let copy = host::copy(&converted(tensor, carrier(tensor.scalar())));
         let call = FromHost {
@@ -130,7 +145,7 @@ impl Client {
             data: Handle::to(copy.bytes()),
             element: ElementType::of(copy.scalar())?,
             sizes: List::of(&sizes),
-            device: self.device,
+            device,
             ..FromHost::default()
         };
         // SAFETY: the elements outlive the event that says that they have been read.
@@ -178,13 +193,17 @@ impl Compiled<'_> {
     /// Runs what was compiled from `job`, and gives the tensors among its results.
     pub fn run(&self, job: &Job, arguments: &[Tensor], feeds: Feeds) -> Result<Vec<Tensor>> {
         let (client, table) = (self.client, self.client.table);
-        let buffers: Vec<Owned> =
-            arguments.iter().map(|it| client.upload(it)).collect::<Result<_>>()?;
-        let handles: Vec<Handle> = buffers.iter().map(|buffer| buffer.handle).collect();
-        let (mut results, mut done) = (vec![Handle::NULL; self.result_count()?], Handle::NULL);
+        let upload = |&device| arguments.iter().map(|it| client.upload(it, device)).collect();
+        let buffers: Vec<Vec<Owned>> = self.devices.iter().map(upload).collect::<Result<_>>()?;
+        let handles: Vec<Vec<Handle>> =
+            buffers.iter().map(|row| row.iter().map(|it| it.handle).collect()).collect();
+        let (count, result_count) = (self.devices.len(), self.result_count()?);
+        let mut results = vec![vec![Handle::NULL; result_count]; count];
+        let mut done = vec![Handle::NULL; count];
         let host = Host::new(table, feeds);
         let ran = host.with_callbacks(job, |sends, receives| {
-            let (send_rows, receive_rows) = ([sends.as_ptr()], [receives.as_ptr()]);
+            let (send_rows, receive_rows) =
+                (vec![sends.as_ptr(); count], vec![receives.as_ptr(); count]);
             let options = Padded::new(ExecuteOptions {
                 header: Header::of::<Padded<ExecuteOptions>>(),
                 sends: send_rows.as_ptr(),
@@ -193,22 +212,28 @@ impl Compiled<'_> {
                 receive_count: receives.len(),
                 ..ExecuteOptions::default()
             });
-            let (argument_rows, result_rows) = ([handles.as_ptr()], [results.as_mut_ptr()]);
+            let argument_rows = Vec::from_iter(handles.iter().map(|row| row.as_ptr()));
+            let result_rows = Vec::from_iter(results.iter_mut().map(|row| row.as_mut_ptr()));
             let call = Execute {
                 executable: self.executable.handle,
                 options: Handle::to(&options),
                 arguments: List::of(&argument_rows),
-                argument_count: handles.len(),
+                argument_count: arguments.len(),
                 results: result_rows.as_ptr(),
-                done: &raw mut done,
+                done: done.as_mut_ptr(),
                 device: Handle::NULL,
             };
-            // SAFETY: all that the call points to outlives the event that says that the run has ended.
-            unsafe { table.call(&slots::LOADED_EXECUTE, call).and_then(|_| table.wait(done)) }
+            // SAFETY: all that the call points to outlives the events that say that the run has ended.
+            unsafe {
+                table.call(&slots::LOADED_EXECUTE, call)?;
+                let outcomes = Vec::from_iter(done.iter().map(|&event| table.wait(event)));
+                outcomes.into_iter().collect::<Result<()>>()
+            }
         });
         // SAFETY: each is null or a buffer that the run gave us.
         let results: Vec<Owned> = results
             .into_iter()
+            .flatten()
             .map(|it| unsafe { table.own(it, &slots::BUFFER_DESTROY) })
             .collect();
         host.finish().and(ran)?;
@@ -218,7 +243,7 @@ impl Compiled<'_> {
             let declared = job.results.get(index).filter(|&&it| carrier(it) == tensor.scalar());
             Ok(converted(&tensor, declared.copied().unwrap_or(tensor.scalar())))
         };
-        results.iter().enumerate().map(download).collect()
+        results.iter().take(result_count).enumerate().map(download).collect()
     }
 
     fn result_count(&self) -> Result<usize> {

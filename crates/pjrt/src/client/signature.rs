@@ -29,12 +29,16 @@ fn carried(ty: &Type) -> Option<Type> {
 pub(super) fn is_plain(module: &Module, entry: OpId) -> bool {
     let ty = function_type(&module[entry]).expect("a verified function has a type");
     let is_plain = |ty| !matches!(ty, &Type::Token | &Type::Tuple(_)) && carried(ty).is_none();
-    // We upload each argument in the device's default layout.
-    let arguments = module[entry].attribute("arg_attrs").and_then(Attribute::as_array);
-    let mut layouts =
-        arguments.unwrap_or_default().iter().filter_map(|it| it.field("mhlo.layout_mode"));
+    let attributes =
+        |name| module[entry].attribute(name).and_then(Attribute::as_array).unwrap_or_default();
+    // We upload each argument whole and in the device's default layout, and read each result from one device.
+    let has_layout = |it: &Attribute| {
+        it.field("mhlo.layout_mode").is_some_and(|it| it.as_str() != Some("default"))
+    };
+    let has_sharding = |it: &Attribute| it.field("sdy.sharding").is_some();
     ty.inputs.iter().chain(&ty.results).all(is_plain)
-        && layouts.all(|it| it.as_str() == Some("default"))
+        && !attributes("arg_attrs").iter().any(|it| has_layout(it) || has_sharding(it))
+        && !attributes("res_attrs").iter().any(has_sharding)
 }
 
 /// Tuples are flattened, and tokens are made and dropped inside. The attributes of the signature go.

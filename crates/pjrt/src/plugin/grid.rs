@@ -12,6 +12,7 @@ pub(super) struct Grid {
     pub(super) devices: Vec<usize>,
     /// The program is written for whole tensors, of which each partition holds shards.
     pub(super) is_sharded: bool,
+    free_results: Vec<bool>,
 }
 
 impl Grid {
@@ -37,7 +38,13 @@ impl Grid {
         if is_sharded && replicas > 1 {
             return Err(Status::unimplemented("cannot run several replicas of a sharded program"));
         }
-        Ok(Grid { size, devices: (0..count).map(device).collect::<Result<_>>()?, is_sharded })
+        let devices = (0..count).map(device).collect::<Result<_>>()?;
+        Ok(Grid { size, devices, is_sharded, free_results: options.free_results.clone() })
+    }
+
+    /// Whether we may choose how a result is cut.
+    pub(super) fn is_free(&self, result: usize) -> bool {
+        matches!(self.free_results[..], [true]) || self.free_results.get(result) == Some(&true)
     }
 
     /// The replica and the partition of each of `devices`.

@@ -10,6 +10,8 @@ use ir::limits::with_stack;
 use ir::{Attribute, OpId, Operation, RegionId, Type, ValueId};
 use rustc_hash::FxHashMap;
 
+use super::grid::Grid;
+
 /// A function is followed anew at each call, so nested calls could take for ever. Past this many, they give none.
 const MOST_CALLS: usize = 10_000;
 
@@ -19,7 +21,7 @@ type Known = Vec<Option<Distribution>>;
 pub(super) fn distributions(
     module: &VerifiedModule,
     function: OpId,
-    devices: usize,
+    grid: &Grid,
 ) -> (Known, Known) {
     let body = module[function].regions[0];
     let (Some(block), Some(ty)) = (module.entry_block(body), function_type(&module[function]))
@@ -32,11 +34,11 @@ pub(super) fn distributions(
     let followed = walk.region(body, &parameters, FxHashMap::default());
     let result = |(index, followed): (usize, Option<Distribution>)| {
         let stated = Distribution::of_result(module, function, index);
-        completed(stated, followed.map(reduced), &ty.results[index])
+        completed(stated, followed.filter(|_| grid.is_free(index)).map(reduced), &ty.results[index])
     };
     let cuts_something = |it: &Distribution| {
         let mut axes = it.spread.cuts.iter().flatten().chain(&it.spread.unreduced);
-        it.mesh.size() == devices && axes.any(|axis| axis.size > 1)
+        it.mesh.size() == grid.size.partitions && axes.any(|axis| axis.size > 1)
     };
     let results = followed.into_iter().enumerate().map(result);
     let results = results.map(|it| it.filter(cuts_something)).collect();

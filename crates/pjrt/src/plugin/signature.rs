@@ -33,7 +33,7 @@ impl Signature {
     pub(super) fn of(module: &VerifiedModule, function: OpId, grid: &Grid) -> Result<Signature> {
         let ty = function_type(&module[function]).expect("a verified function has a type");
         let (inputs, outputs) = match grid.is_sharded {
-            true => propagation::distributions(module, function, grid.size.partitions),
+            true => propagation::distributions(module, function, grid),
             false => Default::default(),
         };
         let ports = |types: &[Type], name, distributions: Vec<Option<Distribution>>| {
