@@ -114,7 +114,10 @@ impl Client {
             partitions: partitions as i64,
             is_spmd,
             uses_shardy: is_spmd,
-            ..BuildOptions::default()
+            assignment: None,
+            // XLA takes an empty list as leave to cut them.
+            free_parameters: vec![false],
+            free_results: vec![false],
         };
         let options = CompileOptions { build: Some(build), is_portable: false }.encode_to_vec();
         let program = ProgramCode {
