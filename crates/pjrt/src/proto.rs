@@ -28,9 +28,6 @@ pub(crate) struct BuildOptions {
     /// For each result or for all, whether the compiler may choose its sharding. Otherwise one without is whole.
     #[prost(bool, repeated, tag = "12")]
     pub(crate) free_results: Vec<bool>,
-    /// The same for the parameters.
-    #[prost(bool, repeated, tag = "18")]
-    pub(crate) free_parameters: Vec<bool>,
     #[prost(bool, tag = "19")]
     pub(crate) uses_shardy: bool,
 }

@@ -29,6 +29,8 @@ pub struct Job {
     pub(super) channels: Vec<(i64, Channel)>,
     /// The element type of each result, before its signature was made plain.
     pub(super) results: Vec<Scalar>,
+    /// The devices that its manual computations are written for. Any other program means the same on one.
+    pub(super) partitions: usize,
 }
 
 /// Each carries one tensor.
@@ -45,7 +47,8 @@ impl Job {
         let ty = function_type(&module[entry]).expect("a verified function has a type");
         let leaves = ty.results.iter().flat_map(Type::leaves);
         let results = leaves.filter_map(|ty| ty.element()?.storage()).collect();
-        let is_plain = signature::is_plain(module, entry);
+        let partitions = largest_mesh(module);
+        let is_plain = partitions == 1 && signature::is_plain(module, entry);
         let feeds: Vec<OpId> =
             module.walk(module.root()).filter(|&id| is_feed(module.op(id))).collect();
         if is_plain && feeds.is_empty() && module[entry].symbol_name() == Some("main") {
@@ -54,6 +57,7 @@ impl Job {
                 source: Some(source.clone()),
                 channels: Vec::new(),
                 results,
+                partitions,
             });
         }
         let (mut rewriter, mut channels) = (Rewriter::new(module), Vec::new());
@@ -65,18 +69,25 @@ impl Job {
         if !is_plain {
             signature::make_plain(&mut rewriter, entry)?;
         }
-        Ok(Job { module: Arc::new(rewriter.finish()?), source: None, channels, results })
+        if partitions > 1 {
+            signature::keep_whole(&mut rewriter, entry, partitions);
+        }
+        Ok(Job {
+            module: Arc::new(rewriter.finish()?),
+            source: None,
+            channels,
+            results,
+            partitions,
+        })
     }
+}
 
-    /// The devices that its manual computations are written for. Any other program means the same on one.
-    pub(super) fn partitions(&self) -> usize {
-        let sizes =
-            self.module.walk(self.module.root()).filter_map(|id| match self.module.op(id) {
-                Op::Sharding(ShardingOp::Manual(manual)) => Some(manual.mesh.size()),
-                _ => None,
-            });
-        sizes.max().unwrap_or(1)
-    }
+fn largest_mesh(module: &VerifiedModule) -> usize {
+    let sizes = module.walk(module.root()).filter_map(|id| match module.op(id) {
+        Op::Sharding(ShardingOp::Manual(manual)) => Some(manual.mesh.size()),
+        _ => None,
+    });
+    sizes.max().unwrap_or(1)
 }
 
 fn is_feed(op: &Op) -> bool {

@@ -90,7 +90,7 @@ impl Client {
 
     /// Tries each form of the program that the plugin may read. The error is that of the first.
     pub fn compile(&self, job: &Job) -> Result<Compiled<'_>> {
-        let partitions = Some(job.partitions()).filter(|&it| it <= self.device_count).unwrap_or(1);
+        let partitions = Some(job.partitions).filter(|&it| it <= self.device_count).unwrap_or(1);
         let mut refusal = None;
         for code in self.formats.of(job) {
             match self.compile_for(partitions, &code) {
@@ -114,10 +114,7 @@ impl Client {
             partitions: partitions as i64,
             is_spmd,
             uses_shardy: is_spmd,
-            assignment: None,
-            // XLA takes an empty list as leave to cut them.
-            free_parameters: vec![false],
-            free_results: vec![false],
+            ..BuildOptions::default()
         };
         let options = CompileOptions { build: Some(build), is_portable: false }.encode_to_vec();
         let program = ProgramCode {

@@ -4,7 +4,7 @@ use dialect::build::{Builder, Mapping, NewOp};
 use dialect::ops::function::function_type;
 use dialect::rewrite::Rewriter;
 use interpreter::{Result, Tensor};
-use ir::{Attribute, Module, OpId, TensorType, Type, ValueId};
+use ir::{Attribute, Module, NamedAttribute, OpId, TensorType, Type, ValueId};
 use scalar::Scalar;
 
 /// The type in which elements travel. PJRT has no complex numbers of 16-bit parts, and a wider type holds them all.
@@ -64,6 +64,22 @@ pub(super) fn make_plain(rewriter: &mut Rewriter, entry: OpId) -> Result<()> {
     })?;
     let ops = rewriter[body].ops.clone();
     rewriter.set_body(entry, &arguments, &ops[..ops.len() - 1], &results)
+}
+
+/// States that each of so many devices has the whole of each argument and result. A compiler may cut what has no
+/// sharding.
+pub(super) fn keep_whole(rewriter: &mut Rewriter, entry: OpId, devices: usize) {
+    let ty = function_type(&rewriter[entry]).expect("a verified function has a type").clone();
+    let whole = |ty: &Type| {
+        let dimensions = vec!["{}"; ty.as_tensor().map_or(0, TensorType::rank)].join(", ");
+        let sharding = format!(r#"#sdy.sharding<mesh<["all"={devices}]>, [{dimensions}]>"#);
+        Attribute::Dictionary(
+            [NamedAttribute::new("sdy.sharding", Attribute::Opaque(sharding.into()))].into(),
+        )
+    };
+    for (name, types) in [("arg_attrs", &ty.inputs), ("res_attrs", &ty.results)] {
+        rewriter.set_attribute(entry, name, Attribute::Array(types.iter().map(whole).collect()));
+    }
 }
 
 /// A value of type `ty`, made of the arguments that `receive` adds.
