@@ -20,6 +20,7 @@ pub(super) struct Domain {
     /// The op jumps, so the operand must not depend on how a back end rounds.
     exact: bool,
     nan: bool,
+    negative_zero: bool,
     /// Edge values include the greatest and the least normal float.
     extremes: bool,
     gap: bool,
@@ -34,6 +35,7 @@ impl Domain {
     pub(super) const ANY: Domain = Domain {
         exact: false,
         nan: true,
+        negative_zero: true,
         extremes: true,
         gap: false,
         coarse: false,
@@ -43,6 +45,8 @@ impl Domain {
     pub(super) const EXACT: Domain = Domain::ANY.exact();
     /// For comparisons that must be a total order, and for ops that would show the bits of a NaN.
     pub(super) const ORDERED: Domain = Domain { nan: false, ..Domain::EXACT };
+    /// For complex numbers that are ordered. The spec does not say which of two is the lesser if only a zero's sign differs.
+    pub(super) const LEXICOGRAPHIC: Domain = Domain { negative_zero: false, ..Domain::EXACT };
     /// For ops that round: an extreme would overflow, or widen the tolerance of the other elements.
     pub(super) const MODERATE: Domain = Domain { extremes: false, ..Domain::ANY };
     pub(super) const NONZERO: Domain = Domain { gap: true, ..Domain::MODERATE };
@@ -98,6 +102,7 @@ impl Domain {
         }
         parts(number).all(|x| {
             (self.nan || !x.is_nan())
+                && (self.negative_zero || x != 0.0 || x.is_sign_positive())
                 && !(self.gap && x.abs() < GAP)
                 && self.steps.is_none_or(|most| x % STEP == 0.0 && x.abs() <= most as f64 * STEP)
                 && self.range.is_none_or(|(low, high)| (low as f64..=high as f64).contains(&x))

@@ -90,7 +90,7 @@ fn takes_any_value(graph: &Graph) -> bool {
 fn ordering_domain(graph: &mut Graph, scalar: Scalar) -> Domain {
     if scalar.is_complex() {
         graph.calm(scalar);
-        return Domain::EXACT;
+        return Domain::LEXICOGRAPHIC;
     }
     Domain::ANY
 }
