@@ -29,6 +29,7 @@ const LEAST_ALIGNED_ROW: usize = 256;
 
 /// A smaller tensor is likely to be in the cache already.
 const LEAST_PREFETCHED_BYTES: usize = 1 << 20;
+const SEVERAL_STREAMS: usize = 3;
 
 pub(super) struct Fusion {
     pub(super) result: Layout,
@@ -103,12 +104,13 @@ impl Fusion {
             }
             _ => None,
         };
-        let program = compiler.finish(results[0], length);
+        let mut program = compiler.finish(results[0], length);
         let instructions = &program.instructions[program.uniform..];
         let row_lengths = instructions.iter().filter_map(|instruction| match &instruction.action {
             Action::Load { source, .. } if length == 1 => Some(source.reader.row().0),
             _ => None,
         });
+        let boundary = row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows);
         let mut streams: Vec<_> =
             instructions.iter().filter_map(|instruction| instruction.action.stream(rows)).collect();
         streams.sort_unstable_by_key(|&(operand, start, _)| (operands[operand].var, start));
@@ -123,12 +125,19 @@ impl Fusion {
             _ => TILE_BYTES / widest,
         };
         let fetches = is_large && computing > 1 && side_vars.is_empty() && length <= tile;
+        if streams.len() >= SEVERAL_STREAMS && !fetches {
+            for instruction in &mut program.instructions {
+                if let Action::Chain { chain, .. } = &mut instruction.action {
+                    chain.expect_streams();
+                }
+            }
+        }
         Fusion {
             streams,
             fetching_instructions: if fetches { computing } else { 0 },
             result: result.clone(),
             side_results: side_results.into_iter().flatten().collect(),
-            boundary: row_lengths.filter(|&row| row >= LEAST_ALIGNED_ROW).min().unwrap_or(rows),
+            boundary,
             program,
             fold,
             rows,

@@ -15,8 +15,10 @@ use crate::scratch::CACHE_LINE;
 
 /// How many vectors share the cost of choosing an op, at most: half the registers of AVX-512.
 const BLOCK: usize = 16;
-/// The block for a run that is shorter than a whole one.
+/// The block for a short run, and for several operands in main memory, which arrive fastest when read in small turns.
 const SHORT_BLOCK: usize = 4;
+/// With fewer links for each operand, the longest block costs more in waiting for them than it saves.
+const LINKS_PER_OPERAND: usize = 12;
 const MOST_LANES: usize = 16;
 /// How far ahead operands and the output are fetched: a few blocks, to cover the latency of main memory.
 const LOOKAHEAD_BYTES: usize = 3072;
@@ -27,6 +29,7 @@ type Kernel = fn(&Chain, &[&[u8]], &mut [u8]);
 pub struct Chain {
     links: Vec<(Link, u32)>,
     places: usize,
+    is_streamed: bool,
     kernel: Kernel,
 }
 
@@ -35,12 +38,18 @@ impl Chain {
         Chain {
             links: links.iter().map(|&(link, place)| (link, place as u32)).collect(),
             places: links.iter().map(|&(_, place)| place + 1).max().unwrap_or(0),
+            is_streamed: false,
             kernel: match lanes {
                 Lanes::F32 => singles(level),
                 Lanes::F64 => doubles(level),
                 Lanes::Words => words(level),
             },
         }
+    }
+
+    /// Says that several of its operands will come from main memory.
+    pub fn expect_streams(&mut self) {
+        self.is_streamed = true;
     }
 
     /// Each operand is as long as the output, or a single element.
@@ -131,6 +140,7 @@ unsafe fn run<T: Accumulator, V: Vector<T>, F: Family<T, V>>(
         // SAFETY: as above.
         cursors.push(filled(unsafe { V::splat(T::zeroed()) }, BLOCK));
     }
+    let is_long = chain.links.len() >= LINKS_PER_OPERAND * moving.len();
     let pass = Pass {
         links: &chain.links,
         operands: operands.len(),
@@ -141,10 +151,12 @@ unsafe fn run<T: Accumulator, V: Vector<T>, F: Family<T, V>>(
     unsafe {
         match out.len() / V::LANES {
             ..SHORT_BLOCK => blocks::<T, V, F, 1>(pass, out),
-            BLOCK.. if const { size_of::<V>() == MOST_LANES * 4 } => {
+            BLOCK..
+                if const { size_of::<V>() == MOST_LANES * 4 } && is_long && !chain.is_streamed =>
+            {
                 blocks::<T, V, F, BLOCK>(pass, out)
             }
-            BLOCK.. if const { size_of::<V>() < MOST_LANES * 4 } => {
+            vectors if vectors >= BLOCK / 2 && !chain.is_streamed => {
                 blocks::<T, V, F, { BLOCK / 2 }>(pass, out)
             }
             _ => blocks::<T, V, F, SHORT_BLOCK>(pass, out),
