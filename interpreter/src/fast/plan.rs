@@ -122,9 +122,6 @@ pub(super) enum Member {
 impl Work {
     /// Running it shows in its results alone.
     pub(super) fn is_pure(&self) -> bool {
-        match self {
-            Work::While(_) | Work::Branch(_) | Work::Reference => false,
-            _ => true,
-        }
+        !matches!(self, Work::While(_) | Work::Branch(_) | Work::Reference)
     }
 }

@@ -67,7 +67,7 @@ pub(super) fn kind_of(line: Line, before: Number, after: Number) -> Option<Kind>
     }
     let position = |x| line.position(Number::Float(x));
     let kind = |(a, b): (f64, f64)| match (a.is_finite() && b.is_finite(), a == b) {
-        (false, is_equal) => (!is_equal && !(a.is_nan() && b.is_nan())).then_some(Kind::Special),
+        (false, is_equal) => (!(is_equal || a.is_nan() && b.is_nan())).then_some(Kind::Special),
         (true, true) => {
             (a.to_bits() != b.to_bits() && !line.scalar.is_complex()).then_some(Kind::SignOfZero)
         }

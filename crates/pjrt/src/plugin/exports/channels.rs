@@ -30,12 +30,11 @@ pub(super) struct Outgoing<'a> {
 impl<'a> Channels<'a> {
     pub(super) unsafe fn of(options: &'a ExecuteOptions, device: usize) -> Channels<'a> {
         unsafe fn row<'a, T>(rows: *const *const T, index: usize, length: usize) -> &'a [T] {
-            // SAFETY: unless they are empty, there is a row of this length for each device.
             if length == 0 {
-                &[]
-            } else {
-                unsafe { List::new(rows.add(index).read(), length).get() }
+                return &[];
             }
+            // SAFETY: unless they are empty, there is a row of this length for each device.
+            unsafe { List::new(rows.add(index).read(), length).get() }
         }
         // SAFETY: the callbacks live as long as the options.
         unsafe {
