@@ -340,3 +340,23 @@ fn a_correlation_gates_and_the_figures_come_back() {
     let norm = x.iter().map(|&x| f64::from(x * x)).sum::<f64>().sqrt();
     assert!((figures.relative_l2_error - 0.5 / norm).abs() < 1e-6);
 }
+
+#[test]
+fn what_a_round_term_absorbs_before_it_cancels_depends_on_the_order() {
+    let text = "func.func @main(%x: tensor<3xf64>) -> tensor<1xf64> {
+        %zero = stablehlo.constant dense<0.0> : tensor<f64>
+        %sum = stablehlo.reduce(%x init: %zero) applies stablehlo.add across dimensions = [0]
+          : (tensor<3xf64>, tensor<f64>) -> tensor<f64>
+        %r = stablehlo.reshape %sum : (tensor<f64>) -> tensor<1xf64>
+        return %r : tensor<1xf64>
+      }";
+    for [a, b, c] in
+        [[-8_388_608.0, 0.515, 8_388_608.0], [1.0, -1.0, 1e-19], [1.0, 1e-19, -1.0_f64]]
+    {
+        let program = Program::new(text, [vector([a, b, c])]);
+        for sum in [a + b + c, c + b + a, a + c + b] {
+            assert_ne!(program.verdict(vector([sum])), Wrong, "{a} {b} {c}: {sum}");
+        }
+        assert_eq!(program.verdict(vector([a + b + c + 1e-3])), Wrong);
+    }
+}

@@ -23,7 +23,7 @@ use crate::Profile;
 /// With this for `exact_bits`, only a zero stays.
 const ONLY_ZERO: u8 = u8::MAX;
 /// A term of so few bits is most likely part of a count.
-const COUNT_BITS: i32 = 4;
+pub(super) const COUNT_BITS: i32 = 4;
 /// A compiler's tree of partial sums has about so many terms in a row.
 const TREE_TERMS: f64 = 32.0;
 /// Winograd's method loses about so many times as much as a plain convolution.

@@ -31,7 +31,7 @@ pub(crate) enum Variant {
     Double,
     /// Subnormal operands and results are zeros.
     Flushed,
-    /// Long sums go from left to right.
+    /// Long sums go from left to right, and those in which a round term cancels go in another order.
     InOrder,
 }
 
