@@ -91,6 +91,8 @@ def test_several_devices():
         for shard in doubled.addressable_shards:
             assert_array_equal(shard.data, (whole * 2).T[shard.index])
 
+        assert x[np.array([0, 3, 1])].sharding.shard_shape((3, 8)) == (3, 4)
+
         total = jax.shard_map(lambda x: jax.lax.psum(x, "x"), mesh=mesh, in_specs=P("y", "x"), out_specs=P("y"))(x)
         assert_array_equal(total, whole[:, :4] + whole[:, 4:])
         assert_array_equal(jax.pmap(lambda x: x - jax.lax.pmax(x, "i"), "i")(whole), whole - whole[3])

@@ -142,6 +142,18 @@ fn sources(op: &Operation, operands: &[Vec<usize>], result: &[usize]) -> Vec<Sou
             (0..operands[0].len()).rfind(starts_alike)
         }),
         "reduce" => others(0, axes(op.attribute("dimensions"))).collect(),
+        "gather" => {
+            let numbers = op.attribute("dimension_numbers");
+            let field = |name| axes(numbers.and_then(|it| it.field(name)));
+            let dropped = [field("collapsed_slice_dims"), field("operand_batching_dims")].concat();
+            let vector = numbers.and_then(|it| it.field("index_vector_dim")?.as_integer());
+            let (mut slices, mut batches) =
+                (others(0, dropped), others(1, vec![vector.unwrap_or(0) as usize]));
+            let offsets = field("offset_dims");
+            let source =
+                |axis| if offsets.contains(&axis) { slices.next() } else { batches.next() };
+            (0..result.len()).map(source).map(Option::unwrap_or_default).collect()
+        }
         "dot_general" => {
             let numbers = op.attribute("dot_dimension_numbers");
             let field = |side, role| {
