@@ -341,22 +341,59 @@ fn a_correlation_gates_and_the_figures_come_back() {
     assert!((figures.relative_l2_error - 0.5 / norm).abs() < 1e-6);
 }
 
+/// Programs that add up three numbers: by a reduction, a window and a scatter.
+fn sums_of_three() -> [String; 3] {
+    let body = "({ ^bb0(%a: tensor<f64>, %b: tensor<f64>):
+        %s = stablehlo.add %a, %b : tensor<f64>
+        stablehlo.return %s : tensor<f64> })";
+    let ops = [
+        format!(
+            r#"%sum = "stablehlo.reduce"(%x, %zero) {body} {{dimensions = array<i64: 0>}}
+              : (tensor<3xf64>, tensor<f64>) -> tensor<f64>
+            %r = stablehlo.reshape %sum : (tensor<f64>) -> tensor<1xf64>"#
+        ),
+        format!(
+            r#"%r = "stablehlo.reduce_window"(%x, %zero) {body} {{window_dimensions = array<i64: 3>}}
+              : (tensor<3xf64>, tensor<f64>) -> tensor<1xf64>"#
+        ),
+        format!(
+            r#"%into = stablehlo.reshape %zero : (tensor<f64>) -> tensor<1xf64>
+            %at = stablehlo.constant dense<0> : tensor<3x1xi32>
+            %r = "stablehlo.scatter"(%into, %at, %x) {body} {{scatter_dimension_numbers = #stablehlo.scatter<
+                inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}}
+              : (tensor<1xf64>, tensor<3x1xi32>, tensor<3xf64>) -> tensor<1xf64>"#
+        ),
+    ];
+    ops.map(|op| {
+        format!(
+            "func.func @main(%x: tensor<3xf64>) -> tensor<1xf64> {{
+              %zero = stablehlo.constant dense<0.0> : tensor<f64>
+              {op}
+              return %r : tensor<1xf64>
+            }}"
+        )
+    })
+}
+
 #[test]
 fn what_a_round_term_absorbs_before_it_cancels_depends_on_the_order() {
-    let text = "func.func @main(%x: tensor<3xf64>) -> tensor<1xf64> {
-        %zero = stablehlo.constant dense<0.0> : tensor<f64>
-        %sum = stablehlo.reduce(%x init: %zero) applies stablehlo.add across dimensions = [0]
-          : (tensor<3xf64>, tensor<f64>) -> tensor<f64>
-        %r = stablehlo.reshape %sum : (tensor<f64>) -> tensor<1xf64>
-        return %r : tensor<1xf64>
-      }";
-    for [a, b, c] in
-        [[-8_388_608.0, 0.515, 8_388_608.0], [1.0, -1.0, 1e-19], [1.0, 1e-19, -1.0_f64]]
-    {
-        let program = Program::new(text, [vector([a, b, c])]);
-        for sum in [a + b + c, c + b + a, a + c + b] {
-            assert_ne!(program.verdict(vector([sum])), Wrong, "{a} {b} {c}: {sum}");
+    let terms = [[-8_388_608.0, 0.515, 8_388_608.0], [1.0, -1.0, 1e-19], [1.0, 1e-19, -1.0_f64]];
+    for text in sums_of_three() {
+        for [a, b, c] in terms {
+            let program = Program::new(&text, [vector([a, b, c])]);
+            for sum in [a + b + c, c + b + a, a + c + b] {
+                assert_ne!(program.verdict(vector([sum])), Wrong, "{a} {b} {c}: {sum}\n{text}");
+            }
+            let far_off = program.verdict(vector([a + b + c + 1e-3]));
+            assert_eq!(far_off, Wrong, "{a} {b} {c}\n{text}");
         }
-        assert_eq!(program.verdict(vector([a + b + c + 1e-3])), Wrong);
+    }
+}
+
+#[test]
+fn counts_that_cancel_leave_nothing() {
+    for text in sums_of_three() {
+        let program = Program::new(&text, [vector([3.0, -1.0, -2.0_f64])]);
+        assert_eq!(program.verdict(vector([1e-16_f64])), Wrong, "{text}");
     }
 }

@@ -20,7 +20,7 @@ const LOUD_RUNS: u32 = 16;
 const QUIET_RUNS: u32 = 3;
 const PROBE_GAIN: f32 = 64.0;
 /// With the variants that have no noise, and those that look into stability.
-pub(crate) const MOST_IN_ALL: u32 = MOST_RUNS + LOUD_RUNS + QUIET_RUNS + 6;
+pub(crate) const MOST_IN_ALL: u32 = MOST_RUNS + LOUD_RUNS + QUIET_RUNS + 7;
 /// Noise can keep a loop from converging, so such a run is ended after this many times our own, or this long.
 const PATIENCE: (u32, Duration) = (100, Duration::from_secs(10));
 
@@ -241,7 +241,7 @@ impl<'a> Inquiry<'a> {
                 *outcome = assessment.conclude();
             }
         }
-        for variant in [Variant::Flushed, Variant::InOrder, Variant::Double] {
+        for variant in [Variant::Flushed, Variant::InOrder, Variant::RoundTerms, Variant::Double] {
             let can_show = |provenance: Provenance| {
                 if variant == Variant::Flushed {
                     provenance.is_computed

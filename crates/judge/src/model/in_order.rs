@@ -1,5 +1,5 @@
 //! Sums from left to right in their own type. Where terms are alike, their roundings add up and do not cancel, which
-//! no noise shows. Nor does it show what a round term absorbs before it cancels, so such sums go in other orders.
+//! no noise shows.
 
 use dialect::ops::Op;
 use dialect::ops::elementwise::{Binary, ElementwiseOp};
@@ -12,7 +12,6 @@ use scalar::{Number, Scalar};
 
 use super::Model;
 use super::editor::Editor;
-use super::noisy::COUNT_BITS;
 use super::widen::stored;
 
 const TARGET: &str = "oracle.sum_in_order";
@@ -77,14 +76,14 @@ impl Sum {
                 .all(|value| stored(module, value).is_some_and(Scalar::is_float));
         (is_plain && (model.profile.narrow_sums || !scalar.is_narrow_float())).then_some(())?;
         let body: Vec<&Op> = module.children(op).map(|inner| module.op(inner)).collect();
-        let adds = matches!(body[..], [Op::Elementwise(ElementwiseOp::Binary(Binary::Add)), _]);
-        let is_long_sum = adds && terms > OWN_RUN;
+        let is_long_sum = terms > OWN_RUN
+            && matches!(body[..], [Op::Elementwise(ElementwiseOp::Binary(Binary::Add)), _]);
         match module.op(op) {
             Op::Linalg(LinalgOp::DotGeneral(dot)) if scalar.is_narrow_float() => {
                 (terms * sizes.iter().product::<usize>() as f64 <= MOST_PRODUCT_TERMS)
                     .then(|| Sum::Product((**dot).clone()))
             }
-            Op::Reduction(ReductionOp::Reduce(reduce)) if adds && terms > 2.0 => {
+            Op::Reduction(ReductionOp::Reduce(reduce)) if is_long_sum => {
                 Some(Sum::Reduce { dimensions: reduce.dimensions.clone() })
             }
             Op::Reduction(ReductionOp::ReduceWindow(_))
@@ -116,8 +115,9 @@ impl Sum {
             Sum::Reduce { dimensions } => {
                 let kept = (0..first.rank()).filter(|axis| !dimensions.contains(axis));
                 let rows = rows(&first, kept.chain(dimensions.iter().copied()).collect());
-                let sum = |row: &[f64]| row.iter().copied().fold(start(), add);
-                rows.chunks(rows.len() / count).map(|row| in_telling_order(row, sum)).collect()
+                rows.chunks(rows.len() / count)
+                    .map(|row| row.iter().copied().fold(start(), add))
+                    .collect()
             }
             &Sum::Cumulative { axis, is_reversed } => {
                 let mut array = floats(&first);
@@ -146,24 +146,6 @@ impl Sum {
         };
         Ok(Tensor::from_numbers(result.scalar, &result.shape, sums.into_iter().map(Number::Float)))
     }
-}
-
-/// The sum from left to right, unless a term that noise takes for a count has cancelled. Then it is the furthest from
-/// that of the sums in three other orders.
-fn in_telling_order(terms: &[f64], sum: impl Fn(&[f64]) -> f64) -> f64 {
-    let (plain, largest) = (sum(terms), terms.iter().fold(0.0, |most, term| term.abs().max(most)));
-    let is_round =
-        largest.to_bits().trailing_zeros() + COUNT_BITS as u32 >= f64::MANTISSA_DIGITS - 1;
-    if !(is_round && plain.abs() < largest / 2.0) {
-        return plain;
-    }
-    let reversed = |terms: &[f64]| Vec::from_iter(terms.iter().rev().copied());
-    let mut rising = terms.to_vec();
-    rising.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
-    let others = [sum(&reversed(terms)), sum(&rising), sum(&reversed(&rising))];
-    others
-        .into_iter()
-        .fold(plain, |far, it| if (it - plain).abs() > (far - plain).abs() { it } else { far })
 }
 
 fn floats(tensor: &Tensor) -> ArrayD<f64> {

@@ -8,6 +8,7 @@ mod graph;
 mod in_order;
 mod noisy;
 pub(crate) mod role;
+mod round_terms;
 mod variant;
 mod widen;
 

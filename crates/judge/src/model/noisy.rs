@@ -1,6 +1,7 @@
 //! How much noise stands for the rounding of each kind of op.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use dialect::build::NewOp;
 use dialect::ops::Op;
@@ -68,20 +69,15 @@ impl Sample<'_> {
                 {
                     noise.amplitude *= WINOGRAD;
                 }
-                let terms = match module.op(op) {
-                    Op::Linalg(LinalgOp::DotGeneral(dot)) if self.product_bits().is_none() => {
-                        return self.shake_factors(editor, dot, noise, operands);
-                    }
-                    Op::Linalg(LinalgOp::BatchNorm(_)) => 0..operands.len(),
-                    Op::Linalg(_) => 0..operands.len().min(2),
-                    Op::Indexing(IndexingOp::Scatter(scatter)) => scatter.count + 1..operands.len(),
-                    Op::Reduction(ReductionOp::SelectAndScatter(_)) => 1..2,
-                    _ => 0..module[op].results.len().min(operands.len()),
-                };
+                if let Op::Linalg(LinalgOp::DotGeneral(dot)) = module.op(op)
+                    && self.product_bits().is_none()
+                {
+                    return self.shake_factors(editor, dot, noise, operands);
+                }
                 if combines_elements(module, op) {
                     noise.exact_bits = (mantissa_bits(scalar).max(23) - COUNT_BITS) as u8;
                 }
-                for operand in &mut operands[terms] {
+                for operand in &mut operands[term_positions(module, op)] {
                     *operand = shake(editor, *operand, noise);
                     if let Some(bits) = self.product_bits() {
                         *operand = shake(editor, *operand, self.half_ulps(1.0, bits));
@@ -230,6 +226,18 @@ impl Sample<'_> {
         let mut hasher = rustc_hash::FxHasher::default();
         self.model.module[self.op].name.bytes().for_each(|byte| byte.hash(&mut hasher));
         Random::new(hasher.finish() ^ u64::from(self.seed)).float() as f32
+    }
+}
+
+/// The operands of a sum that hold its terms, or their factors.
+pub(super) fn term_positions(module: &VerifiedModule, op: OpId) -> Range<usize> {
+    let count = module[op].operands.len();
+    match module.op(op) {
+        Op::Linalg(LinalgOp::BatchNorm(_)) => 0..count,
+        Op::Linalg(_) => 0..count.min(2),
+        Op::Indexing(IndexingOp::Scatter(scatter)) => scatter.count + 1..count,
+        Op::Reduction(ReductionOp::SelectAndScatter(_)) => 1..2,
+        _ => 0..module[op].results.len().min(count),
     }
 }
 

@@ -19,7 +19,7 @@ use super::graph::{arguments, body_of};
 use super::noisy::{self, Sample};
 use super::role::{Role, computed_in, is_quantized};
 use super::widen::{Widening, keeps_its_types, stored};
-use super::{Model, factorization, in_order};
+use super::{Model, factorization, in_order, round_terms};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Variant {
@@ -31,8 +31,10 @@ pub(crate) enum Variant {
     Double,
     /// Subnormal operands and results are zeros.
     Flushed,
-    /// Long sums go from left to right, and those in which a round term cancels go in another order.
+    /// Long sums go from left to right.
     InOrder,
+    /// The terms that noise takes for counts are one ULP larger, in sums that round.
+    RoundTerms,
 }
 
 type Scalars = Vec<Option<Scalar>>;
@@ -57,7 +59,7 @@ impl Model<'_> {
         let widening = match variant {
             Variant::Unrounded | Variant::Noisy { .. } => Widening::to(Scalar::F32, self),
             Variant::Double => Widening::to(Scalar::F64, self),
-            Variant::Flushed | Variant::InOrder => Widening::none(),
+            Variant::Flushed | Variant::InOrder | Variant::RoundTerms => Widening::none(),
         };
         let (editor, fixed) = (Editor::new(self.module), self.fixed_functions());
         let mut rewriting =
@@ -72,6 +74,7 @@ impl Model<'_> {
         }
         let mut settings = settings.clone();
         factorization::register(&mut settings.custom_calls);
+        round_terms::register(&mut settings.custom_calls);
         rewriting.sums.register(&mut settings.custom_calls);
         Ok(Some((Executable::new(Arc::new(rewriting.editor.finish()?)), settings)))
     }
@@ -265,6 +268,10 @@ impl Rewriting<'_> {
             }
             (Variant::InOrder, Some(Role::Sum { terms }))
                 if self.sums.replace(&mut self.editor, model, op, terms, &operands) => {}
+            (Variant::RoundTerms, Some(Role::Sum { terms })) => {
+                round_terms::raise(&mut self.editor, model, op, terms, &mut operands);
+                self.editor.keep(&operands);
+            }
             _ => self.editor.keep(&operands),
         }
     }
