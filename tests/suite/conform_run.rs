@@ -212,17 +212,20 @@ fn a_detached_child_that_goes_on_logging_does_not_hold_a_case() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_hang_up_ends_the_run_and_its_back_end_unless_it_is_ignored() {
     let scratch = suite(&["add"]);
-    let script = "echo $$ > pid; echo \"$7\" > folder; kill -HUP $PPID; sleep 600";
-    scratch.conform("run suite", script).expect(3, &["interrupted"]);
+    let command = [CONFORM, "run", "suite", "--backend", "sh b"];
+    scratch.write("b", "echo $$ > pid; echo \"$7\" > folder; kill -HUP $PPID; sleep 600");
+    // The tests themselves may run under `nohup`.
+    run_in(&scratch.path(""), "env", &[&["--default-signal=HUP"], &command[..]].concat())
+        .expect(3, &["interrupted"]);
     assert!(
         !is_running(&scratch.text("pid")) && !scratch.path(scratch.text("folder").trim()).exists()
     );
 
     scratch.write("b", format!("kill -HUP $PPID $$; exec '{INTERP}' \"$@\""));
-    run_in(&scratch.path(""), "nohup", &[CONFORM, "run", "suite", "--backend", "sh b"])
-        .expect(0, &["1 pass"]);
+    run_in(&scratch.path(""), "nohup", &command).expect(0, &["1 pass"]);
 }
 
 #[test]
