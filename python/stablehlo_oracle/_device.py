@@ -5,7 +5,6 @@ JAX has no public way for a plugin to say what it can do, so this module uses it
 
 import os
 import re
-from collections import ChainMap
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -13,9 +12,6 @@ from typing import Any
 from . import _native
 
 PLATFORM = "oracle"
-
-# The CPU's rules for these work around limits of XLA. We take what any other back end is given.
-_PORTABLE_PRIMITIVES = {"conv_general_dilated", "dot_general", "dot_general_ext", "random_gamma_grad"}
 
 
 def initialize() -> None:
@@ -27,13 +23,15 @@ def initialize() -> None:
     platforms = _platforms()
     if PLATFORM not in platforms:
         return
+    from . import _lowerings
+
     # Callbacks put their arguments on a CPU device. The first platform stays the default.
     if "cpu" not in platforms:
         jax.config.update("jax_platforms", ",".join([*platforms, "cpu"]))
     xla_bridge._nonexperimental_plugins.add(PLATFORM)
     xla_bridge.register_plugin(PLATFORM, library_path=_native.__file__, factory=_make_client)
     mlir._platforms_with_donation.append(PLATFORM)
-    _adopt_cpu_lowerings()
+    _lowerings.register(PLATFORM)
     _allow_callbacks()
 
 
@@ -68,15 +66,6 @@ def _host_device_count() -> int:
         return int(xla_bridge.num_cpu_devices.value)
     forced = re.findall(r"--xla_force_host_platform_device_count=(\d+)", os.environ.get("XLA_FLAGS", ""))
     return int(forced[-1]) if forced else 1
-
-
-def _adopt_cpu_lowerings() -> None:
-    """We have the routines that JAX calls on a CPU, such as LAPACK's. Rules that are registered later count too."""
-    from jax._src.interpreters import mlir
-
-    rules: dict[str, Any] = mlir._platform_specific_lowerings
-    portable = {key: rule for key, rule in mlir._lowerings.items() if key.name in _PORTABLE_PRIMITIVES}
-    rules[PLATFORM] = ChainMap(rules[PLATFORM], portable, rules["cpu"])
 
 
 class _AsTpu:

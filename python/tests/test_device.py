@@ -62,6 +62,40 @@ def test_everyday_programs():
     assert python(script, JAX_ENABLE_X64="1").stderr == ""
 
 
+@pytest.mark.parametrize("x64", ["0", "1"])
+def test_a_scatter_drops_a_window_that_is_partly_out_of_range(x64):
+    script = """
+        from jax import lax
+        numbers = lax.ScatterDimensionNumbers((1,), (), (0,))
+        cpu = jax.devices("cpu")[0]
+        for kind in ("", "_add", "_sub", "_mul", "_min", "_max"):
+            scatter = getattr(lax, "scatter" + kind)
+            for dtype in (np.int8, np.uint8, np.int32, np.uint32):
+                starts = np.array([[4], [1], [-1], [7]]).astype(dtype)
+                operands = np.full(5, 4.0), starts, np.arange(8.0).reshape(4, 2) * 2
+                assert_array_equal(scatter(*operands, numbers), scatter(*jax.device_put(operands, cpu), numbers))
+        assert_array_equal(lax.scatter(*operands, numbers, mode="drop"), [4, 4, 6, 4, 4])
+
+        add = lambda *operands: lax.scatter_add(*operands, numbers)
+        halves = jax.shard_map(add, mesh=Mesh(jax.devices(), "x"), in_specs=P("x"), out_specs=P("x"))
+        assert_array_equal(halves(np.zeros(6), np.array([[2], [1]]), np.ones((2, 2))), [0, 0, 0, 0, 1, 1])
+    """
+    python(
+        script, JAX_ENABLE_X64=x64, JAX_NUMPY_RANK_PROMOTION="raise", STABLEHLO_ORACLE_OPTIONS="sanitize=true,devices=2"
+    )
+
+
+def test_the_algorithms_of_accelerators_may_be_named():
+    python("""
+        from jax.lax import linalg
+        a = np.float32([[2, 1], [1, 2]])
+        for implementation in linalg.EighImplementation:
+            assert_allclose(linalg.eigh(a, implementation=implementation)[1], [1, 3], rtol=1e-6)
+        for algorithm in linalg.SvdAlgorithm:
+            assert_allclose(linalg.svd(a, compute_uv=False, algorithm=algorithm), [3, 1], rtol=1e-6)
+    """)
+
+
 def test_donation_reuses_memory_and_spares_what_shares_it():
     python("""
         step = jax.jit(lambda x: x.at[0].set(7), donate_argnums=0)
