@@ -127,6 +127,11 @@ def test_several_devices():
 
         assert x[np.array([0, 3, 1])].sharding.shard_shape((3, 8)) == (3, 4)
 
+        uneven = jax.jit(lambda x: jax.lax.with_sharding_constraint(x[0, :6], NamedSharding(mesh, P(("x", "y")))))
+        assert_array_equal(uneven(x), whole[0, :6])
+        assert uneven(x).sharding.shard_shape((6,)) == (3,)
+        assert uneven.lower(x).compile().as_text() is None
+
         total = jax.shard_map(lambda x: jax.lax.psum(x, "x"), mesh=mesh, in_specs=P("y", "x"), out_specs=P("y"))(x)
         assert_array_equal(total, whole[:, :4] + whole[:, 4:])
         assert_array_equal(jax.pmap(lambda x: x - jax.lax.pmax(x, "i"), "i")(whole), whole - whole[3])

@@ -52,4 +52,10 @@ impl Executable {
         let module = self.program.verified();
         module[module.root()].symbol_name().unwrap_or("main")
     }
+
+    pub(super) fn has_sharding_ops(&self) -> bool {
+        let module = self.program.verified();
+        let mut names = module.walk(module.root()).map(|op| &module[op].name);
+        names.any(|name| name.starts_with("sdy.") && name != "sdy.mesh")
+    }
 }

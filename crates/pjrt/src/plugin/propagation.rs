@@ -34,7 +34,8 @@ pub(super) fn distributions(
     let followed = walk.region(body, &parameters, FxHashMap::default());
     let result = |(index, followed): (usize, Option<Distribution>)| {
         let stated = Distribution::of_result(module, function, index);
-        completed(stated, followed.filter(|_| grid.is_free(index)).map(reduced), &ty.results[index])
+        let ty = &ty.results[index];
+        completed(stated, followed.filter(|_| grid.is_free(index)).map(|it| as_result(it, ty)), ty)
     };
     let cuts_something = |it: &Distribution| {
         let mut axes = it.spread.cuts.iter().flatten().chain(&it.spread.unreduced);
@@ -219,8 +220,13 @@ fn extend(distribution: &mut Distribution, axis: usize, size: usize, axes: &[Axi
     }
 }
 
-/// A result is left as partial sums only if the function says so.
-fn reduced(mut distribution: Distribution) -> Distribution {
+/// A result has equal shards, and is left as partial sums only if the function says so.
+fn as_result(mut distribution: Distribution, ty: &Type) -> Distribution {
     distribution.spread.unreduced.clear();
+    for (axes, size) in distribution.spread.cuts.iter_mut().zip(sizes(ty)) {
+        while !size.is_multiple_of(axes.iter().map(|axis| axis.size).product()) {
+            axes.pop();
+        }
+    }
     distribution
 }

@@ -184,6 +184,10 @@ unsafe fn program(call: &mut Get<*mut ProgramCode>) -> Result<()> {
     // SAFETY: the object is an executable, and the program is ours during the call.
     let (loaded, program) = unsafe { (call.object.get::<Loaded>()?, call.value.as_mut()) };
     let program = program.ok_or_else(|| Status::invalid("the program is null"))?;
+    // A framework turns the program into HLO, which has none of these ops.
+    if loaded.executable.has_sharding_ops() {
+        return Err(Status::unimplemented("a program with ops of Shardy has no compiled form"));
+    }
     let (code, room) = (&loaded.executable.request.code, program.code.start().cast_mut());
     if !room.is_null() {
         if program.code.length < code.len() {
