@@ -44,8 +44,9 @@ fn left_out(lines: usize) -> String {
 /// The line that most likely names the cause: the last one that is not a stack frame, a source excerpt or a note.
 pub(super) fn last_words(log: &str) -> Option<&str> {
     let mut lines = log.rsplit(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
-    let stands_alone =
-        |line: &&str| !line.starts_with(char::is_whitespace) && !line.starts_with("note: ");
+    // MLIR and C compilers put a place before the word.
+    let is_note = |line: &str| line.starts_with("note: ") || line.contains(": note: ");
+    let stands_alone = |line: &&str| !line.starts_with(char::is_whitespace) && !is_note(line);
     lines.clone().find(stands_alone).or_else(|| lines.next()).map(str::trim)
 }
 
@@ -78,6 +79,7 @@ mod tests {
             "warning\nTraceback:\n  File x\ncause",
             "warning\ncause\n    @ 0x7f00 abort\n----\n",
             "panicked at x:\ncause\nnote: run with a backtrace",
+            "cause\n-:4:5: note: see current operation: %0",
             "10%\r20%\rcause",
             "  first\n  cause",
         ] {
