@@ -207,14 +207,15 @@ impl Printer<'_> {
 
     fn module_form(&mut self, op: &Operation, body: RegionId) -> Option<fmt::Result> {
         let is_plain = matches!(self.module[body].blocks[..], [block] if self.module[block].arguments.is_empty());
+        // A name that is not UTF-8 has no place in this form: the dictionary may not hold it.
+        let name = match op.attribute("sym_name") {
+            Some(name) => Some(name.as_str()?),
+            None => None,
+        };
         is_plain.then(|| {
             self.op_name(op);
-            op.symbol_name().map_or(Ok(()), |name| write!(self.out, " @{}", word(name)))?;
-            self.dictionary(
-                " attributes ",
-                &op.attributes,
-                op.symbol_name().map_or(&[], |_| &["sym_name"]),
-            )?;
+            name.map_or(Ok(()), |name| write!(self.out, " @{}", word(name)))?;
+            self.dictionary(" attributes ", &op.attributes, &["sym_name"])?;
             self.body("builtin", body, |_| Ok(()))
         })
     }

@@ -112,6 +112,20 @@ fn every_op_is_read_from_its_own_form_and_prints_losslessly() {
 }
 
 #[test]
+fn names_that_are_not_utf8_print_losslessly() {
+    for text in [
+        r#""builtin.module"() <{sym_name = "a\DF"}> ({ ^bb0: }) : () -> ()"#,
+        r#""builtin.module"() <{sym_name = "a", sym_visibility = "\DF"}> ({ ^bb0: }) : () -> ()"#,
+        r#""func.func"() <{sym_name = "a\DF", function_type = () -> ()}> ({ func.return }) : () -> ()"#,
+        r#""sdy.mesh"() <{sym_name = "a\DF", mesh = #sdy.mesh<["x"=2]>}> : () -> ()"#,
+        r#""stablehlo.custom_call"() <{call_target_name = "a\DF"}> : () -> ()"#,
+    ] {
+        let (module, root) = valid(text);
+        assert_prints_losslessly(&module, root);
+    }
+}
+
+#[test]
 fn a_tidy_program_prints_as_it_was_written() {
     let text = r#"module @m attributes {my.flag} {
   func.func private @f(%arg0: tensor<2xi8> {my.name = "x"}) -> (tensor<2xi8> {my.out}) {
