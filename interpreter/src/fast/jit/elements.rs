@@ -232,7 +232,10 @@ impl Emitter<'_> {
         let ty = self.type_of(on_true);
         let mask = match ty {
             _ if ty.is_vector() => condition,
-            F32 | F64 => self.builder.ins().bmask(ty.as_int(), condition),
+            // Only x86-64 branches to select a float. Arm has no `bitselect` for one, and needs none.
+            F32 | F64 if cfg!(target_arch = "x86_64") => {
+                self.builder.ins().bmask(ty.as_int(), condition)
+            }
             _ => return self.builder.ins().select(condition, on_true, on_false),
         };
         let mask = self.bitcast(ty, mask);
